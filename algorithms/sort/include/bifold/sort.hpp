@@ -1,0 +1,49 @@
+#pragma once
+
+#include <bifold/detail/export.hpp>
+#include <bifold/detail/region.hpp>
+#include <bifold/detail/type.hpp>
+#include <bifold/number.hpp>
+#include <bifold/queue.hpp>
+#include <bifold/span.hpp>
+
+#include <optional>
+
+namespace bifold {
+
+enum class Order { ascending, descending };
+
+struct SortOptions {
+  Order order = Order::ascending;
+
+  /// Integer keys only: compare just the bits from `begin_bit` up to, but not including, `end_bit`
+  /// (by default the key's width). A signed key's sign bit is flipped first. Fewer bits sort faster.
+  int begin_bit = 0;
+  std::optional<int> end_bit = {};
+};
+
+namespace detail {
+BIFOLD_API void sort(Queue& queue, const Type& key, const Region& keys,
+                     const std::optional<Region>& values, const SortOptions& options);
+}
+
+/// Sorts `keys` in place. Stable in both directions. -0 and +0 tie, all NaNs tie above +∞, and keys
+/// keep their bits. Does not wait. Scratch: one copy of the keys, and under 10% more.
+/// Throws InvalidArgument for a bit range outside the key, or on floating-point keys.
+template <WritableDeviceRange Keys>
+  requires Number<ValueOf<Keys>>
+void sort(Queue& queue, Keys&& keys, const SortOptions& options = {}) {
+  detail::sort(queue, detail::type_of<ValueOf<Keys>>, detail::SpanAccess::region(keys.span()),
+               std::nullopt, options);
+}
+
+/// Sorts `keys` as `sort` does, and moves `values` with them. Scratch: one copy of both, and under
+/// 10% more. Also throws InvalidArgument if the sizes differ or the spans overlap.
+template <WritableDeviceRange Keys, WritableDeviceRange Values>
+  requires Number<ValueOf<Keys>>
+void sort_by_key(Queue& queue, Keys&& keys, Values&& values, const SortOptions& options = {}) {
+  detail::sort(queue, detail::type_of<ValueOf<Keys>>, detail::SpanAccess::region(keys.span()),
+               detail::SpanAccess::region(values.span()), options);
+}
+
+}  // namespace bifold

@@ -1,0 +1,72 @@
+#include <algorithm>
+#include <bit>
+
+#include "backends/common/sort.hpp"
+#include "common_kernels.hpp"
+#include "hal/bits.hpp"
+#include "hal/text.hpp"
+
+namespace bifold::backend {
+namespace {
+
+using detail::cat;
+using detail::Kind;
+
+static_assert(std::endian::native == std::endian::little, "a 32-bit flip is a prefix of its bytes");
+
+std::uint64_t flip_for(const SortCall& call) {
+  const std::uint64_t sign = std::uint64_t{1} << ((8 * call.key.size) - 1);
+  const std::uint64_t ascending = call.key.kind == Kind::unsigned_integer ? 0 : sign;
+  return call.descending ? ~ascending : ascending;
+}
+
+}  // namespace
+
+detail::RecipeKey radix_key(const SortCall& call) {
+  const std::size_t word = call.values ? detail::word_size(*call.values) : 1;
+  const std::size_t words = call.values ? call.values->element_size / word : 0;
+  return {call.key.size, call.key.kind == Kind::floating ? 1U : 0U, word, words};
+}
+
+detail::Recipe radix_recipe(const Source& source, const detail::RecipeKey& key, unsigned digit_bits,
+                            std::vector<std::string> kernels) {
+  return {source,
+          {.defines = {{"KEY_BYTES", cat(key[0])},
+                       {"FLOAT_KEYS", cat(key[1])},
+                       {"Word", detail::word_name(key[2])},
+                       {"WORD_BYTES", cat(key[2])},
+                       {"VALUE_WORDS", cat(key[3])},
+                       {"DIGIT_BITS", cat(digit_bits)}},
+           .includes = {kernels::radix}},
+          std::move(kernels)};
+}
+
+RadixPasses::RadixPasses(Queue& queue, const SortCall& call, unsigned digit_bits)
+    : call_{&call},
+      digit_bits_{digit_bits},
+      count_{static_cast<std::uint32_t>(detail::divide_up(call.end_bit - call.begin_bit, digit_bits))},
+      flip_{flip_for(call)},
+      keys_{queue, call.keys.count, call.keys.element_size},
+      values_{queue, call.values ? call.values->count : 0,
+              call.values ? call.values->element_size : 1} {}
+
+std::uint32_t RadixPasses::shift(std::uint32_t pass) const noexcept {
+  return call_->begin_bit + (pass * digit_bits_);
+}
+
+std::uint32_t RadixPasses::mask(std::uint32_t pass) const noexcept {
+  return (1U << std::min(digit_bits_, call_->end_bit - shift(pass))) - 1;
+}
+
+RadixPasses::Arrays RadixPasses::from(std::uint32_t pass) const noexcept {
+  if (pass % 2 == 1) return {keys_.region(), values_.region()};
+  return {call_->keys, call_->values.value_or(detail::Region{})};
+}
+
+void RadixPasses::finish(Queue& queue) const {
+  if (count_ % 2 == 0) return;
+  detail::copy(queue, from(1).keys, from(0).keys);
+  detail::copy(queue, from(1).values, from(0).values);
+}
+
+}  // namespace bifold::backend

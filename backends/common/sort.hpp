@@ -1,0 +1,89 @@
+#pragma once
+
+// Bifold's own sorts: least-significant-digit radix sorts that move the data to a copy and back.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "hal/allocation.hpp"
+#include "hal/builtin.hpp"
+#include "hal/contract.hpp"
+
+namespace bifold::backend {
+
+/// The first four numbers of a sort program's key.
+detail::RecipeKey radix_key(const SortCall& call);
+
+/// A recipe with what radix.kernel needs, from such a key.
+detail::Recipe radix_recipe(const Source& source, const detail::RecipeKey& key, unsigned digit_bits,
+                            std::vector<std::string> kernels);
+
+/// The passes of one sort, and the two sets of arrays between which they alternate.
+class RadixPasses {
+ public:
+  struct Arrays {
+    detail::Region keys;
+    detail::Region values;
+  };
+
+  /// Allocates the copy.
+  RadixPasses(Queue& queue, const SortCall& call, unsigned digit_bits);
+
+  [[nodiscard]] std::uint32_t count() const noexcept { return count_; }
+  [[nodiscard]] std::uint32_t shift(std::uint32_t pass) const noexcept;
+  [[nodiscard]] std::uint32_t mask(std::uint32_t pass) const noexcept;
+
+  /// A key whose set bits are inverted before digits are taken, for the sign and the direction.
+  [[nodiscard]] std::span<const std::byte> flip() const noexcept {
+    return detail::bytes_of(flip_).first(call_->key.size);
+  }
+
+  [[nodiscard]] Arrays from(std::uint32_t pass) const noexcept;
+  [[nodiscard]] Arrays to(std::uint32_t pass) const noexcept { return from(pass + 1); }
+
+  /// After the last pass: brings the result back if it ended in the copy.
+  void finish(Queue& queue) const;
+
+ private:
+  const SortCall* call_;
+  unsigned digit_bits_;
+  std::uint32_t count_;
+  std::uint64_t flip_;
+  detail::Scratch keys_;
+  detail::Scratch values_;
+};
+
+// For any device: in each pass, every group counts the digits of its chunk, then scatters it.
+
+struct CountingSort {
+  detail::RecipeMaker recipe;  ///< With the kernels `count` and `scatter`.
+  unsigned digit_bits;
+  std::size_t chunk_unit;  ///< Chunks are multiples of this many keys.
+  std::size_t chunks_per_compute_unit;
+  std::size_t group_size;  ///< At most.
+};
+
+extern const CountingSort portable_sort;
+
+void sort_by_counting(Queue& queue, const SortCall& call, const CountingSort& kernels);
+
+// For NVIDIA GPUs: one count for all passes, and then one launch for each.
+
+struct SweepShape {
+  std::size_t threads;   ///< In a group: a multiple of 32 from 256 on.
+  std::size_t items;     ///< Keys for each thread.
+  std::size_t resident;  ///< Groups that a multiprocessor should hold.
+};
+
+SweepShape sweep_shape(const SortCall& call);
+detail::RecipeKey sweep_key(const SortCall& call, const SweepShape& shape);
+detail::Recipe sweep_recipe(const detail::RecipeKey& key);
+
+void sort_in_sweeps(Queue& queue, const SortCall& call);
+void sort_in_sweeps(Queue& queue, const SortCall& call, const SweepShape& shape);
+
+}  // namespace bifold::backend

@@ -1,0 +1,82 @@
+#include <bifold/error.hpp>
+
+#include "backends/common/path.hpp"
+#include "backends/cuda/objects.hpp"
+#include "hal/text.hpp"
+
+namespace bifold::backend {
+namespace {
+
+using detail::cat;
+
+constexpr unsigned oldest_architecture = 75;
+
+std::size_t size_of(int value) { return static_cast<std::size_t>(value); }
+
+std::string version_text(int version) { return cat(version / 1000, ".", version % 1000 / 10); }
+
+Description describe(int ordinal) {
+  cudaDeviceProp device{};
+  check(cudaGetDeviceProperties(&device, ordinal), "cudaGetDeviceProperties");
+  int driver = 0;
+  check(cudaDriverGetVersion(&driver), "cudaDriverGetVersion");
+  return {.info = {.name = &device.name[0],
+                   .platform = cat("NVIDIA CUDA ", version_text(driver)),
+                   .kind = DeviceKind::gpu,
+                   .memory_bytes = device.totalGlobalMem,
+                   .max_allocation_bytes = device.totalGlobalMem,
+                   .local_memory_bytes = device.sharedMemPerBlock,
+                   .compute_units = size_of(device.multiProcessorCount),
+                   .max_group_size = size_of(device.maxThreadsPerBlock),
+                   .max_group_extent = {size_of(device.maxThreadsDim[0]),
+                                        size_of(device.maxThreadsDim[1]),
+                                        size_of(device.maxThreadsDim[2])},
+                   .subgroup_size = size_of(device.warpSize),
+                   .fp64 = true,
+                   .atomics64 = true,
+                   .strict_arithmetic = true},
+          .dedicated_memory = device.integrated == 0,
+          .nvidia_architecture = static_cast<unsigned>((10 * device.major) + device.minor),
+          .ordinal = size_of(ordinal)};
+}
+
+}  // namespace
+
+void fail(cudaError_t status, std::string_view call) {
+  expect(status);
+  const std::string cause =
+      cat(call, " failed: ", cudaGetErrorString(status), " (", cudaGetErrorName(status), ")");
+  if (status == cudaErrorMemoryAllocation) throw OutOfMemory{cause};
+  if (status == cudaErrorIllegalAddress || status == cudaErrorMisalignedAddress) {
+    throw DeviceError{cat(cause, "; an earlier kernel did this, and CUDA is now unusable in this ",
+                          "process; compute-sanitizer will find the line")};
+  }
+  throw DeviceError{cause};
+}
+
+std::string_view name() noexcept { return "CUDA"; }
+
+const PlainKernels* cpu_kernels() noexcept { return nullptr; }
+
+Census find_devices() {
+  int count = 0;
+  const cudaError_t status = expect(cudaGetDeviceCount(&count));
+  Census census{{},
+                cat("no CUDA device found",
+                    status == cudaSuccess ? "" : cat(" (", cudaGetErrorString(status), ")"),
+                    ": Bifold needs an NVIDIA GPU from sm_", oldest_architecture,
+                    " on and a driver for CUDA ", CUDART_VERSION / 1000,
+                    "; build it with -DBIFOLD_BACKEND=OPENCL for other GPUs or the CPU")};
+  for (int ordinal = 0; status == cudaSuccess && ordinal < count; ++ordinal) {
+    Description device = describe(ordinal);
+    if (device.nvidia_architecture >= oldest_architecture) census.devices.push_back(std::move(device));
+  }
+  return census;
+}
+
+Handle<Context> open_device(const Description& device) {
+  return std::make_shared<Context>(
+      Context{static_cast<int>(device.ordinal), device.nvidia_architecture});
+}
+
+}  // namespace bifold::backend

@@ -1,0 +1,146 @@
+#include <bifold/error.hpp>
+
+#include <boost/compute/device.hpp>
+#include <boost/compute/exception/opencl_error.hpp>
+#include <boost/compute/platform.hpp>
+
+#include <algorithm>
+#include <string>
+
+#include "backends/opencl/objects.hpp"
+#include "hal/text.hpp"
+
+namespace bifold::backend {
+namespace {
+
+namespace compute = boost::compute;
+using detail::cat;
+
+// From cl_nv_device_attribute_query.
+constexpr cl_device_info nvidia_major = 0x4000;
+constexpr cl_device_info nvidia_minor = 0x4001;
+constexpr unsigned oldest_nvidia = 75;
+
+// Nothing if the list cannot be had: one broken driver must not hide the others.
+template <class Id, class List>
+std::vector<Id> ids_from(const List& list) {
+  cl_uint count = 0;
+  if (list(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+  std::vector<Id> ids(count);
+  if (list(count, ids.data(), nullptr) != CL_SUCCESS) return {};
+  return ids;
+}
+
+bool is_usable(const compute::device& device) {
+  return device.get_info<cl_bool>(CL_DEVICE_AVAILABLE) != 0 &&
+         device.get_info<cl_bool>(CL_DEVICE_COMPILER_AVAILABLE) != 0 && device.check_version(1, 2);
+}
+
+const std::vector<cl_device_id>& usable_devices() {
+  static const std::vector<cl_device_id> once = [] {
+    std::vector<cl_device_id> usable;
+    for (cl_platform_id platform : ids_from<cl_platform_id>(clGetPlatformIDs)) {
+      const auto list = [platform](cl_uint room, cl_device_id* ids, cl_uint* count) {
+        return clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, ids, count);
+      };
+      for (cl_device_id id : ids_from<cl_device_id>(list)) {
+        if (is_usable(compute::device{id})) usable.push_back(id);
+      }
+    }
+    return usable;
+  }();
+  return once;
+}
+
+bool has_float_flags(const compute::device& device, cl_device_fp_config flags) {
+  return (device.get_info<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & flags) == flags;
+}
+
+bool is_nvidia(const compute::device& device) {
+  return device.supports_extension("cl_nv_device_attribute_query");
+}
+
+unsigned nvidia_architecture(const compute::device& device) {
+  if (!is_nvidia(device)) return 0;
+  const unsigned architecture =
+      (10 * device.get_info<cl_uint>(nvidia_major)) + device.get_info<cl_uint>(nvidia_minor);
+  return architecture >= oldest_nvidia ? architecture : 0;
+}
+
+DeviceKind kind_of(const compute::device& device) {
+  if ((device.type() & CL_DEVICE_TYPE_GPU) != 0) return DeviceKind::gpu;
+  return (device.type() & CL_DEVICE_TYPE_CPU) != 0 ? DeviceKind::cpu : DeviceKind::other;
+}
+
+Description describe(const compute::device& device) {
+  Description description;
+  description.nvidia_architecture = nvidia_architecture(device);
+  description.dedicated_memory = device.get_info<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) == 0;
+
+  DeviceInfo& info = description.info;
+  info.name = device.name();
+  info.platform = cat(device.platform().name(), " ", device.driver_version());
+  info.kind = kind_of(device);
+  info.memory_bytes = device.global_memory_size();
+  info.max_allocation_bytes = device.max_memory_alloc_size();
+  info.local_memory_bytes = device.local_memory_size();
+  info.compute_units = device.compute_units();
+  info.max_group_size = device.max_work_group_size();
+  std::vector<std::size_t> extent =
+      device.get_info<std::vector<std::size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  extent.resize(info.max_group_extent.size(), 1);
+  std::ranges::copy(extent, info.max_group_extent.begin());
+  info.subgroup_size = description.nvidia_architecture != 0 ? 32 : 0;
+  info.fp64 = device.supports_extension("cl_khr_fp64");
+  info.atomics64 = device.supports_extension("cl_khr_int64_base_atomics") &&
+                   device.supports_extension("cl_khr_int64_extended_atomics");
+  info.strict_arithmetic =
+      has_float_flags(device, CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST |
+                                  CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+  return description;
+}
+
+Quirks quirks_of(const compute::device& device) {
+  const bool pocl = device.platform().name() == "Portable Computing Language";
+  return {.allocates_late = is_nvidia(device),
+          .understates_group_size = is_nvidia(device),
+          .misaligns_arguments = pocl,
+.compiles_during_exit = pocl};
+}
+
+}  // namespace
+
+void fail(cl_int status, std::string_view call) {
+  const std::string cause = cat(call, " failed: ", compute::opencl_error::to_string(status),
+                                " (OpenCL error ", status, ")");
+  if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY) {
+    throw OutOfMemory{cause};
+  }
+  throw DeviceError{cause};
+}
+
+std::string_view name() noexcept { return "OpenCL"; }
+
+Census find_devices() try {
+  Census census{{},
+                "no OpenCL device found: install your GPU's driver, or pocl-opencl-icd to run on "
+                "the CPU"};
+  for (cl_device_id id : usable_devices()) {
+    census.devices.push_back(describe(compute::device{id}));
+    census.devices.back().ordinal = census.devices.size() - 1;
+  }
+  return census;
+} catch (const compute::opencl_error& error) {
+  fail(error.error_code(), "clGetDeviceInfo");
+}
+
+Handle<Context> open_device(const Description& description) try {
+  const compute::device device{usable_devices().at(description.ordinal)};
+  return std::make_shared<Context>(
+      Context{description.info, quirks_of(device), device.id(), compute::context{device},
+              has_float_flags(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)});
+} catch (const compute::opencl_error& error) {
+  fail(error.error_code(), "clCreateContext");
+}
+
+}  // namespace bifold::backend

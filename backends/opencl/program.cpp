@@ -1,0 +1,121 @@
+#include <bifold/error.hpp>
+
+#include <algorithm>
+#include <array>
+
+#include "backends/opencl/objects.hpp"
+#include "hal/text.hpp"
+#include "opencl_kernels.hpp"
+
+namespace bifold::backend {
+namespace {
+
+namespace compute = boost::compute;
+using detail::cat;
+
+constexpr std::array<std::string_view, 2> kernel_keywords{"__kernel", "kernel"};
+
+std::string flags_for(const Context& context, const CompileOptions& options) {
+  // Without -w, drivers print a count of warnings on the program's standard error.
+  std::string flags = "-cl-std=CL1.2 -w";
+  if (options.fast_arithmetic) {
+    flags += " -cl-mad-enable -cl-denorms-are-zero -cl-no-signed-zeros";
+  } else if (context.rounds_division) {
+    flags += " -cl-fp32-correctly-rounded-divide-sqrt";
+  }
+  if (context.quirks.misaligns_arguments) flags += " -DBF_MISALIGNS_ARGUMENTS";
+  if (options.max_registers != 0) flags += cat(" -cl-nv-maxrregcount=", options.max_registers);
+  return flags;
+}
+
+template <class T>
+T kernel_limit(const compute::kernel& kernel, const Context& context, cl_kernel_work_group_info what) {
+  T value{};
+  check(clGetKernelWorkGroupInfo(kernel.get(), context.device, what, sizeof value, &value, nullptr),
+        "clGetKernelWorkGroupInfo");
+  return value;
+}
+
+class ArgumentSetter {
+ public:
+  explicit ArgumentSetter(cl_kernel kernel) : kernel_{kernel} {}
+
+  void operator()(std::span<const std::byte> value) { set(value.size(), value.data()); }
+  void operator()(LocalBytes local) { set(local.bytes, nullptr); }
+  void operator()(Address address) {
+    cl_mem buffer = address.memory == nullptr ? nullptr : address.memory->buffer.get();
+    const cl_ulong offset = address.offset;
+    set(sizeof(cl_mem), static_cast<const void*>(&buffer));
+    set(sizeof offset, &offset);
+  }
+
+ private:
+  void set(std::size_t size, const void* value) {
+    check(clSetKernelArg(kernel_, index_++, size, value), "clSetKernelArg");
+  }
+
+  cl_kernel kernel_;
+  cl_uint index_ = 0;
+};
+
+}  // namespace
+
+const Preludes& preludes() noexcept {
+  static constexpr Preludes texts{kernels::glue, kernels::dialect, kernel_keywords};
+  return texts;
+}
+
+Handle<Module> compile(const Handle<Context>& context, const std::string& text,
+                       const CompileOptions& options) {
+  const char* start = text.c_str();
+  cl_int status = CL_SUCCESS;
+  const compute::program program{
+      clCreateProgramWithSource(context->context.get(), 1, &start, nullptr, &status), false};
+  check(status, "clCreateProgramWithSource");
+  status = clBuildProgram(program.get(), 1, &context->device, flags_for(*context, options).c_str(),
+                          nullptr, nullptr);
+  // NVIDIA reports its assembler's errors, such as too much local memory, as an invalid binary.
+  if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY) {
+    throw BuildError{program.build_log()};
+  }
+  check(status, "clBuildProgram");
+  return std::make_shared<Module>(Module{context, program});
+}
+
+std::optional<Entry> find_function(const Handle<Module>& module, const std::string& name) {
+  cl_int status = CL_SUCCESS;
+  cl_kernel raw = clCreateKernel(module->program.get(), name.c_str(), &status);
+  if (status == CL_INVALID_KERNEL_NAME) return std::nullopt;
+  check(status, "clCreateKernel");
+  auto function = std::make_shared<Function>();
+  function->kernel = compute::kernel{raw, false};
+
+  const Context& context = *module->context;
+  const std::size_t group_size =
+      context.quirks.understates_group_size
+          ? context.info.max_group_size
+          : kernel_limit<std::size_t>(function->kernel, context, CL_KERNEL_WORK_GROUP_SIZE);
+  const auto local = kernel_limit<cl_ulong>(function->kernel, context, CL_KERNEL_LOCAL_MEM_SIZE);
+  return Entry{std::move(function), group_size, local};
+}
+
+void launch(Stream& stream, Function& function, const Range::Extent& groups,
+            const Range::Extent& group, std::span<const Argument> arguments) {
+  const Range::Extent items{groups[0] * group[0], groups[1] * group[1], groups[2] * group[2]};
+  const std::scoped_lock lock{function.mutex};
+  ArgumentSetter setter{function.kernel.get()};
+  for (const Argument& argument : arguments) std::visit(setter, argument);
+  const cl_int status = clEnqueueNDRangeKernel(stream.queue.get(), function.kernel.get(), 3, nullptr,
+                                               items.data(), group.data(), 0, nullptr, nullptr);
+  if (status == CL_SUCCESS) return;
+  const std::size_t size = group[0] * group[1] * group[2];
+  const Context& context = *stream.context;
+  if ((status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE) &&
+      size > kernel_limit<std::size_t>(function.kernel, context, CL_KERNEL_WORK_GROUP_SIZE)) {
+    throw InvalidArgument{cat(function.kernel.name(), ": a group of ", size,
+                              " work-items needs more registers than there are; use smaller groups")};
+  }
+  fail(status, cat("launching ", function.kernel.name()));
+}
+
+}  // namespace bifold::backend

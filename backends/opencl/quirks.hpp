@@ -1,0 +1,20 @@
+#pragma once
+
+namespace bifold::backend {
+
+/// Every way in which a driver is treated specially.
+struct Quirks {
+  /// NVIDIA: memory is only found on first use, so a full device would fail some later call.
+  bool allocates_late = false;
+
+  /// NVIDIA: CL_KERNEL_WORK_GROUP_SIZE is 256 for every kernel, though larger groups run.
+  bool understates_group_size = false;
+
+  /// PoCL 3.1: a struct aligned to 16 bytes, passed by value, shifts the arguments after it.
+  bool misaligns_arguments = false;
+
+  /// PoCL: its threads compile a kernel when it is first run, with an LLVM that exit() tears down.
+  bool compiles_during_exit = false;
+};
+
+}  // namespace bifold::backend

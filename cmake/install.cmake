@@ -1,0 +1,19 @@
+# The installed package. Each backend brings its own library and targets file, and all else is the
+# same for both, so they may share a prefix.
+
+include(CMakePackageConfigHelpers)
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/bifold")
+
+set_target_properties(bifold PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS bifold EXPORT bifold_targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(EXPORT bifold_targets NAMESPACE bifold:: FILE ${bifold_backend}-targets.cmake
+        DESTINATION "${package_folder}")
+
+get_target_property(public_folders bifold BIFOLD_PUBLIC_FOLDERS)
+install(DIRECTORY ${public_folders} TYPE INCLUDE)
+
+write_basic_package_version_file("${PROJECT_BINARY_DIR}/bifold-config-version.cmake"
+                                 COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/bifold-config.cmake cmake/embed.cmake cmake/embed-script.cmake cmake/nvrtc.cmake
+              "${PROJECT_BINARY_DIR}/bifold-config-version.cmake"
+        DESTINATION "${package_folder}")

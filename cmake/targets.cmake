@@ -1,0 +1,78 @@
+# What Bifold's own targets share. None of it reaches a user's targets.
+
+function(bifold_own_target target)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  if(BIFOLD_STRICT)
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -Werror)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+      # GCC 12 sees an overlap in every "text" + std::string.
+      target_compile_options(${target} PRIVATE -Wno-restrict)
+    endif()
+  endif()
+endfunction()
+
+# Adds files of the calling list's own folder to the library.
+function(bifold_library_files)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "KERNEL_HEADER;KERNEL_NAMESPACE" "SOURCES;KERNELS;INCLUDES")
+  foreach(list SOURCES KERNELS INCLUDES)
+    list(TRANSFORM arg_${list} PREPEND "${CMAKE_CURRENT_LIST_DIR}/")
+  endforeach()
+  target_sources(bifold PRIVATE ${arg_SOURCES})
+  foreach(folder IN LISTS arg_INCLUDES)
+    target_include_directories(bifold PUBLIC "$<BUILD_INTERFACE:${folder}>")
+    set_property(TARGET bifold APPEND PROPERTY BIFOLD_PUBLIC_FOLDERS "${folder}/")
+  endforeach()
+  if(arg_KERNELS)
+    bifold_embed_kernels(bifold HEADER ${arg_KERNEL_HEADER} NAMESPACE ${arg_KERNEL_NAMESPACE}
+                         FILES ${arg_KERNELS})
+  endif()
+endfunction()
+
+# bifold_optional(<result> <part> <package> <apt package> [<package> <apt package>]...)
+# Finds the packages. If any is missing, the summary says that the part was left out, and why.
+macro(bifold_optional result part)
+  set(${result} TRUE)
+  set(bifold_wanted ${ARGN})
+  while(bifold_wanted)
+    list(POP_FRONT bifold_wanted bifold_package bifold_apt)
+    find_package(${bifold_package} CONFIG QUIET)
+    if(NOT ${bifold_package}_FOUND)
+      set(${result} FALSE)
+      set_property(GLOBAL APPEND PROPERTY BIFOLD_LEFT_OUT
+                   "${part}: needs ${bifold_package} (apt install ${bifold_apt})")
+    endif()
+  endwhile()
+endmacro()
+
+# Installs a program as <name>-<backend>, so that both backends fit in one prefix, and links <name>
+# to it.
+function(bifold_program target name)
+  bifold_own_target(${target})
+  target_link_libraries(${target} PRIVATE bifold::bifold)
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${name}-${bifold_backend}
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  set(link "${PROJECT_BINARY_DIR}/bin/${name}")
+  add_custom_command(TARGET ${target} POST_BUILD BYPRODUCTS "${link}"
+    COMMAND "${CMAKE_COMMAND}" -E create_symlink "$<TARGET_FILE_NAME:${target}>" "${link}" VERBATIM)
+  set_property(GLOBAL APPEND PROPERTY BIFOLD_PROGRAMS ${name})
+  if(BIFOLD_INSTALL)
+    file(RELATIVE_PATH libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+    set_target_properties(${target} PROPERTIES
+      INSTALL_RPATH "$ORIGIN/${libraries}" INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS ${target})
+    install(FILES "${link}" TYPE BIN)
+  endif()
+endfunction()
+
+function(bifold_print_summary)
+  get_property(programs GLOBAL PROPERTY BIFOLD_PROGRAMS)
+  get_property(left_out GLOBAL PROPERTY BIFOLD_LEFT_OUT)
+  list(PREPEND programs "the library")
+  list(JOIN programs ", " programs)
+  message(STATUS "Bifold ${PROJECT_VERSION} for ${bifold_backend}: ${programs}")
+  foreach(line IN LISTS left_out)
+    message(STATUS "  left out: ${line}")
+  endforeach()
+endfunction()

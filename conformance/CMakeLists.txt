@@ -1,0 +1,13 @@
+bifold_optional(found bifold-conformance doctest doctest-dev)
+if(NOT found)
+  return()
+endif()
+
+add_executable(bifold-conformance
+  main.cpp digest.cpp harness.cpp
+  devices.cpp dialect.cpp faults.cpp groups.cpp launches.cpp memory.cpp programs.cpp queues.cpp
+  reduce.cpp resources.cpp scan.cpp sort.cpp)
+bifold_program(bifold-conformance bifold-conformance)
+target_link_libraries(bifold-conformance PRIVATE doctest::doctest Threads::Threads)
+target_compile_definitions(bifold-conformance PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_compile_options(bifold-conformance PRIVATE -ffp-contract=off)  # the references must round each step

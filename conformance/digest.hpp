@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <cstddef>
+#include <limits>
+#include <ostream>
+#include <span>
+#include <vector>
+
+namespace conformance {
+
+/// Adds to the running case's line of the digest. Only from the thread that runs the case.
+void digest_bytes(std::span<const std::byte> bytes);
+
+/// One line for each case that added anything, by name.
+void write_digest(std::ostream& out);
+
+/// Every NaN becomes the same one: payloads are outside the promise.
+template <class T>
+std::vector<T> canonical(std::vector<T> values) {
+  if constexpr (std::floating_point<T>) {
+    for (T& value : values) {
+      if (std::isnan(value)) value = std::numeric_limits<T>::quiet_NaN();
+    }
+  }
+  return values;
+}
+
+template <class T>
+void digest(const std::vector<T>& values) {
+  const std::vector<T> plain = canonical(values);
+  digest_bytes(std::as_bytes(std::span{plain}));
+}
+
+}  // namespace conformance

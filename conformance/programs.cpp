@@ -1,0 +1,173 @@
+#include <locale>
+
+#include "reference.hpp"
+
+namespace conformance {
+namespace {
+
+// Runs the kernel `set` on one element at an offset, and returns that element.
+i32 result_of(const bf::Program& program) {
+  bf::Queue queue{device()};
+  Fenced<i32> out{queue, {0}, 3};
+  program.kernel<bf::Span<i32>>("set")(queue, bf::Range{1}.in_groups_of(1), out.span());
+  return out.read().front();
+}
+
+std::string build_error(const bf::Source& source, const bf::ProgramOptions& options = {}) {
+  return message_of<bf::BuildError>([&] { const bf::Program program{device(), source, options}; });
+}
+
+// Compilers write name:line or name(line).
+bool names_the_line(const std::string& log, const std::string& file, int line) {
+  const std::string number = std::to_string(line);
+  return contains(log, file + ":" + number + ":") || contains(log, file + "(" + number + ")");
+}
+
+TEST_CASE("a signature that differs from the kernel's is refused") {
+  const bf::Program program{device(), R"(
+    typedef f32 Real;
+    #define INDEX u64
+    typedef struct { u32 a, b; } Pair;
+    KERNEL void k(GLOBAL const Real* in, GLOBAL Pair* out, INDEX n, f32x2 v) {})"};
+  using In = bf::Span<const f32>;
+  struct Pair {
+    u32 a, b;
+  };
+  struct alignas(8) Aligned {
+    u32 a, b;
+  };
+  using Out = bf::Span<Pair>;
+  CHECK_NOTHROW(static_cast<void>(program.kernel<In, Out, u64, bf::f32x2>("k")));
+  CHECK_NOTHROW(static_cast<void>(program.kernel<bf::Span<f32>, Out, unsigned long long, bf::f32x2>("k")));
+
+  using Refused = bf::InvalidArgument;
+  CHECK_REFUSED(Refused, "k takes 4 parameters, but the C++ signature has 3", program.kernel<In, Out, u64>("k"));
+  CHECK_REFUSED(Refused,
+                "parameter 1 of k, `GLOBAL const Real* in`, takes Span<const f32>, but the C++ "
+                "signature has Span<const i32>",
+                program.kernel<bf::Span<const i32>, Out, u64, bf::f32x2>("k"));
+  CHECK_REFUSED(Refused, "parameter 1", program.kernel<u64, Out, u64, bf::f32x2>("k"));
+  CHECK_REFUSED(Refused, "parameter 2", program.kernel<In, bf::Span<const Pair>, u64, bf::f32x2>("k"));
+  CHECK_REFUSED(Refused, "8 bytes aligned to 4", program.kernel<In, bf::Span<Aligned>, u64, bf::f32x2>("k"));
+  CHECK_REFUSED(Refused, "takes u64, but the C++ signature has u32", program.kernel<In, Out, u32, bf::f32x2>("k"));
+  CHECK_REFUSED(Refused, "has i64", program.kernel<In, Out, i64, bf::f32x2>("k"));
+  CHECK_REFUSED(Refused, "takes f32x2", program.kernel<In, Out, u64, bf::u32x2>("k"));
+  CHECK_REFUSED(Refused, "has no kernel named \"j\"; it has k", program.kernel<>("j"));
+}
+
+TEST_CASE("the kernel that the preprocessor keeps is the one checked") {
+  constexpr std::string_view text = R"(
+    // KERNEL void set(commented out) {
+    #if WIDE
+    KERNEL void set(GLOBAL i64* out, i32 extra) { *out = extra; }
+    KERNEL void only_wide(void) {}
+    #else
+    KERNEL /* ( */ void
+    set(GLOBAL i32* /* , */ out) { *out = '{' - '{' + VALUE; }
+    #endif)";
+  const bf::Program narrow{device(), text, {.defines = {{"WIDE", "0"}, {"VALUE", "6 * 7"}}}};
+  CHECK_EQ(result_of(narrow), 42);
+  CHECK_REFUSED(bf::InvalidArgument, "no kernel named", narrow.kernel<>("only_wide"));
+  const bf::Program wide{device(), text, {.defines = {{"WIDE"}}}};
+  CHECK_NOTHROW(static_cast<void>(wide.kernel<bf::Span<i64>, i32>("set")));
+}
+
+TEST_CASE("a kernel in an included file gets its offsets") {
+  const bf::ProgramOptions options{
+      .includes = {{"outer.h", "#include <dir/inner.h>\r\nKERNEL void set(GLOBAL i32* out) { *out = SEVEN; }"},
+                   {"dir/inner.h", "\xEF\xBB\xBF#include \"outer.h\"\n#define SEVEN 7 // the end"}}};
+  CHECK_EQ(result_of({device(), "#include \"outer.h\"\n#if 0\n#include \"absent.h\"\n#endif", options}), 7);
+  CHECK(names_the_line(build_error({"main.k", "\n#include \"absent.h\"\n"}), "main.k", 2));
+}
+
+TEST_CASE("a kernel whose pointers are hidden is refused") {
+  const auto refused = [](std::string_view text, std::string_view cause) {
+    const std::string log = build_error({"hidden.k", text});
+    CHECK_MESSAGE(contains(log, cause), log);
+  };
+  refused("#define MAKE(n) KERNEL void n(GLOBAL i32* x) {}\nMAKE(set)", "hidden.k:1: a macro cannot");
+  refused("#define ALL GLOBAL i32* x\nKERNEL void set(ALL) {}", "hidden.k:2: cannot read the parameter");
+  refused("#define OUT GLOBAL i32\nKERNEL void set(OUT* x) {}", "must be declared GLOBAL");
+  refused("KERNEL void set(GLOBAL i32 x[]) {}", "cannot read the parameter");
+  refused("KERNEL void set(i32 a\n#if 1\n, GLOBAL i32* x\n#endif\n) {}", "hidden.k:2: a directive");
+  refused("#define TWO a, GLOBAL i32* b\nKERNEL void set(i32 TWO) {}", "hidden.k");
+
+  const bf::Program by_typedef{device(), "typedef GLOBAL i32* P; KERNEL void set(P x) {}"};
+  CHECK_REFUSED(bf::InvalidArgument, "hidden pointer", by_typedef.kernel<bf::Span<i32>>("set"));
+  CHECK_REFUSED(bf::InvalidArgument, "hidden pointer", by_typedef.kernel<u64>("set"));
+}
+
+TEST_CASE("a build error names the user's file and line") {
+  const bf::ProgramOptions options{.includes = {{"good.h", "\n\n\n\n\n"}, {"bad.h", "\n\nDEVICE i32 f(void) { return absent; }"}}};
+  const std::string log = build_error({"solver.k", R"(#include "good.h"
+    #if 0
+    #include "good.h"
+    #endif
+    KERNEL void first(GLOBAL
+                      i32* out, Fault fault) {}
+    KERNEL void second(GLOBAL i32* out) {
+      *out = undeclared_name;
+    })"}, options);
+  CAPTURE(log);
+  CHECK(contains(log, device().info().name));
+  CHECK(contains(log, "undeclared_name"));
+  CHECK(names_the_line(log, "solver.k", 8));
+  CHECK(names_the_line(build_error({"main.k", "#include \"bad.h\""}, options), "bad.h", 3));
+}
+
+TEST_CASE("names and defines stay text") {
+  constexpr std::string_view text = "KERNEL void set(GLOBAL i32* out) { *out = 1; }";
+  CHECK_EQ(result_of({device(), bf::Source{"a\"\n#error \\", text}}), 1);
+  const auto define = [&](const bf::Define& each) { return bf::Program{device(), text, {.defines = {each}}}; };
+  CHECK_REFUSED(bf::InvalidArgument, "cannot define", define({"A B", "1"}));
+  CHECK_REFUSED(bf::InvalidArgument, "cannot define", define({"", "1"}));
+  for (const char* value : {"1\n#error", "1\r#error", "1 /*", "1 \\", "1 \\ "}) {
+    CHECK_REFUSED(bf::InvalidArgument, "must end on its own line", define({"A", value}));
+  }
+  CHECK_REFUSED(bf::BuildError, "source:2: the text holds a NUL", bf::Program{device(), std::string_view{"\n\0x", 3}});
+}
+
+TEST_CASE("native text gets offsets and checked signatures too") {
+  const std::string_view text =
+      bf::backend_name() == "CUDA"
+          ? "extern \"C\" __global__ void set(int* out) { *out = 5 + threadIdx.x; }"
+          : "__kernel void set(__global int* out) { *out = 5 + get_local_id(0); }";
+  const bf::Program program{device(), text, {.language = bf::Language::native}};
+  CHECK_EQ(result_of(program), 5);
+  CHECK_REFUSED(bf::InvalidArgument, "takes Span<i32>", program.kernel<bf::Span<f32>>("set"));
+}
+
+TEST_CASE("a kernel outlives its program") {
+  bf::Queue queue{device()};
+  bf::Buffer<i32> out{queue, 1};
+  bf::Program{device(), "KERNEL void set(GLOBAL i32* out) { *out = 9; }"}.kernel<bf::Span<i32>>("set")(
+      queue, bf::Range{1}.in_groups_of(1), out);
+  check_bits(bf::to_host(queue, out), {9});
+}
+
+TEST_CASE("a locale with decimal commas and digit grouping changes nothing") {
+  struct Continental : std::numpunct<char> {
+    [[nodiscard]] char do_decimal_point() const override { return ','; }
+    [[nodiscard]] char do_thousands_sep() const override { return '.'; }
+    [[nodiscard]] std::string do_grouping() const override { return "\3"; }
+  };
+  struct Restore {
+    std::locale previous;
+    ~Restore() { std::locale::global(previous); }
+  };
+  const Restore restore{std::locale::global({std::locale::classic(), new Continental})};
+
+  const std::string text = std::string(1200, '\n') + "#if 1\n#endif\nKERNEL void set(GLOBAL i32* out) { *out = (i32)(2.5f * __LINE__); }";
+  CHECK_EQ(result_of({device(), text}), 3007);
+
+  // Values of a size that no other case sorts, so that these kernels are built here.
+  bf::Queue queue{device()};
+  const std::vector<i32> keys = random_values<i32>(100);
+  const auto values = random_values<Record<11>>(keys.size());
+  bf::Buffer<Record<11>> moved = bf::to_device(queue, values);
+  bf::sort_by_key(queue, bf::to_device(queue, keys), moved);
+  check_result(bf::to_host(queue, moved), gathered(values, sorted_order(keys)));
+}
+
+}  // namespace
+}  // namespace conformance

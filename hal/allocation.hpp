@@ -1,0 +1,69 @@
+#pragma once
+
+#include <bifold/detail/region.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+
+#include "hal/contract.hpp"
+#include "hal/pool.hpp"
+#include "hal/timeline.hpp"
+
+namespace bifold::detail {
+
+/// A block on loan from a device's pool. It notes which queues use the block, so that the pool
+/// never hands it out too early.
+class Allocation {
+ public:
+  Allocation(std::shared_ptr<DeviceState> device, const Timeline& timeline, std::size_t bytes);
+  Allocation(const Allocation&) = delete;
+  Allocation& operator=(const Allocation&) = delete;
+  ~Allocation();
+
+  [[nodiscard]] const DeviceState& device() const noexcept { return *device_; }
+  [[nodiscard]] const backend::Memory& memory() const noexcept { return *block_.memory; }
+
+  /// Call before enqueueing work on the block: it orders that work after the last owner's.
+  void begin_use(const std::shared_ptr<Timeline>& timeline);
+
+  /// Call once that work is enqueued.
+  void end_use(const Timeline& timeline) noexcept;
+
+  /// For work that Bifold does not enqueue itself: the block counts as in use until it is freed.
+  void expose_to(const std::shared_ptr<Timeline>& timeline);
+
+ private:
+  std::shared_ptr<DeviceState> device_;
+  Block block_;
+  Use last_owner_;
+  bool exposed_ = false;
+  std::mutex mutex_;
+};
+
+inline backend::Address address_of(const Region& region) noexcept {
+  if (region.count == 0) return {};
+  return {&region.allocation->memory(), region.offset};
+}
+
+/// `count` elements of `region` from `first` on.
+inline Region slice(const Region& region, std::size_t first, std::size_t count) noexcept {
+  return {region.allocation, region.offset + (first * region.element_size), count,
+          region.element_size};
+}
+
+/// Pool memory for the length of one call. The queue's order makes it safe to drop at once.
+class Scratch {
+ public:
+  Scratch(Queue& queue, std::size_t count, std::size_t element_size)
+      : allocation_{allocate(queue, count, element_size)},
+        region_{allocation_.get(), 0, count, element_size} {}
+
+  [[nodiscard]] const Region& region() const noexcept { return region_; }
+
+ private:
+  std::shared_ptr<Allocation> allocation_;
+  Region region_;
+};
+
+}  // namespace bifold::detail

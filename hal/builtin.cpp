@@ -1,0 +1,66 @@
+#include "hal/builtin.hpp"
+
+#include <bifold/error.hpp>
+
+#include <algorithm>
+#include <utility>
+
+#include "hal/bits.hpp"
+#include "hal/device_state.hpp"
+#include "hal/text.hpp"
+
+namespace bifold::detail {
+namespace {
+
+constexpr std::size_t widest_word = 16;
+
+Builtin build(DeviceState& device, const Recipe& recipe) {
+  const CompiledProgram program =
+      compile(device, recipe.source, recipe.options, recipe.max_registers);
+  Builtin kernels;
+  for (const std::string& name : recipe.kernels) {
+    std::optional<KernelState> kernel = load_kernel(device, program, name);
+    if (!kernel) throw BuildError{cat(recipe.source.name, " lacks its kernel ", name)};
+    kernels.push_back(std::move(*kernel));
+  }
+  return kernels;
+}
+
+}  // namespace
+
+const Builtin& BuiltinCache::get(DeviceState& device, RecipeMaker maker, const RecipeKey& key) {
+  std::unique_lock finding{mutex_};
+  Slot& slot = slots_[maker][key];
+  finding.unlock();
+
+  const std::scoped_lock building{slot.building};
+  if (slot.kernels.empty()) slot.kernels = build(device, maker(key));
+  return slot.kernels;
+}
+
+const Builtin& builtin(const Queue& queue, RecipeMaker maker, const RecipeKey& key) {
+  DeviceState& device = Access::state(queue.device());
+  return device.builtins().get(device, maker, key);
+}
+
+Range groups_of_up_to(std::size_t size, const KernelState& kernel, std::size_t count) noexcept {
+  const std::size_t group =
+      std::min({size, kernel.entry.max_group_size, kernel.device->info().max_group_extent[0]});
+  return Range{count * group}.in_groups_of(group);
+}
+
+unsigned registers_for(std::size_t threads) noexcept {
+  constexpr std::size_t register_file = 65536;
+  constexpr std::size_t unit = 8;
+  return static_cast<unsigned>(std::min<std::size_t>(register_file / threads / unit * unit, 255));
+}
+
+std::size_t word_size(const Region& region) noexcept {
+  return lowest_bit(region.element_size | region.offset | widest_word);
+}
+
+std::string word_name(std::size_t bytes) {
+  return bytes == widest_word ? "u32x4" : cat("u", 8 * bytes);
+}
+
+}  // namespace bifold::detail

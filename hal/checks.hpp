@@ -1,0 +1,54 @@
+#pragma once
+
+#include <bifold/detail/fold.hpp>
+#include <bifold/detail/region.hpp>
+#include <bifold/error.hpp>
+#include <bifold/queue.hpp>
+
+#include <cstddef>
+#include <string_view>
+
+#include "hal/text.hpp"
+
+namespace bifold::detail {
+
+/// A region, and what an error calls it.
+struct Named {
+  std::string_view name;
+  Region region;
+};
+
+/// The argument checks of one public call. Both backends refuse through these, in the same words.
+class Checks {
+ public:
+  Checks(std::string_view call, const Queue& queue);
+
+  template <class... Parts>
+  [[noreturn]] void refuse(const Parts&... parts) const {
+    throw InvalidArgument{cat(call_, ": ", parts...)};
+  }
+
+  [[nodiscard]] bool is_on_device(const Region& region) const noexcept;
+  void on_device(const Named& span) const;
+  void same_count(const Named& span, std::string_view other, std::size_t count) const;
+  void single(const Named& span) const;
+  void disjoint(const Named& first, const Named& second) const;
+  void disjoint_or_same(const Named& first, const Named& second) const;
+  void supported(const Fold& fold) const;
+
+  /// Runs the call's work, so that scratch that cannot be had is reported under the call's name.
+  template <class Work>
+  void naming_the_call(const Work& work) const {
+    try {
+      work();
+    } catch (const OutOfMemory& error) {
+      throw OutOfMemory{cat(call_, ": ", error.what())};
+    }
+  }
+
+ private:
+  std::string_view call_;
+  const DeviceState* device_;
+};
+
+}  // namespace bifold::detail

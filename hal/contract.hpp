@@ -1,0 +1,139 @@
+#pragma once
+
+// What a backend provides. CMake links exactly one. Arguments arrive checked, sizes are never zero,
+// and every function may be called from any thread. Failures are thrown as Bifold's errors.
+
+#include <bifold/detail/fold.hpp>
+#include <bifold/detail/region.hpp>
+#include <bifold/device.hpp>
+#include <bifold/queue.hpp>
+#include <bifold/range.hpp>
+#include <bifold/source.hpp>
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace bifold::backend {
+
+// Each backend defines these. Dropping the last handle is safe with work pending, and at exit.
+struct Context;
+struct Stream;
+struct Marker;
+struct Memory;
+struct Module;
+struct Function;
+
+template <class T>
+using Handle = std::shared_ptr<T>;
+
+// Devices
+
+struct Description {
+  DeviceInfo info;
+  bool dedicated_memory = false;
+  unsigned nvidia_architecture = 0;  ///< 90 for sm_90; 0 unless it is an NVIDIA GPU from sm_75 on.
+  std::size_t ordinal = 0;  ///< The backend's own number for it.
+};
+
+struct Census {
+  std::vector<Description> devices;
+  std::string why_none;  ///< The cause and the remedy, should `devices` be empty.
+};
+
+std::string_view name() noexcept;
+Census find_devices();
+Handle<Context> open_device(const Description& device);
+
+// Queues and events
+
+Handle<Stream> make_stream(const Handle<Context>& context, bool timing);
+void finish(Stream& stream);
+Handle<Marker> record(Stream& stream);
+bool is_done(const Marker& marker);
+void wait(const Marker& marker);
+void wait_on_device(Stream& stream, const Marker& marker);
+std::chrono::duration<double> elapsed(const Marker& start, const Marker& stop);
+
+// Memory
+
+struct Address {
+  const Memory* memory = nullptr;  ///< Null only as a kernel's argument for an empty span.
+  std::size_t offset = 0;
+};
+
+/// Aligned to at least 16 bytes. Null if the device is out of memory.
+Handle<Memory> allocate(const Handle<Context>& context, std::size_t bytes);
+
+/// Has consumed `from` when it returns.
+void upload(Stream& stream, std::span<const std::byte> from, Address to);
+
+/// `to` is complete once the stream has been finished.
+void download(Stream& stream, Address from, std::span<std::byte> to);
+void copy(Stream& stream, Address from, Address to, std::size_t bytes);
+void set_bytes(Stream& stream, Address to, std::byte value, std::size_t bytes);
+
+// Programs
+
+/// The texts that go before a program's own.
+struct Preludes {
+  Source glue;     ///< The `BF_` macros that rewritten kernel headers use.
+  Source dialect;  ///< The backend's part of the dialect.
+  std::span<const std::string_view> kernel_keywords;  ///< What starts a kernel in native text.
+};
+
+const Preludes& preludes() noexcept;
+
+struct CompileOptions {
+  bool fast_arithmetic = false;
+  bool native = false;
+  unsigned max_registers = 0;  ///< For each work-item on an NVIDIA GPU; 0 leaves it open.
+};
+
+/// Throws BuildError that holds just the compiler's log.
+Handle<Module> compile(const Handle<Context>& context, const std::string& text,
+                       const CompileOptions& options);
+
+struct Entry {
+  Handle<Function> function;
+  std::size_t max_group_size = 0;
+  std::size_t local_memory_bytes = 0;  ///< What the kernel itself declares.
+};
+
+std::optional<Entry> find_function(const Handle<Module>& module, const std::string& name);
+
+/// Local memory for one parameter; a multiple of 16 bytes.
+struct LocalBytes {
+  std::size_t bytes = 0;
+};
+
+using Argument = std::variant<std::span<const std::byte>, Address, LocalBytes>;
+inline constexpr std::size_t max_arguments = 64;
+
+/// There are fewer than 2^31 groups in all.
+void launch(Stream& stream, Function& function, const Range::Extent& groups,
+            const Range::Extent& group, std::span<const Argument> arguments);
+
+// Primitives. If one throws OutOfMemory, it has written nothing.
+
+struct SortCall {
+  detail::Type key;
+  detail::Region keys;
+  std::optional<detail::Region> values;
+  bool descending = false;
+  unsigned begin_bit = 0;
+  unsigned end_bit = 0;
+};
+
+void scan(Queue& queue, const detail::ScanCall& call);
+void reduce(Queue& queue, const detail::Fold& fold, const detail::Region& input,
+            const detail::Region& result);
+void sort(Queue& queue, const SortCall& call);
+
+}  // namespace bifold::backend

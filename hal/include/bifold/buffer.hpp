@@ -1,0 +1,71 @@
+#pragma once
+
+#include <bifold/detail/region.hpp>
+#include <bifold/queue.hpp>
+#include <bifold/span.hpp>
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+namespace bifold {
+
+/// An array in device memory, from the device's pool. It may be destroyed at any time: with work
+/// pending, after its queue and device handles, or at exit.
+template <Storable T>
+class Buffer {
+  static_assert(!std::is_const_v<T>, "for read-only elements, use a const Buffer<T>");
+
+ public:
+  using value_type = T;
+
+  Buffer() = default;
+
+  /// `size` elements with unspecified values. Does not wait. Throws OutOfMemory.
+  Buffer(Queue& queue, std::size_t size)
+      : storage_{detail::SpanAccess::make<T>(detail::allocate(queue, size, sizeof(T)), 0, size)},
+        elements_{storage_} {}
+
+  /// Moving leaves the source empty.
+  Buffer(Buffer&&) noexcept = default;
+  Buffer& operator=(Buffer&&) noexcept = default;
+  ~Buffer() = default;
+
+  [[nodiscard]] std::size_t size() const noexcept { return elements_.size(); }
+  [[nodiscard]] std::size_t size_bytes() const noexcept { return elements_.size_bytes(); }
+  [[nodiscard]] std::size_t capacity() const noexcept { return storage_.size(); }
+  [[nodiscard]] bool empty() const noexcept { return elements_.empty(); }
+
+  /// Keeps the first elements; new ones are unspecified. Beyond `capacity()` the buffer moves, and
+  /// earlier spans keep the old memory. Does not wait. If it throws, nothing has changed.
+  void resize(Queue& queue, std::size_t size) {
+    if (size <= capacity()) {
+      elements_ = storage_.subspan(0, size);
+      return;
+    }
+    Buffer larger{queue, size};
+    detail::copy(queue, detail::SpanAccess::region(elements_),
+                 detail::SpanAccess::region(larger.subspan(0, elements_.size())));
+    *this = std::move(larger);
+  }
+
+  [[nodiscard]] Span<T> span() noexcept { return elements_; }
+  [[nodiscard]] Span<const T> span() const noexcept { return elements_; }
+  operator Span<T>() noexcept { return span(); }
+  operator Span<const T>() const noexcept { return span(); }
+
+  [[nodiscard]] Span<T> subspan(std::size_t offset) { return elements_.subspan(offset); }
+  [[nodiscard]] Span<const T> subspan(std::size_t offset) const { return span().subspan(offset); }
+  [[nodiscard]] Span<T> subspan(std::size_t offset, std::size_t count) {
+    return elements_.subspan(offset, count);
+  }
+  [[nodiscard]] Span<const T> subspan(std::size_t offset, std::size_t count) const {
+    return span().subspan(offset, count);
+  }
+
+ private:
+  Span<T> storage_;
+  Span<T> elements_;
+};
+
+}  // namespace bifold

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <bifold/detail/export.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+namespace bifold {
+class Queue;
+}
+
+namespace bifold::detail {
+
+class Allocation;
+
+/// A span with its type erased. It owns nothing, and so lives no longer than one call.
+struct Region {
+  Allocation* allocation = nullptr;  ///< May be null if `count` is 0.
+  std::size_t offset = 0;            ///< In bytes.
+  std::size_t count = 0;
+  std::size_t element_size = 1;
+
+  [[nodiscard]] std::size_t bytes() const noexcept { return count * element_size; }
+};
+
+/// Null for no elements.
+BIFOLD_API std::shared_ptr<Allocation> allocate(Queue& queue, std::size_t count,
+                                                std::size_t element_size);
+BIFOLD_API void check_subspan(std::size_t size, std::size_t offset, std::size_t count);
+
+BIFOLD_API void upload(Queue& queue, std::span<const std::byte> from, const Region& to);
+BIFOLD_API void download(Queue& queue, const Region& from, std::span<std::byte> to);
+BIFOLD_API void copy(Queue& queue, const Region& from, const Region& to);
+BIFOLD_API void fill(Queue& queue, const Region& to, std::span<const std::byte> value);
+
+template <class T>
+std::span<const std::byte> bytes_of(const T& value) noexcept {
+  return std::as_bytes(std::span{std::addressof(value), 1});
+}
+
+}  // namespace bifold::detail

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <bifold/detail/argument.hpp>
+#include <bifold/detail/export.hpp>
+#include <bifold/device.hpp>
+#include <bifold/kernel.hpp>
+#include <bifold/source.hpp>
+
+#include <array>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bifold {
+
+namespace detail {
+class ProgramState;
+}
+
+enum class Arithmetic {
+  strict,  ///< The same bits on every device.
+  fast,    ///< The compiler may fuse and approximate; results vary by device.
+};
+
+enum class Language {
+  dialect,  ///< Runs on either backend.
+  native,   ///< CUDA C++ with `extern "C"` kernels, or OpenCL C: whichever the backend takes.
+};
+
+/// `#define name value`. The name is an identifier and the value stays on its one line.
+struct Define {
+  std::string name;
+  std::string value = "1";
+};
+
+struct ProgramOptions {
+  Arithmetic arithmetic = Arithmetic::strict;
+  Language language = Language::dialect;
+  std::vector<Define> defines = {};
+  std::vector<Source> includes = {};  ///< What `#include` can find, by name.
+};
+
+/// A kernel text compiled for one device. A cheap shared handle that may be used from any thread.
+class BIFOLD_API Program {
+ public:
+  /// Compiles at once. Throws BuildError with the compiler's log, by the source's name and lines.
+  Program(const Device& device, const Source& source, const ProgramOptions& options = {});
+  Program(const Device& device, std::string_view text, const ProgramOptions& options = {})
+      : Program{device, Source{"source", text}, options} {}
+
+  // Moving copies, so that no handle is ever empty.
+  Program(const Program&) = default;
+  Program& operator=(const Program&) = default;
+  ~Program() = default;
+
+  /// The kernel of that name. It stays valid after the program is gone.
+  /// Throws InvalidArgument if there is none, or if its parameters do not match `Args`.
+  template <class... Args>
+  [[nodiscard]] Kernel<Args...> kernel(std::string_view name) const {
+    const std::array<detail::Parameter, sizeof...(Args)> parameters{
+        detail::ArgumentTraits<Args>::parameter...};
+    return Kernel<Args...>{find(name, parameters)};
+  }
+
+ private:
+  [[nodiscard]] std::shared_ptr<const detail::KernelState> find(
+      std::string_view name, std::span<const detail::Parameter> parameters) const;
+
+  std::shared_ptr<detail::ProgramState> state_;
+};
+
+}  // namespace bifold

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+
+namespace bifold {
+
+/// The work-items of a launch, in one to three dimensions. A launch rounds each axis up to whole
+/// groups, so kernels guard their index. A range with no work-items launches nothing.
+class Range {
+ public:
+  using Extent = std::array<std::size_t, 3>;
+
+  constexpr Range(std::size_t x, std::size_t y = 1, std::size_t z = 1) noexcept : items_{x, y, z} {}
+
+  /// The same range in groups of exactly this shape. Without it Bifold picks one.
+  [[nodiscard]] constexpr Range in_groups_of(std::size_t x, std::size_t y = 1,
+                                             std::size_t z = 1) const noexcept {
+    Range grouped = *this;
+    grouped.group_ = Extent{x, y, z};
+    return grouped;
+  }
+
+  [[nodiscard]] constexpr const Extent& items() const noexcept { return items_; }
+  [[nodiscard]] constexpr const std::optional<Extent>& group() const noexcept { return group_; }
+
+ private:
+  Extent items_;
+  std::optional<Extent> group_;
+};
+
+}  // namespace bifold

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <bifold/buffer.hpp>
+#include <bifold/detail/region.hpp>
+#include <bifold/queue.hpp>
+#include <bifold/span.hpp>
+
+#include <concepts>
+#include <ranges>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+// Each call here throws InvalidArgument if the two sides differ in size.
+namespace bifold {
+
+/// Copies from the host. `from` may be changed or freed as soon as this returns. A small upload
+/// does not wait; a large one may wait for the queue's earlier work.
+template <WritableDeviceRange To>
+void upload(Queue& queue, std::span<const ValueOf<To>> from, To&& to) {
+  detail::upload(queue, std::as_bytes(from), detail::SpanAccess::region(to.span()));
+}
+
+/// Copies to the host. Waits, and throws the queue's pending KernelFault if it has one.
+template <DeviceRange From>
+void download(Queue& queue, From&& from, std::span<ValueOf<From>> to) {
+  detail::download(queue, detail::SpanAccess::region(from.span()), std::as_writable_bytes(to));
+}
+
+/// Copies on the device. Does not wait. The spans must be disjoint or the same.
+template <DeviceRange From, WritableDeviceRange To>
+  requires std::same_as<ValueOf<From>, ValueOf<To>>
+void copy(Queue& queue, From&& from, To&& to) {
+  detail::copy(queue, detail::SpanAccess::region(from.span()),
+               detail::SpanAccess::region(to.span()));
+}
+
+/// Sets every element to `value`. Does not wait.
+template <WritableDeviceRange To>
+void fill(Queue& queue, To&& to, const ValueOf<To>& value) {
+  detail::fill(queue, detail::SpanAccess::region(to.span()), detail::bytes_of(value));
+}
+
+/// A new buffer that holds a copy of `from`.
+template <std::ranges::contiguous_range From>
+[[nodiscard]] Buffer<std::ranges::range_value_t<From>> to_device(Queue& queue, const From& from) {
+  Buffer<std::ranges::range_value_t<From>> buffer{queue, std::ranges::size(from)};
+  bifold::upload(queue, from, buffer);
+  return buffer;
+}
+
+/// A new vector that holds a copy of `from`. Waits, as `download` does.
+template <DeviceRange From>
+[[nodiscard]] std::vector<ValueOf<From>> to_host(Queue& queue, From&& from) {
+  const auto elements = from.span();
+  std::vector<ValueOf<From>> host(elements.size());
+  bifold::download(queue, elements, host);
+  return host;
+}
+
+}  // namespace bifold

@@ -1,0 +1,142 @@
+#include "hal/pool.hpp"
+
+#include <bifold/error.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <new>
+#include <utility>
+
+#include "hal/bits.hpp"
+#include "hal/text.hpp"
+
+namespace bifold::detail {
+namespace {
+
+constexpr std::size_t smallest_block = 256;
+
+// 64 sizes to each doubling: a slowly growing request finds its last block, and under 2% is lost.
+std::size_t block_size(std::size_t bytes) {
+  return round_up(bytes, std::max(smallest_block, std::bit_floor(bytes) / 64));
+}
+
+bool is_free_for(const Block& block, const Timeline* timeline) {
+  return std::ranges::all_of(block.uses, [timeline](const Use& use) {
+    return use.timeline.get() == timeline || use.timeline->is_past(use.period);
+  });
+}
+
+}  // namespace
+
+Block Pool::take(const backend::Handle<backend::Context>& context, const Timeline& timeline,
+                 std::size_t bytes) {
+  if (bytes > device_->max_allocation_bytes) {
+    throw OutOfMemory{cat("cannot allocate ", bytes, " bytes: one allocation on ", device_->name,
+                          " may take at most ", device_->max_allocation_bytes,
+                          "; split the data into several buffers")};
+  }
+  const std::size_t size = std::min(block_size(bytes), device_->max_allocation_bytes);
+
+  const std::scoped_lock lock{mutex_};
+  std::optional<Block> block = take_cached(timeline, size);
+  if (!block) block = take_new(context, size);
+  usage_.used_bytes += block->bytes;
+  usage_.peak_used_bytes = std::max(usage_.peak_used_bytes, usage_.used_bytes);
+  return std::move(*block);
+}
+
+std::optional<Block> Pool::take_cached(const Timeline& timeline, std::size_t bytes) {
+  const std::size_t largest = bytes + (bytes / 4);
+  for (auto at = cached_.lower_bound(bytes); at != cached_.end() && at->first <= largest; ++at) {
+    if (!is_free_for(at->second, &timeline)) continue;
+    Block block = std::move(at->second);
+    cached_.erase(at);
+    usage_.cached_bytes -= block.bytes;
+    std::erase_if(block.uses, [&](const Use& use) { return use.timeline.get() != &timeline; });
+    return block;
+  }
+  return std::nullopt;
+}
+
+Block Pool::take_new(const backend::Handle<backend::Context>& context, std::size_t bytes) {
+  // Sizes that never recur must not fill the device: other libraries live there too, and a CPU
+  // device never says that it is full.
+  if (usage_.cached_bytes > std::max(device_->memory_bytes / 4, usage_.peak_used_bytes)) {
+    release_idle();
+  }
+
+  const std::size_t room = std::min(limit_.value_or(device_->memory_bytes), device_->memory_bytes);
+  const auto attempt = [&] {
+    return held() + bytes <= room ? backend::allocate(context, bytes) : nullptr;
+  };
+  backend::Handle<backend::Memory> memory = attempt();
+  if (!memory && !cached_.empty()) {
+    release_all();
+    memory = attempt();
+  }
+  if (!memory) {
+    throw OutOfMemory{cat("cannot allocate ", bytes, " bytes on ", device_->name,
+                          ": Bifold is using ", usage_.used_bytes, " of ",
+                          limit_ ? "its limit of " : "the device's ", room,
+                          "; free some buffers or work in smaller parts")};
+  }
+  ++usage_.driver_allocations;
+  return {std::move(memory), bytes, {}};
+}
+
+void Pool::give_back(Block block) noexcept {
+  const std::size_t bytes = block.bytes;
+  const std::scoped_lock lock{mutex_};
+  usage_.used_bytes -= bytes;
+  if (limit_ && held() + bytes > *limit_) return;
+  try {
+    // The most recently used block of a size comes first: it is the likeliest to be in a cache.
+    cached_.emplace_hint(cached_.lower_bound(bytes), bytes, std::move(block));
+    usage_.cached_bytes += bytes;
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the driver gets the block
+  }
+}
+
+void Pool::release_idle() {
+  std::erase_if(cached_, [this](const auto& entry) {
+    const bool idle = is_free_for(entry.second, nullptr);
+    if (idle) usage_.cached_bytes -= entry.first;
+    return idle;
+  });
+}
+
+void Pool::release_all() {
+  // A driver may put off freeing a busy block, and then its memory would not be there to take.
+  for (const auto& [bytes, block] : cached_) {
+    for (const Use& use : block.uses) {
+      if (!use.timeline->known_past(use.period)) use.timeline->finish();
+    }
+  }
+  cached_.clear();
+  usage_.cached_bytes = 0;
+}
+
+std::size_t Pool::held() const noexcept { return usage_.used_bytes + usage_.cached_bytes; }
+
+MemoryUsage Pool::usage() const {
+  const std::scoped_lock lock{mutex_};
+  return usage_;
+}
+
+void Pool::reset_peak() {
+  const std::scoped_lock lock{mutex_};
+  usage_.peak_used_bytes = usage_.used_bytes;
+}
+
+void Pool::release_cached() {
+  const std::scoped_lock lock{mutex_};
+  release_all();
+}
+
+void Pool::set_limit(std::optional<std::size_t> bytes) {
+  const std::scoped_lock lock{mutex_};
+  limit_ = bytes;
+  if (limit_ && held() > *limit_) release_all();
+}
+
+}  // namespace bifold::detail

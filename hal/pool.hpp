@@ -1,0 +1,53 @@
+#pragma once
+
+#include <bifold/device.hpp>
+
+#include <cstddef>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "hal/contract.hpp"
+#include "hal/timeline.hpp"
+
+namespace bifold::detail {
+
+/// One allocation from the driver, and the queues that may still be using it.
+struct Block {
+  backend::Handle<backend::Memory> memory;
+  std::size_t bytes = 0;
+  std::vector<Use> uses;
+};
+
+/// A device's cache of freed blocks.
+class Pool {
+ public:
+  explicit Pool(const DeviceInfo& device) : device_{&device} {}
+
+  /// A block that work on `timeline` may use at once. Any use that it still lists is on `timeline`.
+  /// Throws OutOfMemory.
+  Block take(const backend::Handle<backend::Context>& context, const Timeline& timeline,
+             std::size_t bytes);
+  void give_back(Block block) noexcept;
+
+  [[nodiscard]] MemoryUsage usage() const;
+  void reset_peak();
+  void release_cached();
+  void set_limit(std::optional<std::size_t> bytes);
+
+ private:
+  std::optional<Block> take_cached(const Timeline& timeline, std::size_t bytes);
+  Block take_new(const backend::Handle<backend::Context>& context, std::size_t bytes);
+  void release_idle();
+  void release_all();
+  [[nodiscard]] std::size_t held() const noexcept;
+
+  const DeviceInfo* device_;
+  mutable std::mutex mutex_;
+  std::multimap<std::size_t, Block> cached_;
+  MemoryUsage usage_;
+  std::optional<std::size_t> limit_;
+};
+
+}  // namespace bifold::detail

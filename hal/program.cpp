@@ -1,0 +1,155 @@
+#include <bifold/error.hpp>
+#include <bifold/program.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "hal/allocation.hpp"
+#include "hal/builtin.hpp"
+#include "hal/device_state.hpp"
+#include "hal/kernel_state.hpp"
+#include "hal/text.hpp"
+
+namespace bifold::detail {
+namespace {
+
+std::string parameter_name(const Parameter& parameter) {
+  const std::string type = type_name(parameter.type);
+  switch (parameter.passing) {
+    case Passing::span:
+      return cat("Span<", type, ">");
+    case Passing::const_span:
+      return cat("Span<const ", type, ">");
+    case Passing::local:
+      return cat("LocalMemory<", type, ">");
+    case Passing::fault:
+      return "Fault";
+    case Passing::value:
+      break;
+  }
+  return type;
+}
+
+bool accepts(const Parameter& kernel, const Parameter& host) {
+  const bool adds_const = kernel.passing == Passing::const_span && host.passing == Passing::span;
+  if (kernel.passing != host.passing && !adds_const) return false;
+  if (kernel.passing == Passing::fault) return true;
+  if (kernel.type.kind == Kind::unusable) return false;
+  if (kernel.type.kind != Kind::record) return kernel.type == host.type;
+  // Native text has vectors of its own, which it reports as records.
+  return (host.type.kind == Kind::record || host.type.lanes > 1) &&
+         kernel.type.size == host.type.size && kernel.type.alignment == host.type.alignment;
+}
+
+}  // namespace
+
+std::string type_name(const Type& type) {
+  if (type.kind == Kind::unusable) return "a bool or a hidden pointer";
+  if (type.kind == Kind::record) {
+    return cat("a struct of ", counted(type.size, "byte"), " aligned to ", type.alignment);
+  }
+  const std::string_view letter =
+      std::string_view{"iuf"}.substr(static_cast<std::size_t>(type.kind) - 1, 1);
+  return cat(letter, 8 * type.size / type.lanes, type.lanes == 1 ? "" : cat("x", type.lanes));
+}
+
+class ProgramState {
+ public:
+  /// A kernel, with its parameters as the compiler saw them.
+  struct Described {
+    KernelState kernel;
+    const Declaration* declaration = nullptr;
+    std::vector<Parameter> parameters;
+  };
+
+  ProgramState(const Device& device, const Source& source, const ProgramOptions& options)
+      : device_{device},
+        name_{source.name},
+        compiled_{compile(Access::state(device), source, options)} {}
+
+  const Described& find(std::string_view name) {
+    const std::scoped_lock lock{mutex_};
+    auto known = kernels_.find(name);
+    if (known == kernels_.end()) known = kernels_.emplace(name, describe(std::string{name})).first;
+    return known->second;
+  }
+
+ private:
+  [[nodiscard]] std::optional<KernelState> load(const std::string& name) const {
+    return load_kernel(Access::state(device_), compiled_, name);
+  }
+
+  // Only the compiler can see through typedefs and macros, so a kernel that it made is asked.
+  [[nodiscard]] Described describe(const std::string& name) const {
+    std::size_t longest = 0;
+    bool declared = false;
+    for (const Declaration& declaration : compiled_.declarations) {
+      longest = std::max(longest, declaration.parameters.size());
+      declared = declared || declaration.name == name;
+    }
+    std::optional<KernelState> kernel = declared ? load(name) : std::nullopt;
+    const std::optional<KernelState> describer = declared ? load(describer_name(name)) : std::nullopt;
+    if (!kernel || !describer) throw InvalidArgument{no_such_kernel(name)};
+
+    // The first entry holds the declaration's index, in place of a size.
+    std::vector<Type> report(1 + longest);
+    Queue queue{device_};
+    const Scratch on_device{queue, report.size(), sizeof(Type)};
+    fill(queue, on_device.region(), bytes_of(std::array<std::byte, sizeof(Type)>{}));
+    run(queue, *describer, Range{1}.in_groups_of(1), on_device.region());
+    download(queue, on_device.region(), std::as_writable_bytes(std::span{report}));
+
+    Described described{std::move(*kernel), &compiled_.declarations.at(report.front().size), {}};
+    for (const Declaration::Parameter& parameter : described.declaration->parameters) {
+      described.parameters.push_back({parameter.passing, report[1 + described.parameters.size()]});
+    }
+    return described;
+  }
+
+  [[nodiscard]] std::string no_such_kernel(std::string_view name) const {
+    std::string others;
+    for (const Declaration& declaration : compiled_.declarations) {
+      if (load(declaration.name)) others += cat(others.empty() ? "" : ", ", declaration.name);
+    }
+    return cat("kernel: ", name_, " has no kernel named \"", name, "\"; it has ",
+               others.empty() ? "none" : others);
+  }
+
+  Device device_;
+  std::string name_;
+  CompiledProgram compiled_;
+  std::mutex mutex_;
+  std::map<std::string, Described, std::less<>> kernels_;
+};
+
+}  // namespace bifold::detail
+
+namespace bifold {
+
+Program::Program(const Device& device, const Source& source, const ProgramOptions& options)
+    : state_{std::make_shared<detail::ProgramState>(device, source, options)} {}
+
+std::shared_ptr<const detail::KernelState> Program::find(
+    std::string_view name, std::span<const detail::Parameter> parameters) const {
+  using detail::cat;
+  const detail::ProgramState::Described& found = state_->find(name);
+  if (found.parameters.size() != parameters.size()) {
+    throw InvalidArgument{cat("kernel: ", name, " takes ",
+                              detail::counted(found.parameters.size(), "parameter"),
+                              ", but the C++ signature has ", parameters.size())};
+  }
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    if (detail::accepts(found.parameters[i], parameters[i])) continue;
+    throw InvalidArgument{cat("kernel: parameter ", i + 1, " of ", name, ", `",
+                              found.declaration->parameters[i].text, "`, takes ",
+                              detail::parameter_name(found.parameters[i]),
+                              ", but the C++ signature has ", detail::parameter_name(parameters[i]))};
+  }
+  return {state_, &found.kernel};
+}
+
+}  // namespace bifold

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <bifold/queue.hpp>
+
+#include <array>
+#include <cstddef>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "hal/access.hpp"
+#include "hal/allocation.hpp"
+#include "hal/contract.hpp"
+#include "hal/faults.hpp"
+#include "hal/timeline.hpp"
+
+namespace bifold::detail {
+
+struct EventState {
+  Device device;
+  backend::Handle<backend::Marker> marker;
+  bool timing = false;
+};
+
+/// Memory that a queue's primitives keep from one call to the next.
+struct Workspace {
+  std::optional<Scratch> memory;
+  std::size_t uses = 0;  ///< Since it was last cleared.
+};
+
+class QueueState {
+ public:
+  QueueState(const Device& device, const QueueOptions& options);
+  QueueState(const QueueState&) = delete;
+  QueueState& operator=(const QueueState&) = delete;
+  ~QueueState();
+
+  [[nodiscard]] const Device& device() const noexcept { return device_; }
+  [[nodiscard]] bool timing() const noexcept { return timing_; }
+  [[nodiscard]] const std::shared_ptr<Timeline>& timeline() const noexcept { return timeline_; }
+  [[nodiscard]] FaultLog& faults() noexcept { return faults_; }
+  [[nodiscard]] Workspace& workspace() noexcept { return workspace_; }
+
+  /// Waits, and throws the pending KernelFault if there is one.
+  void finish() { faults_.finish_and_report(*this); }
+
+  /// The one way to the stream: calls `enqueue` with it, and tells the pool what that work uses.
+  template <class Enqueue>
+  void submit(std::span<Allocation* const> used, const Enqueue& enqueue) {
+    for (Allocation* allocation : used) allocation->begin_use(timeline_);
+    try {
+      enqueue(timeline_->stream());
+    } catch (...) {
+      end_uses(used);  // part of the work may be under way
+      throw;
+    }
+    end_uses(used);
+  }
+
+  /// The same, for up to four regions.
+  template <class Enqueue>
+  void submit(std::initializer_list<Region> regions, const Enqueue& enqueue) {
+    std::array<Allocation*, 4> used{};
+    std::size_t count = 0;
+    for (const Region& region : regions) {
+      if (region.count != 0) used.at(count++) = region.allocation;
+    }
+    submit(std::span{used}.first(count), enqueue);
+  }
+
+ private:
+  void end_uses(std::span<Allocation* const> used) const noexcept {
+    for (Allocation* allocation : used) allocation->end_use(*timeline_);
+  }
+
+  Device device_;
+  bool timing_;
+  std::shared_ptr<Timeline> timeline_;
+  FaultLog faults_;
+  Workspace workspace_;
+};
+
+}  // namespace bifold::detail

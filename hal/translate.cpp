@@ -1,0 +1,291 @@
+#include "hal/translate.hpp"
+
+#include <bifold/error.hpp>
+
+#include <algorithm>
+#include <initializer_list>
+#include <utility>
+
+#include "hal/lexer.hpp"
+#include "hal/text.hpp"
+
+namespace bifold::detail {
+namespace {
+
+using Tokens = std::span<const Token>;
+using Words = std::initializer_list<std::string_view>;
+
+bool is_any(const Token& token, std::span<const std::string_view> words) {
+  return std::ranges::find(words, token.text) != words.end();
+}
+
+bool has_any(Tokens tokens, Words words) {
+  return std::ranges::any_of(tokens, [&](const Token& token) { return is_any(token, words); });
+}
+
+std::size_t index_of(Tokens tokens, std::string_view text) {
+  return static_cast<std::size_t>(std::ranges::find(tokens, text, &Token::text) - tokens.begin());
+}
+
+std::string joined(Tokens tokens, Words without = {}) {
+  std::string text;
+  for (const Token& token : tokens) {
+    if (is_any(token, without)) continue;
+    const bool tight = text.empty() || text.back() == ':' || is_any(token, Words{"*", ":"});
+    text += cat(tight ? "" : " ", token.text);
+  }
+  return text;
+}
+
+/// What all files of one program share.
+struct Job {
+  std::span<const Source> includes;
+  std::span<const std::string_view> native_keywords;
+  std::vector<std::string_view> open_files;
+  Translation result;
+
+  [[nodiscard]] bool native() const { return !native_keywords.empty(); }
+};
+
+/// One parameter, and what the rewritten kernel needs for it.
+struct Rewrite {
+  Passing passing = Passing::value;
+  Tokens replaced;
+  std::string replacement;
+  std::string prologue;
+  std::string type;  // of the value, or of the elements
+};
+
+/// Copies one file into the job's result, changing it on the way.
+class FileTranslator {
+ public:
+  FileTranslator(Job& job, const Source& source)
+      : job_{&job}, name_{source.name}, text_{source.text} {
+    if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
+    tokens_ = tokenize(text_);
+  }
+
+  void run() {  // NOLINT(misc-no-recursion): once for each level of #include
+    if (const std::size_t zero = text_.find('\0'); zero != std::string_view::npos) {
+      fail({{}, {}, 1 + count_lines(text_.substr(0, zero))}, "the text holds a NUL byte");
+    }
+    job_->open_files.push_back(name_);
+    emit(line_directive(1, name_));
+    std::size_t statement = 0;
+    for (std::size_t at = 0; at < tokens_.size(); ++at) {
+      const Token& token = tokens_[at];
+      if (token.kind == Token::Kind::directive) {
+        directive(token);
+      } else if (starts_kernel(token)) {
+        at = kernel(statement, at);
+      }
+      if (token.kind == Token::Kind::directive || is_any(tokens_[at], Words{";", "{", "}"})) {
+        statement = at + 1;
+      }
+    }
+    copy_up_to(text_.size());
+    emit("\n\n");  // the first may be spliced away by a final backslash
+    job_->open_files.pop_back();
+  }
+
+ private:
+  template <class... Parts>
+  [[noreturn]] void fail(const Token& where, const Parts&... parts) const {
+    throw BuildError{cat(name_, ":", where.line, ": ", parts...)};
+  }
+
+  [[nodiscard]] bool starts_kernel(const Token& token) const {
+    return job_->native() ? is_any(token, job_->native_keywords) : token.text == "KERNEL";
+  }
+
+  [[nodiscard]] std::size_t begin_of(const Token& token) const {
+    return static_cast<std::size_t>(token.text.data() - text_.data());
+  }
+  [[nodiscard]] std::size_t end_of(const Token& token) const {
+    return begin_of(token) + token.text.size();
+  }
+
+  void emit(std::string_view text) { job_->result.text += text; }
+
+  void copy_up_to(std::size_t position) {
+    emit(text_.substr(copied_, position - copied_));
+    copied_ = position;
+  }
+
+  void replace(Tokens tokens, std::string_view replacement) {
+    copy_up_to(begin_of(tokens.front()));
+    const std::size_t end = end_of(tokens.back());
+    emit(replacement);
+    emit(std::string(count_lines(text_.substr(copied_, end - copied_)), '\n'));
+    copied_ = end;
+  }
+
+  void directive(const Token& token) {  // NOLINT(misc-no-recursion)
+    const std::vector<Token> words = tokenize(token.text.substr(1));
+    if (words.empty()) return;
+    const std::string_view command = words.front().text;
+    if (command == "define" && !job_->native() && has_any(words, {"KERNEL"})) {
+      fail(token, "a macro cannot declare a kernel, for its spans would lose their offsets; ",
+           "write KERNEL and the parameters out, and use macros for the types or the body");
+    }
+    if (command == "include") {
+      if (!include(token, Tokens{words}.subspan(1))) return;
+    } else if (command == "pragma" && words.size() == 2 && words.back().text == "once") {
+      fail(token, "#pragma once is not supported; guard the file with #ifndef");
+    } else if (!command.starts_with("el") && command != "endif") {
+      return;
+    }
+    // After the end of a branch too: a #line inside a skipped branch is skipped with it.
+    copy_up_to(end_of(token));
+    emit(cat("\n", line_directive(token.line + count_lines(token.text), name_)));
+  }
+
+  // False if the directive is left for the compiler, as native text's own headers are.
+  bool include(const Token& token, Tokens path) {  // NOLINT(misc-no-recursion)
+    std::string_view file;
+    if (!path.empty()) {
+      const std::string_view whole{path.front().text.data(),
+                                   path.back().text.data() + path.back().text.size()};
+      if (whole.size() > 2) file = whole.substr(1, whole.size() - 2);
+    }
+    const auto found = std::ranges::find(job_->includes, file, &Source::name);
+    if (found == job_->includes.end() && job_->native()) return false;
+
+    replace({&token, 1}, "");
+    if (found == job_->includes.end()) {
+      emit(cat("\n", line_directive(token.line, name_),
+               "#error \"this file is not among ProgramOptions::includes\""));
+    } else if (std::ranges::find(job_->open_files, file) == job_->open_files.end()) {
+      emit("\n");
+      FileTranslator{*job_, *found}.run();
+    }
+    return true;
+  }
+
+  // Returns the index of the brace that opens the body.
+  std::size_t kernel(std::size_t statement, std::size_t keyword) {
+    const Tokens rest = Tokens{tokens_}.subspan(keyword);
+    const std::size_t brace = index_of(rest, "{");
+    const Tokens header = rest.first(brace);
+    const auto directive = std::ranges::find(header, Token::Kind::directive, &Token::kind);
+    if (directive != header.end() && !has_any({header.begin(), directive}, {";"})) {
+      fail(*directive, "a directive cannot stand inside a kernel's header; put it around the kernel");
+    }
+    const std::size_t open = opening_parenthesis(header);
+    if (brace == rest.size() || open < 3 || header[open - 1].kind != Token::Kind::identifier ||
+        !has_any(header.first(open), {"void"}) || has_any(header, {";"})) {
+      fail(rest.front(), "expected ", rest.front().text, " void name(parameters) { body }");
+    }
+
+    Declaration declaration{std::string{header[open - 1].text}, {}};
+    std::vector<Rewrite> rewrites;
+    std::string description = cat("BF_DESCRIBE_BEGIN(", describer_name(declaration.name), ", ",
+                                  job_->result.declarations.size(), ") ");
+    for (const Tokens tokens : split(header.subspan(open + 1, brace - open - 2), header[open])) {
+      const Rewrite& rewrite = rewrites.emplace_back(parameter(tokens));
+      description += cat("BF_DESCRIBE(", rewrite.type, ", ", tokens.back().text, ") ");
+      declaration.parameters.push_back({rewrite.passing, joined(tokens)});
+    }
+    if (std::ranges::count(rewrites, Passing::fault, &Rewrite::passing) > 1) {
+      fail(rest.front(), "a kernel takes at most one Fault, so that the lowest index is one index");
+    }
+
+    copy_up_to(begin_of(tokens_[statement]));
+    emit(cat(description, "BF_DESCRIBE_END "));
+    if (!job_->native()) replace(header.first(1), "BF_KERNEL");
+    for (const Rewrite& rewrite : rewrites) replace(rewrite.replaced, rewrite.replacement);
+    copy_up_to(end_of(rest[brace]));
+    for (const Rewrite& rewrite : rewrites) emit(rewrite.prologue);
+    job_->result.declarations.push_back(std::move(declaration));
+    return keyword + brace;
+  }
+
+  // The one that matches the header's last token, or 0.
+  static std::size_t opening_parenthesis(Tokens header) {
+    if (header.back().text != ")") return 0;
+    std::size_t depth = 0;
+    for (std::size_t at = header.size(); at-- > 0;) {
+      if (header[at].text == ")") ++depth;
+      if (header[at].text == "(" && --depth == 0) return at;
+    }
+    return 0;
+  }
+
+  [[nodiscard]] std::vector<Tokens> split(Tokens list, const Token& where) const {
+    std::vector<Tokens> parameters;
+    if (list.empty() || joined(list) == "void") return parameters;
+    for (;;) {
+      const std::size_t comma = index_of(list, ",");
+      if (comma == 0) fail(where, "a parameter is missing");
+      parameters.push_back(list.first(comma));
+      if (comma == list.size()) return parameters;
+      list = list.subspan(comma + 1);
+    }
+  }
+
+  [[nodiscard]] Rewrite parameter(Tokens tokens) const {
+    const std::string_view name = tokens.back().text;
+    const Tokens type = tokens.first(tokens.size() - 1);
+    const std::size_t star = index_of(type, "*");
+    if (type.empty() || !is_identifier(name) || has_any(type, {"(", "[", "&", "="}) ||
+        std::ranges::count(type, "*", &Token::text) > 1) {
+      fail(tokens.front(), "cannot read the parameter `", joined(tokens),
+           "`; write `type name` or `GLOBAL type* name`, with no macro for the whole of it");
+    }
+
+    const Words global{"GLOBAL", "__global", "global"};
+    const Words local{"LOCAL_PTR", "__local", "local"};
+    const std::string element = joined(type.first(star), {"const", "volatile", "GLOBAL", "__global",
+                                                          "global", "LOCAL_PTR", "__local", "local"});
+    const auto through = [&](Passing passing, std::string_view macro, const std::string& first,
+                             const std::string& second) {
+      const std::string arguments = cat("(", first, ", ", second, ", ", name, ")");
+      return Rewrite{passing, tokens, cat(macro, "_PARAMETER", arguments),
+                     cat(" ", macro, "_PROLOGUE", arguments), element};
+    };
+    if (star == type.size()) {
+      if (element != "Fault" || job_->native()) {
+        return through(Passing::value, "BF_VALUE", element, joined(type));
+      }
+      return {Passing::fault, tokens, cat("BF_FAULT_PARAMETER(", name, ")"),
+              cat(" BF_FAULT_PROLOGUE(", name, ")"), "u32"};
+    }
+
+    const std::string pointer = joined(type.first(star + 1));
+    const std::string qualifiers = joined(type.subspan(star + 1));
+    if (has_any(type, local)) return through(Passing::local, "BF_LOCAL", pointer, qualifiers);
+    if (!has_any(type, global) && !job_->native()) {
+      fail(tokens.front(), "the pointer `", name, "` must be declared GLOBAL or LOCAL_PTR");
+    }
+    return through(has_any(type.first(star), {"const"}) ? Passing::const_span : Passing::span,
+                   "BF_SPAN", pointer, qualifiers);
+  }
+
+  Job* job_;
+  std::string_view name_;
+  std::string_view text_;
+  std::vector<Token> tokens_;
+  std::size_t copied_ = 0;
+};
+
+}  // namespace
+
+Translation translate(const Source& source, std::span<const Source> includes,
+                      std::span<const std::string_view> native_keywords) {
+  Job job{includes, native_keywords, {}, {}};
+  FileTranslator{job, source}.run();
+  return std::move(job.result);
+}
+
+std::string describer_name(std::string_view kernel) { return cat("bf_describe_", kernel); }
+
+std::string line_directive(std::size_t line, std::string_view file) {
+  std::string literal;
+  for (const char c : file) {
+    if (c == '"' || c == '\\' || c == '?') literal += '\\';
+    literal += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+  }
+  return cat("#line ", line, " \"", literal, "\"\n");
+}
+
+}  // namespace bifold::detail

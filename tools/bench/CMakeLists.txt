@@ -1,0 +1,17 @@
+bifold_optional(found bifold-bench CLI11 libcli11-dev nlohmann_json nlohmann-json3-dev fmt libfmt-dev)
+if(NOT found)
+  return()
+endif()
+
+add_executable(bifold-bench main.cpp cases.cpp data.cpp measure.cpp report.cpp)
+bifold_program(bifold-bench bifold-bench)
+bifold_embed_kernels(bifold-bench FILES data.kernel)
+target_link_libraries(bifold-bench PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only)
+target_compile_options(bifold-bench PRIVATE -ffp-contract=off)
+
+if(bifold_backend STREQUAL "cuda")
+  bifold_add_cuda_source(bifold-bench peers_cuda.cu)
+else()
+  target_sources(bifold-bench PRIVATE peers_opencl.cpp)
+  target_link_libraries(bifold-bench PRIVATE Boost::headers)
+endif()

@@ -1,0 +1,161 @@
+#include "cases.hpp"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "data.hpp"
+#include "peers.hpp"
+
+namespace bench {
+namespace {
+
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+
+constexpr std::size_t scratch_allowance = std::size_t{1} << 20U;
+
+/// What a case sets up before it is checked and timed.
+struct Workload {
+  std::function<void(bf::Queue&)> ours;
+  Peers peers;
+  Call reset;                              // makes the output wrong again
+  std::function<bool(bool ours)> is_right;
+  Call copy;
+  bool consumes_input = false;             // and so is reset before each timed run too
+  std::size_t scratch_allowed = 0;
+};
+
+std::vector<Row> measure(bf::Queue& queue, const Case& self, const Workload& work) {
+  const auto verify = [&](bool ours, const std::string& who) {
+    if (work.is_right(ours)) return;
+    throw std::runtime_error{fmt::format("{} at n = {}: {}'s result is wrong", self.name, self.n, who)};
+  };
+  std::vector<Call> calls{work.copy};
+  for (const Peer& peer : work.peers) {
+    work.reset();
+    peer.run();
+    verify(false, peer.name);
+    calls.push_back(peer.run);
+  }
+  work.reset();
+  const std::size_t scratch = scratch_of(queue, work.ours);
+
+  // Ours goes last, so that the result that is checked comes from a timed run.
+  calls.emplace_back([&] { work.ours(queue); });
+  const std::vector<double> times = race(queue, device_time, work.consumes_input ? work.reset : [] {}, calls);
+  verify(true, "Bifold");
+
+  std::vector<Row> rows;
+  for (std::size_t i = 0; i < work.peers.size(); ++i) {
+    rows.push_back({self.name + work.peers[i].suffix, self.n, times.back(), work.peers[i].name,
+                    times[1 + i], times.front(), scratch, work.scratch_allowed + scratch_allowance});
+  }
+  return rows;
+}
+
+// A peer's float sums come in another order, and so have no bits to be checked against.
+template <class T>
+bool can_check(bool ours) {
+  return ours || std::integral<T>;
+}
+
+template <class T>
+std::vector<Row> scan_case(bf::Queue& queue, const Case& self) {
+  const RandomData<T> input{queue, self.n};
+  bf::Buffer<T> output{queue, self.n};
+  bf::Buffer<T> copied{queue, self.n};
+  return measure(queue, self,
+                 {.ours = [&](bf::Queue& on) { bf::inclusive_scan(on, input, output); },
+                  .peers = scan_peers<T>(queue, input.span(), output),
+                  .reset = [&] { bf::fill(queue, output, T{}); },
+                  .is_right = [&](bool ours) { return !can_check<T>(ours) || is_scan_of<T>(queue, input, output); },
+                  .copy = [&] { bf::copy(queue, input, copied); },
+                  .scratch_allowed = output.size_bytes() / 100});
+}
+
+template <class T>
+std::vector<Row> reduce_case(bf::Queue& queue, const Case& self) {
+  const RandomData<T> input{queue, self.n};
+  bf::Buffer<T> ours{queue, 1};
+  bf::Buffer<T> theirs{queue, 1};
+  bf::Buffer<T> copied{queue, self.n};
+  const T wanted = sum_of(input);
+  return measure(queue, self,
+                 {.ours = [&](bf::Queue& on) { bf::reduce(on, input, ours); },
+                  .peers = reduce_peers<T>(queue, input.span(), theirs),
+                  .reset = [&] { bf::fill(queue, ours, T{}); },
+                  .is_right = [&](bool own) { return !can_check<T>(own) || bf::to_host(queue, own ? ours : theirs).front() == wanted; },
+                  .copy = [&] { bf::copy(queue, input, copied); },
+                  .scratch_allowed = copied.size_bytes() / 100});
+}
+
+template <class Key, bool WithValues>
+std::vector<Row> sort_case(bf::Queue& queue, const Case& self) {
+  const RandomData<Key> input{queue, self.n};
+  bf::Buffer<Key> keys{queue, self.n};
+  bf::Buffer<u32> values{queue, WithValues ? self.n : 0};
+  const auto number = data_program<u32>(queue).kernel<bf::Span<u32>, u64>("number");
+  const Call copy = [&] { bf::copy(queue, input, keys); };
+  return measure(queue, self,
+                 {.ours = [&](bf::Queue& on) { WithValues ? bf::sort_by_key(on, keys, values) : bf::sort(on, keys); },
+                  .peers = sort_peers<Key>(queue, keys, values),
+                  .reset = [&] {
+                        copy();
+                        number(queue, values.size(), values, values.size());
+                      },
+                  .is_right = [&](bool ours) { return is_sort_of<Key>(queue, input, keys, values, ours); },
+                  .copy = copy,
+                  .consumes_input = true,
+                  .scratch_allowed = (keys.size_bytes() + values.size_bytes()) / 10 * 11});
+}
+
+std::vector<Row> launch_case(bf::Queue& queue, const Case& self) {
+  const RandomData<float> input{queue, self.n};
+  const bf::Span<const float> from = input.span();
+  bf::Buffer<float> ours{queue, self.n};
+  bf::Buffer<float> theirs{queue, self.n};
+  const auto assign = data_program<float>(queue).kernel<bf::Span<const float>, bf::Span<float>, u64>("assign");
+  const Peer peer = launch_peer(queue, from, theirs);
+  const std::vector<double> times =
+      race(queue, host_time, [] {}, {peer.run, [&] { assign(queue, self.n, from, ours, self.n); }});
+  if (bf::to_host(queue, ours).front() != input[0] || bf::to_host(queue, theirs).front() != input[0]) {
+    throw std::runtime_error{"launch: a kernel did not run"};
+  }
+  return {{self.name, self.n, times[1], peer.name, times[0], std::nullopt, 0, 0}};
+}
+
+}  // namespace
+
+std::vector<Case> cases_for(const bf::DeviceInfo& device) {
+  struct Family {
+    const char* name;
+    decltype(Case::run) run;
+    std::size_t element_size;
+    bool runs = true;
+  };
+  const std::vector<Family> families{{"scan_f32", scan_case<float>, 4},
+                                     {"scan_u32", scan_case<u32>, 4},
+                                     {"scan_f64", scan_case<double>, 8, device.fp64},
+                                     {"reduce_f32", reduce_case<float>, 4},
+                                     {"reduce_u32", reduce_case<u32>, 4},
+                                     {"sort_u32", sort_case<u32, false>, 4},
+                                     {"sort_f32", sort_case<float, false>, 4},
+                                     {"sort_pairs_u32", sort_case<u32, true>, 8},
+                                     {"sort_u64", sort_case<u64, false>, 8}};
+
+  // The input, the output, and scratch for Bifold and two peers.
+  constexpr std::size_t copies_at_once = 6;
+  const unsigned largest = device.kind == bf::DeviceKind::gpu ? 28 : 24;
+  std::vector<Case> cases{{"launch", 1, launch_case}};
+  for (const Family& family : families) {
+    for (unsigned power = 16; family.runs && power <= largest; power += 4) {
+      const std::size_t bytes = family.element_size << power;
+      if (bytes > device.max_allocation_bytes || copies_at_once * bytes > device.memory_bytes) break;
+      cases.push_back({family.name, std::size_t{1} << power, family.run});
+    }
+  }
+  return cases;
+}
+
+}  // namespace bench

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <bifold/bifold.hpp>
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+namespace bf = bifold;
+
+/// One line of results. Times are medians in microseconds.
+struct Row {
+  std::string name;
+  std::size_t n = 0;
+  double bifold_us = 0;
+  std::string peer;
+  double peer_us = 0;
+  std::optional<double> copy_us;  ///< Of the input, on the device.
+  std::size_t scratch_bytes = 0;
+  std::size_t scratch_allowed = 0;
+};
+
+using Call = std::function<void()>;
+
+/// Microseconds for one call.
+using Clock = std::function<double(bf::Queue&, const Call&)>;
+
+/// Between two events around one call on an idle queue.
+double device_time(bf::Queue& queue, const Call& call);
+
+/// The host's time in the call, averaged over a batch too short to fill the driver's queue.
+double host_time(bf::Queue& queue, const Call& call);
+
+/// The median time of each call. They take turns, after a warm-up, with `prepare` before each.
+std::vector<double> race(bf::Queue& queue, const Clock& clock, const Call& prepare,
+                         const std::vector<Call>& calls);
+
+/// The pool memory that `call` needs on a new queue, beyond what is already in use.
+std::size_t scratch_of(bf::Queue& queue, const std::function<void(bf::Queue&)>& call);
+
+}  // namespace bench

@@ -1,0 +1,39 @@
+#pragma once
+
+// The other libraries' calls, on Bifold's own queue and memory. One file for each backend has them.
+
+#include <bifold/queue.hpp>
+#include <bifold/span.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+namespace bf = bifold;
+
+/// A call that is ready to run, with all the scratch that its library lets one prepare.
+struct Peer {
+  std::string name;
+  std::string suffix;  ///< For the name of the case; the first peer has none.
+  std::function<void()> run;
+};
+
+using Peers = std::vector<Peer>;
+
+template <class T>
+Peers scan_peers(bf::Queue& queue, const bf::Span<const T>& input, const bf::Span<T>& output);
+
+template <class T>
+Peers reduce_peers(bf::Queue& queue, const bf::Span<const T>& input, const bf::Span<T>& result);
+
+/// In place. `values` may be empty.
+template <class Key>
+Peers sort_peers(bf::Queue& queue, const bf::Span<Key>& keys, const bf::Span<std::uint32_t>& values);
+
+/// One launch, through the raw API, of a kernel like data.kernel's `assign`.
+Peer launch_peer(bf::Queue& queue, const bf::Span<const float>& input, const bf::Span<float>& output);
+
+}  // namespace bench

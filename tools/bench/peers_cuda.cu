@@ -1,0 +1,134 @@
+#include "peers.hpp"
+
+#include <bifold/buffer.hpp>
+#include <bifold/interop/cuda.hpp>
+
+#include <thrust/scan.h>
+#include <thrust/sort.h>
+#include <thrust/system/cuda/execution_policy.h>
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+
+#include <memory>
+#include <stdexcept>
+
+namespace bench {
+namespace {
+
+using bf::cuda::device_pointer;
+using bf::cuda::native_stream;
+
+void check(cudaError_t status) {
+  if (status != cudaSuccess) throw std::runtime_error{cudaGetErrorString(status)};
+}
+
+// CUB is at its fastest with 32-bit counts.
+int count_of(const auto& span) { return static_cast<int>(span.size()); }
+
+// `call` takes CUB's scratch and its size. `kept` is whatever else must live as long as the peer.
+template <class Call, class... Kept>
+Peer cub_peer(bf::Queue& queue, Call call, Kept... kept) {
+  std::size_t bytes = 0;
+  check(call(nullptr, bytes));
+  const bf::Span<char> scratch = bf::Buffer<char>{queue, bytes};
+  char* start = device_pointer(queue, scratch);
+  return {"CUB", "", [call, start, bytes, scratch, kept...]() mutable { check(call(start, bytes)); }};
+}
+
+// Thrust's calls here each ask for one block, and get the same one every time.
+class OneBlock {
+ public:
+  using value_type = char;
+
+  explicit OneBlock(bf::Queue& queue) : queue_{&queue} {}
+
+  char* allocate(std::ptrdiff_t bytes) {
+    if (std::exchange(lent_, true)) throw std::logic_error{"Thrust asked for a second block"};
+    block_.resize(*queue_, static_cast<std::size_t>(bytes));
+    return device_pointer(*queue_, block_);
+  }
+  void deallocate(char* /*block*/, std::size_t /*bytes*/) { lent_ = false; }
+
+ private:
+  bf::Queue* queue_;
+  bf::Buffer<char> block_;
+  bool lent_ = false;
+};
+
+template <class Call>
+Peer thrust_peer(bf::Queue& queue, Call call) {
+  return {"Thrust", "_thrust", [call, stream = native_stream(queue), block = std::make_shared<OneBlock>(queue)] {
+            call(thrust::cuda::par_nosync(*block).on(stream));
+          }};
+}
+
+__global__ void assign(const float* input, float* output, std::uint64_t count) {
+  const std::uint64_t i = std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (i < count) output[i] = input[i];
+}
+
+}  // namespace
+
+template <class T>
+Peers scan_peers(bf::Queue& queue, const bf::Span<const T>& input, const bf::Span<T>& output) {
+  const T* in = device_pointer(queue, input);
+  T* out = device_pointer(queue, output);
+  const int count = count_of(input);
+  Peers peers{cub_peer(queue, [=, stream = native_stream(queue)](char* scratch, std::size_t& bytes) {
+    return cub::DeviceScan::InclusiveSum(scratch, bytes, in, out, count, stream);
+  })};
+  if constexpr (std::same_as<T, float>) {
+    peers.push_back(thrust_peer(queue, [=](auto policy) { thrust::inclusive_scan(policy, in, in + count, out); }));
+  }
+  return peers;
+}
+
+template <class T>
+Peers reduce_peers(bf::Queue& queue, const bf::Span<const T>& input, const bf::Span<T>& result) {
+  return {cub_peer(queue, [in = device_pointer(queue, input), out = device_pointer(queue, result),
+                           count = count_of(input), stream = native_stream(queue)](char* scratch, std::size_t& bytes) {
+    return cub::DeviceReduce::Sum(scratch, bytes, in, out, count, stream);
+  })};
+}
+
+template <class Key>
+Peers sort_peers(bf::Queue& queue, const bf::Span<Key>& keys, const bf::Span<std::uint32_t>& values) {
+  const bf::Span<Key> spare_keys = bf::Buffer<Key>{queue, keys.size()};
+  const bf::Span<std::uint32_t> spare_values = bf::Buffer<std::uint32_t>{queue, values.size()};
+  const cub::DoubleBuffer<Key> both_keys{device_pointer(queue, keys), device_pointer(queue, spare_keys)};
+  const cub::DoubleBuffer<std::uint32_t> both_values{device_pointer(queue, values), device_pointer(queue, spare_values)};
+  Key* first_key = both_keys.d_buffers[0];
+  std::uint32_t* first_value = both_values.d_buffers[0];
+  const int count = count_of(keys);
+
+  // With two buffers CUB copies nothing, and its even number of passes ends where it began.
+  const auto call = [=, stream = native_stream(queue)](char* scratch, std::size_t& bytes) {
+    auto k = both_keys;
+    auto v = both_values;
+    constexpr int bits = 8 * sizeof(Key);
+    if constexpr (std::same_as<Key, std::uint32_t>) {
+      if (first_value != nullptr) return cub::DeviceRadixSort::SortPairs(scratch, bytes, k, v, count, 0, bits, stream);
+    }
+    return cub::DeviceRadixSort::SortKeys(scratch, bytes, k, count, 0, bits, stream);
+  };
+  Peers peers{cub_peer(queue, call, spare_keys, spare_values)};
+  if constexpr (std::same_as<Key, std::uint32_t>) {
+    if (first_value != nullptr) {
+      peers.push_back(thrust_peer(queue, [=](auto policy) {
+        thrust::stable_sort_by_key(policy, first_key, first_key + count, first_value);
+      }));
+    }
+  }
+  return peers;
+}
+
+Peer launch_peer(bf::Queue& queue, const bf::Span<const float>& input, const bf::Span<float>& output) {
+  return {"CUDA runtime", "",
+          [in = device_pointer(queue, input), out = device_pointer(queue, output), count = input.size(),
+           stream = native_stream(queue)] { assign<<<1, 256, 0, stream>>>(in, out, count); }};
+}
+
+#include "peers_instances.inc"
+
+}  // namespace bench

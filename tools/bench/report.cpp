@@ -1,0 +1,86 @@
+#include "report.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <array>
+#include <bit>
+#include <cstdio>
+#include <string_view>
+
+namespace bench {
+namespace {
+
+/// The least ratio of the peer's time to ours, from 2^24 elements on.
+struct Target {
+  std::string_view start_of_name;
+  std::string_view peer;
+  bf::DeviceKind kind;
+  double ratio;
+};
+
+// Two runs of one call differ by up to 3%.
+constexpr double level = 0.97;
+constexpr std::size_t targets_from = std::size_t{1} << 24U;
+constexpr double launch_allowance_us = 1;
+constexpr std::array targets{
+    Target{"scan_f32", "CUB", bf::DeviceKind::gpu, 1.05},
+    Target{"reduce_", "CUB", bf::DeviceKind::gpu, level},
+    Target{"sort_u", "CUB", bf::DeviceKind::gpu, level},
+    Target{"sort_pairs_u", "CUB", bf::DeviceKind::gpu, level},
+    Target{"sort_", "Boost.Compute", bf::DeviceKind::gpu, 5},
+    Target{"scan_", "Boost.Compute", bf::DeviceKind::cpu, level},
+    Target{"sort_", "Boost.Compute", bf::DeviceKind::cpu, 5},
+};
+
+std::string verdict(const Row& row, const bf::DeviceInfo& device) {
+  const auto judged = [](const std::string& target, bool met) { return target + (met ? " met" : " MISSED"); };
+  if (row.scratch_bytes > row.scratch_allowed) return judged("scratch", false);
+  if (row.name == "launch") return judged("+1 us", row.bifold_us <= row.peer_us + launch_allowance_us);
+  for (const Target& target : targets) {
+    if (row.n >= targets_from && row.name.starts_with(target.start_of_name) && row.peer == target.peer &&
+        device.kind == target.kind) {
+      return judged(fmt::format("{}x", target.ratio), row.peer_us >= target.ratio * row.bifold_us);
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string label(const std::string& name, std::size_t n) {
+  if (n > 1 && std::has_single_bit(n)) return fmt::format("{}/2^{}", name, std::countr_zero(n));
+  return fmt::format("{}/{}", name, n);
+}
+
+void print_heading(const bf::DeviceInfo& device) {
+  fmt::print("{} on {} ({})\n", bf::backend_name(), device.name, device.platform);
+  fmt::print("{:<27}{:>11}  {:<13}{:>11}{:>8}{:>9}{:>13}  {}\n", "case", "Bifold us", "peer", "peer us",
+             "ratio", "copy us", "scratch KiB", "target");
+}
+
+void print(const Row& row, const bf::DeviceInfo& device) {
+  fmt::print("{:<27}{:>11.2f}  {:<13}{:>11.2f}{:>8.2f}{:>9}{:>13}  {}\n", label(row.name, row.n),
+             row.bifold_us, row.peer, row.peer_us, row.peer_us / row.bifold_us,
+             row.copy_us ? fmt::format("{:.1f}", *row.copy_us) : "", row.scratch_bytes >> 10U,
+             verdict(row, device));
+  static_cast<void>(std::fflush(stdout));
+}
+
+void write_json(const std::vector<Row>& rows, const bf::DeviceInfo& device, std::ostream& out) {
+  using Json = nlohmann::ordered_json;
+  Json list = Json::array();
+  for (const Row& row : rows) {
+    list.push_back({{"case", row.name},
+                    {"n", row.n},
+                    {"backend", bf::backend_name()},
+                    {"device", device.name},
+                    {"bifold_us", row.bifold_us},
+                    {"peer", row.peer},
+                    {"peer_us", row.peer_us},
+                    {"copy_us", row.copy_us ? Json(*row.copy_us) : Json(nullptr)}});
+  }
+  out << list.dump(1, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
+}  // namespace bench

@@ -1,0 +1,9 @@
+bifold_optional(found bifold CLI11 libcli11-dev nlohmann_json nlohmann-json3-dev)
+if(NOT found)
+  return()
+endif()
+
+add_executable(bifold-cli main.cpp devices.cpp)
+bifold_program(bifold-cli bifold)
+target_link_libraries(bifold-cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(bifold-cli PRIVATE BIFOLD_VERSION_TEXT="${PROJECT_VERSION}")

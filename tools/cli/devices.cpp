@@ -1,0 +1,77 @@
+#include "devices.hpp"
+
+#include <bifold/bifold.hpp>
+
+#include <nlohmann/json.hpp>
+
+#include <exception>
+#include <optional>
+#include <string>
+
+namespace cli {
+namespace {
+
+namespace bf = bifold;
+
+std::string kind_name(bf::DeviceKind kind) {
+  if (kind == bf::DeviceKind::gpu) return "gpu";
+  return kind == bf::DeviceKind::cpu ? "cpu" : "other";
+}
+
+nlohmann::ordered_json as_json(const bf::DeviceInfo& info, bool is_default) {
+  return {{"index", info.index},
+          {"name", info.name},
+          {"backend", bf::backend_name()},
+          {"platform", info.platform},
+          {"kind", kind_name(info.kind)},
+          {"default", is_default},
+          {"memory_bytes", info.memory_bytes},
+          {"max_allocation_bytes", info.max_allocation_bytes},
+          {"local_memory_bytes", info.local_memory_bytes},
+          {"compute_units", info.compute_units},
+          {"max_group_size", info.max_group_size},
+          {"max_group_extent", info.max_group_extent},
+          {"subgroup_size", info.subgroup_size},
+          {"fp64", info.fp64},
+          {"atomics64", info.atomics64},
+          {"strict_arithmetic", info.strict_arithmetic}};
+}
+
+void print(const bf::DeviceInfo& info, bool is_default, std::ostream& out) {
+  const auto yes = [](bool flag) { return flag ? "yes" : "no"; };
+  out << info.index << ": " << info.name << (is_default ? " (default)" : "") << "\n"
+      << "   " << kind_name(info.kind) << ", " << bf::backend_name() << " through " << info.platform << "\n"
+      << "   memory: " << (info.memory_bytes >> 20U) << " MiB, at most "
+      << (info.max_allocation_bytes >> 20U) << " MiB in one buffer\n"
+      << "   " << info.compute_units << " compute units; groups of up to " << info.max_group_size
+      << " with " << (info.local_memory_bytes >> 10U) << " KiB of local memory\n"
+      << "   fp64: " << yes(info.fp64) << ", strict arithmetic: " << yes(info.strict_arithmetic)
+      << ", 64-bit atomics: " << yes(info.atomics64)
+      << ", sub-groups: " << yes(info.subgroup_size != 0) << "\n";
+}
+
+}  // namespace
+
+void list_devices(const DevicesOptions& options, std::ostream& out) {
+  // A mistyped BIFOLD_DEVICE is just when the list is wanted.
+  std::optional<bf::Device> chosen;
+  std::exception_ptr no_default;
+  try {
+    chosen = bf::default_device();
+  } catch (const bf::NoDevice&) {
+    no_default = std::current_exception();
+  }
+
+  auto list = nlohmann::ordered_json::array();
+  for (const bf::Device& device : bf::devices()) {
+    if (options.json) {
+      list.push_back(as_json(device.info(), device == chosen));
+    } else {
+      print(device.info(), device == chosen, out);
+    }
+  }
+  if (options.json) out << list.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+  if (no_default) std::rethrow_exception(no_default);
+}
+
+}  // namespace cli

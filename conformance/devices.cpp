@@ -36,7 +36,8 @@ TEST_CASE("[two devices] memory and kernels of another device are refused") {
   bf::Queue here{device()};
   bf::Queue there{other};
   bf::Buffer<i32> foreign = bf::to_device(there, std::vector{2, 1});
-  const auto touch = bf::Program{device(), "KERNEL void touch(GLOBAL i32* x) {}"}.kernel<bf::Span<i32>>("touch");
+  const auto touch =
+      bf::Program{device(), "KERNEL void touch(GLOBAL i32* x) {}"}.kernel<bf::Span<i32>>("touch");
   CHECK_REFUSED(bf::InvalidArgument, "but the queue is on device", bf::sort(here, foreign));
   CHECK_REFUSED(bf::InvalidArgument, "but the queue is on device", bf::to_host(here, foreign));
   CHECK_REFUSED(bf::InvalidArgument, "a span is on device", touch(here, 1, foreign));

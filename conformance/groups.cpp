@@ -5,7 +5,8 @@ namespace {
 
 TEST_CASE_TEMPLATE("group-wide scans have the bits of device-wide ones", T, i32, u64, f32, f64) {
   bf::Queue queue{device()};
-  const auto fold = bf::Program{device(), R"(
+  const auto fold = bf::Program{device(),
+                                R"(
     KERNEL void fold(GLOBAL const T* in, GLOBAL T* out) {
       LOCAL T scratch[128];
       const u32 n = group_size(), i = local_index();
@@ -15,7 +16,9 @@ TEST_CASE_TEMPLATE("group-wide scans have the bits of device-wide ones", T, i32,
       out[2 * n + i] = group_sum(own, scratch);
       out[3 * n + i] = group_inclusive_min(own, scratch);
       out[4 * n + i] = group_max(own, scratch);
-    })", {.defines = {{"T", name_of<T>()}}}}.template kernel<bf::Span<const T>, bf::Span<T>>("fold");
+    })",
+                                {.defines = {{"T", name_of<T>()}}}}
+                        .template kernel<bf::Span<const T>, bf::Span<T>>("fold");
 
   for (const auto& [x, y] : {std::pair<std::size_t, std::size_t>{1, 1}, {9, 3}, {128, 1}}) {
     const std::size_t size = x * y;
@@ -24,7 +27,9 @@ TEST_CASE_TEMPLATE("group-wide scans have the bits of device-wide ones", T, i32,
     const std::vector<T> values = random_values<T>(size);
     bf::Buffer<T> out{queue, 5 * size};
     fold(queue, bf::Range{x, y}.in_groups_of(x, y), bf::to_device(queue, values), out);
-    const auto part = [&](std::size_t index) { return bf::to_host(queue, out.subspan(index * size, size)); };
+    const auto part = [&](std::size_t index) {
+      return bf::to_host(queue, out.subspan(index * size, size));
+    };
     const std::vector<T> sums = prefixes(values);
     check_bits(part(0), inclusive_part(sums));
     check_bits(part(1), exclusive_part(sums));
@@ -47,15 +52,17 @@ TEST_CASE("[subgroups] shuffles and ballots see the other lanes") {
       subgroup_barrier();
       device_fence();
       out[4] = subgroup_ballot(lane % 8 == 1);
-    })"}.kernel<bf::Span<u64>>("trade");
+    })"}
+                         .kernel<bf::Span<u64>>("trade");
   const u64 width = device().info().subgroup_size;
   bf::Buffer<u64> out{queue, 2 * width * 5};
   trade(queue, bf::Range{2 * width}.in_groups_of(2 * width), out);
   std::vector<u64> wanted;
   for (u64 i = 0; i < 2 * width; ++i) {
     const u64 lane = i % width;
-    wanted.insert(wanted.end(), {((i - lane + 3) << 32U) | 1U, lane ^ 5U, lane < 2 ? lane : lane - 2,
-                                 lane + 2 < width ? lane + 2 : lane, u64{0x0202020202020202} >> (64 - width)});
+    wanted.insert(wanted.end(),
+                  {((i - lane + 3) << 32U) | 1U, lane ^ 5U, lane < 2 ? lane : lane - 2,
+                   lane + 2 < width ? lane + 2 : lane, u64{0x0202020202020202} >> (64 - width)});
   }
   check_bits(bf::to_host(queue, out), wanted);
 }

@@ -22,9 +22,9 @@ std::vector<std::size_t> sizes(std::initializer_list<std::size_t> wanted) {
 }
 
 std::vector<std::size_t> scan_sizes() {
-  return sizes({1,    2,    3,     5,     31,    128,    129,    1023,   1024,    1025,
-                2047, 2048, 2049,  4095,  4096,  4097,   8193,   65535,  65536,   65537,
-                100'003, 131'071, 131'072, 131'073, 1'048'576, 1'048'577});
+  return sizes({1,     2,     3,       5,       31,      128,     129,       1023,     1024,
+                1025,  2047,  2048,    2049,    4095,    4096,    4097,      8193,     65535,
+                65536, 65537, 100'003, 131'071, 131'072, 131'073, 1'048'576, 1'048'577});
 }
 
 void keep_busy(bf::Queue& queue) {
@@ -33,7 +33,8 @@ void keep_busy(bf::Queue& queue) {
       u32 x = 1;
       for (u32 i = 0; i < rounds; ++i) x = (x ^ x >> 15) * 0x2c1b3c6dU + i;
       out[0] = x;
-    })"}.kernel<bf::Span<u32>, u32>("churn");
+    })"}
+                                .kernel<bf::Span<u32>, u32>("churn");
   const u32 rounds = device().info().kind == bf::DeviceKind::gpu ? 10'000'000 : 50'000'000;
   static bf::Buffer<u32> sink{queue, 1};
   churn(queue, bf::Range{1}.in_groups_of(1), sink, rounds);

@@ -80,10 +80,10 @@ inline bool contains(std::string_view text, std::string_view part) {
 }
 
 /// Checks that the call throws an `E` whose message contains `part`.
-#define CHECK_REFUSED(E, part, ...)                                                \
-  do {                                                                             \
+#define CHECK_REFUSED(E, part, ...)                                                     \
+  do {                                                                                  \
     const std::string message = message_of<E>([&] { static_cast<void>(__VA_ARGS__); }); \
-    CHECK_MESSAGE(contains(message, part), message);                               \
+    CHECK_MESSAGE(contains(message, part), message);                                    \
   } while (false)
 
 /// Random bits, and for floats finite values of both signs and mixed magnitude. It avoids the
@@ -95,7 +95,8 @@ std::vector<T> random_values(std::size_t count, u64 seed = 1) {
   if constexpr (std::floating_point<T>) {
     for (T& value : values) {
       const u64 bits = engine();
-      value = static_cast<T>(static_cast<i64>(bits)) / T{0x1p63} * static_cast<T>(1U << (bits % 24));
+      value =
+          static_cast<T>(static_cast<i64>(bits)) / T{0x1p63} * static_cast<T>(1U << (bits % 24));
     }
   } else {
     const std::span bytes = std::as_writable_bytes(std::span{values});
@@ -136,7 +137,8 @@ class Fenced {
 
   /// A span of a span, as users make them.
   [[nodiscard]] bf::Span<T> span() {
-    return buffer_.subspan(offset_ / 2).subspan(offset_ - (offset_ / 2), buffer_.size() - fence_.size());
+    return buffer_.subspan(offset_ / 2)
+        .subspan(offset_ - (offset_ / 2), buffer_.size() - fence_.size());
   }
 
   /// The values, once the fence has been checked.

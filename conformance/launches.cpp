@@ -15,13 +15,15 @@ const auto& visit() {
       for (u32 d = 0; d < 3; ++d) sane = sane && local_id(d) < local_size(d) && group_id(d) < group_count(d);
       const u64 i = (z * ny + y) * nx + x;
       if (sane) atomic_add(cells + i, (u32)i + 1);
-    })"}.kernel<bf::Span<u32>, u64, u64, u64>("visit");
+    })"}
+                                 .kernel<bf::Span<u32>, u64, u64, u64>("visit");
   return kernel;
 }
 
 void check_covers(const bf::Range& range) {
   const auto [x, y, z] = range.items();
-  const std::string shape = std::to_string(x) + " x " + std::to_string(y) + " x " + std::to_string(z);
+  const std::string shape =
+      std::to_string(x) + " x " + std::to_string(y) + " x " + std::to_string(z);
   CAPTURE(shape);
   bf::Queue queue{device()};
   Fenced<u32> cells{queue, std::vector<u32>(x * y * z), 1};
@@ -32,7 +34,8 @@ void check_covers(const bf::Range& range) {
 }
 
 TEST_CASE("a launch visits every work-item once in one to three dimensions") {
-  for (const bf::Range range : {bf::Range{0}, {5, 0}, {1}, {257}, {33, 17}, {3, 5, 70}}) check_covers(range);
+  for (const bf::Range range : {bf::Range{0}, {5, 0}, {1}, {257}, {33, 17}, {3, 5, 70}})
+    check_covers(range);
 }
 
 TEST_CASE("[large] a range may be long along any axis") {
@@ -47,7 +50,8 @@ TEST_CASE("a launch gets the groups that it asks for") {
     KERNEL void measure(GLOBAL u32* out) {
       if (global_id(0) + global_id(1) + global_id(2) != 0) return;
       for (u32 d = 0; d < 3; ++d) out[d] = local_size(d) * 100 + (u32)group_count(d);
-    })"}.kernel<bf::Span<u32>>("measure");
+    })"}
+                           .kernel<bf::Span<u32>>("measure");
   bf::Buffer<u32> out{queue, 3};
   const u32 x = measure.max_group_size() >= 30 ? 5 : 1;
   const u32 y = x == 1 ? 1 : 3;
@@ -64,7 +68,8 @@ TEST_CASE("groups and ranges beyond the device are refused") {
   bf::Queue queue{device()};
   const auto launch = [&](const bf::Range& range) { visit()(queue, range, {}, 0, 0, 0); };
   const std::size_t most = device().info().max_group_size;
-  CHECK_REFUSED(bf::InvalidArgument, "visit: the group is 0 x 1 x 1", launch(bf::Range{1}.in_groups_of(0)));
+  CHECK_REFUSED(bf::InvalidArgument, "visit: the group is 0 x 1 x 1",
+                launch(bf::Range{1}.in_groups_of(0)));
   CHECK_REFUSED(bf::InvalidArgument, "the group is", launch(bf::Range{1}.in_groups_of(most, 2)));
   CHECK_REFUSED(bf::InvalidArgument, "groups of", launch(~std::size_t{0}));
   CHECK_REFUSED(bf::InvalidArgument, "groups of", launch({1U << 30U, 1U << 30U, 1U << 30U}));
@@ -78,11 +83,14 @@ TEST_CASE("spans at any offset reach a kernel that has local arrays") {
       tile[local_id(0)] = in[global_id(0)];
       group_barrier();
       out[global_id(0)] = tile[(local_id(0) + 1) % local_size(0)];
-    })"}.kernel<bf::Span<const u8>, bf::Span<u64>>("rotate_groups");
+    })"}
+                          .kernel<bf::Span<const u8>, bf::Span<u64>>("rotate_groups");
   const std::size_t group = std::min<std::size_t>(64, rotate.max_group_size());
-  const std::vector<u8> values = random_values<u8>(group * std::min<std::size_t>(max_size() / 64, 4000));
+  const std::vector<u8> values =
+      random_values<u8>(group * std::min<std::size_t>(max_size() / 64, 4000));
   std::vector<u64> wanted(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) wanted[i] = values[(i / group * group) + ((i + 1) % group)];
+  for (std::size_t i = 0; i < values.size(); ++i)
+    wanted[i] = values[(i / group * group) + ((i + 1) % group)];
   for (const std::size_t offset : {1U, 3U, 31U}) {
     Fenced<u8> in{queue, values, offset};
     Fenced<u64> out{queue, std::vector<u64>(values.size()), offset};
@@ -121,8 +129,9 @@ TEST_CASE("numbers and vectors and structs arrive whole") {
       out[0] = a; out[1] = (i64)b.y; out[2] = mode; out[3] = (i64)p.position.w; out[4] = p.tag;
       out[5] = p.id; out[6] = c.z; out[7] = d.w; out[8] = all[0].id;
       made[0] = make_f32x4(b.x, b.y, p.position.x, all[0].position.z);
-    })"}.kernel<bf::Span<i64>, i8, bf::f32x2, Mode, Particle, bf::u8x4, bf::i64x4,
-                bf::Span<const Particle>, bf::Span<bf::f32x4>>("take");
+    })"}
+                        .kernel<bf::Span<i64>, i8, bf::f32x2, Mode, Particle, bf::u8x4, bf::i64x4,
+                                bf::Span<const Particle>, bf::Span<bf::f32x4>>("take");
   const Particle particle{{1, 2, 3, 4}, 200, -(i64{1} << 50)};
   const bf::Buffer<Particle> all = bf::to_device(queue, std::vector{Particle{}, particle});
   bf::Buffer<i64> out{queue, 9};
@@ -135,7 +144,8 @@ TEST_CASE("numbers and vectors and structs arrive whole") {
 
 TEST_CASE("local memory sized at launch is separate and aligned and bounded") {
   bf::Queue queue{device()};
-  const auto share = bf::Program{device(), R"(
+  const auto share =
+      bf::Program{device(), R"(
     KERNEL void share(GLOBAL u32* out, LOCAL_PTR u8* bytes, LOCAL_PTR u32x4* wide, u32 n) {
       LOCAL u32 fixed[3];
       for (u32 i = local_id(0); i < n; i += local_size(0)) {
@@ -145,13 +155,16 @@ TEST_CASE("local memory sized at launch is separate and aligned and bounded") {
       }
       group_barrier();
       if (global_id(0) < n) out[global_id(0)] = bytes[n - 1 - global_id(0)] + wide[global_id(0)].w + fixed[2];
-    })"}.kernel<bf::Span<u32>, bf::LocalMemory<u8>, bf::LocalMemory<bf::u32x4>, u32>("share");
+    })"}
+          .kernel<bf::Span<u32>, bf::LocalMemory<u8>, bf::LocalMemory<bf::u32x4>, u32>("share");
   bf::Buffer<u32> out{queue, 3};
   share(queue, 3, out, {3}, {3}, 3);
   check_result(bf::to_host(queue, out), {1'000'002, 1'001'001, 1'002'000});
   const std::size_t all = device().info().local_memory_bytes;
-  CHECK_REFUSED(bf::InvalidArgument, "LocalMemory asks for", share(queue, 3, out, {all / 2}, {(all / 32) + 1}, 3));
-  CHECK_REFUSED(bf::InvalidArgument, "LocalMemory asks for", share(queue, 3, out, {3}, {std::size_t{1} << 60U}, 3));
+  CHECK_REFUSED(bf::InvalidArgument, "LocalMemory asks for",
+                share(queue, 3, out, {all / 2}, {(all / 32) + 1}, 3));
+  CHECK_REFUSED(bf::InvalidArgument, "LocalMemory asks for",
+                share(queue, 3, out, {3}, {std::size_t{1} << 60U}, 3));
 }
 
 }  // namespace

@@ -76,8 +76,8 @@ void skip_what_cannot_run(doctest::Context& context, const bf::DeviceInfo& devic
   const bool any_size = conformance::max_size() == std::numeric_limits<std::size_t>::max();
   const char* primitives = std::getenv("BIFOLD_PRIMITIVES");  // NOLINT(concurrency-mt-unsafe)
   need(any_size, "[large]", "--max-size is set");
-  need(any_size && device.kind == bf::DeviceKind::gpu && device.max_allocation_bytes >= huge_bytes &&
-           device.memory_bytes >= 3 * huge_bytes,
+  need(any_size && device.kind == bf::DeviceKind::gpu &&
+           device.max_allocation_bytes >= huge_bytes && device.memory_bytes >= 3 * huge_bytes,
        "[huge]", "they need a GPU with 51 GiB, and no --max-size");
   need(device.fp64, "f64", "the device has no doubles");
   need(device.subgroup_size != 0, "[subgroups]", "the device has none");
@@ -89,7 +89,8 @@ void skip_what_cannot_run(doctest::Context& context, const bf::DeviceInfo& devic
 }
 
 int run(const Options& options) {
-  doctest::Context context{static_cast<int>(options.for_doctest.size()), options.for_doctest.data()};
+  doctest::Context context{static_cast<int>(options.for_doctest.size()),
+                           options.for_doctest.data()};
   if (options.help) {
     std::cout << usage;
     return context.run();

@@ -3,8 +3,10 @@
 namespace conformance {
 namespace {
 
-static_assert(bf::WritableDeviceRange<bf::Buffer<f32>> && bf::WritableDeviceRange<const bf::Span<f32>>);
-static_assert(bf::DeviceRange<const bf::Buffer<f32>> && !bf::WritableDeviceRange<const bf::Buffer<f32>>);
+static_assert(bf::WritableDeviceRange<bf::Buffer<f32>> &&
+              bf::WritableDeviceRange<const bf::Span<f32>>);
+static_assert(bf::DeviceRange<const bf::Buffer<f32>> &&
+              !bf::WritableDeviceRange<const bf::Buffer<f32>>);
 static_assert(!bf::WritableDeviceRange<bf::Span<const f32>> && !bf::DeviceRange<std::vector<f32>>);
 static_assert(!std::is_convertible_v<bf::Span<const f32>, bf::Span<f32>>);
 static_assert(!std::is_copy_constructible_v<bf::Buffer<f32>>);
@@ -48,13 +50,16 @@ TEST_CASE("transfers refuse wrong sizes and partial overlap and change nothing")
   bf::Queue queue{device()};
   std::vector<i32> host{1, 2, 3, 4};
   bf::Buffer<i32> data = bf::to_device(queue, host);
-  CHECK_REFUSED(bf::InvalidArgument, "upload: the destination holds 3 elements, but the source has 4",
+  CHECK_REFUSED(bf::InvalidArgument,
+                "upload: the destination holds 3 elements, but the source has 4",
                 bf::upload(queue, host, data.subspan(1)));
-  CHECK_REFUSED(bf::InvalidArgument, "download: the source holds 1 element, but the destination has 4",
+  CHECK_REFUSED(bf::InvalidArgument,
+                "download: the source holds 1 element, but the destination has 4",
                 bf::download(queue, data.subspan(3), host));
   CHECK_REFUSED(bf::InvalidArgument, "copy: the destination holds 1 element",
                 bf::copy(queue, data.subspan(0, 2), data.subspan(3)));
-  CHECK_REFUSED(bf::InvalidArgument, "overlap in part", bf::copy(queue, data.subspan(0, 3), data.subspan(1)));
+  CHECK_REFUSED(bf::InvalidArgument, "overlap in part",
+                bf::copy(queue, data.subspan(0, 3), data.subspan(1)));
   bf::copy(queue, data, data);
   check_bits(bf::to_host(queue, data), {1, 2, 3, 4});
   bf::copy(queue, data.subspan(2), data.subspan(0, 2));
@@ -66,7 +71,8 @@ TEST_CASE("a subspan may reach the end but not pass it") {
   const bf::Buffer<i32> data{queue, 4};
   CHECK(data.subspan(4).empty());
   CHECK_EQ(data.subspan(1, 3).subspan(1).size_bytes(), 8);
-  CHECK_REFUSED(bf::InvalidArgument, "3 elements at offset 2, but the span holds 4", data.subspan(2, 3));
+  CHECK_REFUSED(bf::InvalidArgument, "3 elements at offset 2, but the span holds 4",
+                data.subspan(2, 3));
   CHECK_REFUSED(bf::InvalidArgument, "at offset 5", data.subspan(5));
   CHECK_REFUSED(bf::InvalidArgument, "at offset 2", data.subspan(2, ~std::size_t{0}));
 }

@@ -38,18 +38,23 @@ TEST_CASE("a signature that differs from the kernel's is refused") {
   };
   using Out = bf::Span<Pair>;
   CHECK_NOTHROW(static_cast<void>(program.kernel<In, Out, u64, bf::f32x2>("k")));
-  CHECK_NOTHROW(static_cast<void>(program.kernel<bf::Span<f32>, Out, unsigned long long, bf::f32x2>("k")));
+  CHECK_NOTHROW(
+      static_cast<void>(program.kernel<bf::Span<f32>, Out, unsigned long long, bf::f32x2>("k")));
 
   using Refused = bf::InvalidArgument;
-  CHECK_REFUSED(Refused, "k takes 4 parameters, but the C++ signature has 3", program.kernel<In, Out, u64>("k"));
+  CHECK_REFUSED(Refused, "k takes 4 parameters, but the C++ signature has 3",
+                program.kernel<In, Out, u64>("k"));
   CHECK_REFUSED(Refused,
                 "parameter 1 of k, `GLOBAL const Real* in`, takes Span<const f32>, but the C++ "
                 "signature has Span<const i32>",
                 program.kernel<bf::Span<const i32>, Out, u64, bf::f32x2>("k"));
   CHECK_REFUSED(Refused, "parameter 1", program.kernel<u64, Out, u64, bf::f32x2>("k"));
-  CHECK_REFUSED(Refused, "parameter 2", program.kernel<In, bf::Span<const Pair>, u64, bf::f32x2>("k"));
-  CHECK_REFUSED(Refused, "8 bytes aligned to 4", program.kernel<In, bf::Span<Aligned>, u64, bf::f32x2>("k"));
-  CHECK_REFUSED(Refused, "takes u64, but the C++ signature has u32", program.kernel<In, Out, u32, bf::f32x2>("k"));
+  CHECK_REFUSED(Refused, "parameter 2",
+                program.kernel<In, bf::Span<const Pair>, u64, bf::f32x2>("k"));
+  CHECK_REFUSED(Refused, "8 bytes aligned to 4",
+                program.kernel<In, bf::Span<Aligned>, u64, bf::f32x2>("k"));
+  CHECK_REFUSED(Refused, "takes u64, but the C++ signature has u32",
+                program.kernel<In, Out, u32, bf::f32x2>("k"));
   CHECK_REFUSED(Refused, "has i64", program.kernel<In, Out, i64, bf::f32x2>("k"));
   CHECK_REFUSED(Refused, "takes f32x2", program.kernel<In, Out, u64, bf::u32x2>("k"));
   CHECK_REFUSED(Refused, "has no kernel named \"j\"; it has k", program.kernel<>("j"));
@@ -74,9 +79,13 @@ TEST_CASE("the kernel that the preprocessor keeps is the one checked") {
 
 TEST_CASE("a kernel in an included file gets its offsets") {
   const bf::ProgramOptions options{
-      .includes = {{"outer.h", "#include <dir/inner.h>\r\nKERNEL void set(GLOBAL i32* out) { *out = SEVEN; }"},
-                   {"dir/inner.h", "\xEF\xBB\xBF#include \"outer.h\"\n#define SEVEN 7 // the end"}}};
-  CHECK_EQ(result_of({device(), "#include \"outer.h\"\n#if 0\n#include \"absent.h\"\n#endif", options}), 7);
+      .includes = {
+          {"outer.h",
+           "#include <dir/inner.h>\r\nKERNEL void set(GLOBAL i32* out) { *out = SEVEN; }"},
+          {"dir/inner.h", "\xEF\xBB\xBF#include \"outer.h\"\n#define SEVEN 7 // the end"}}};
+  CHECK_EQ(
+      result_of({device(), "#include \"outer.h\"\n#if 0\n#include \"absent.h\"\n#endif", options}),
+      7);
   CHECK(names_the_line(build_error({"main.k", "\n#include \"absent.h\"\n"}), "main.k", 2));
 }
 
@@ -85,8 +94,10 @@ TEST_CASE("a kernel whose pointers are hidden is refused") {
     const std::string log = build_error({"hidden.k", text});
     CHECK_MESSAGE(contains(log, cause), log);
   };
-  refused("#define MAKE(n) KERNEL void n(GLOBAL i32* x) {}\nMAKE(set)", "hidden.k:1: a macro cannot");
-  refused("#define ALL GLOBAL i32* x\nKERNEL void set(ALL) {}", "hidden.k:2: cannot read the parameter");
+  refused("#define MAKE(n) KERNEL void n(GLOBAL i32* x) {}\nMAKE(set)",
+          "hidden.k:1: a macro cannot");
+  refused("#define ALL GLOBAL i32* x\nKERNEL void set(ALL) {}",
+          "hidden.k:2: cannot read the parameter");
   refused("#define OUT GLOBAL i32\nKERNEL void set(OUT* x) {}", "must be declared GLOBAL");
   refused("KERNEL void set(GLOBAL i32 x[]) {}", "cannot read the parameter");
   refused("KERNEL void set(i32 a\n#if 1\n, GLOBAL i32* x\n#endif\n) {}", "hidden.k:2: a directive");
@@ -98,7 +109,9 @@ TEST_CASE("a kernel whose pointers are hidden is refused") {
 }
 
 TEST_CASE("a build error names the user's file and line") {
-  const bf::ProgramOptions options{.includes = {{"good.h", "\n\n\n\n\n"}, {"bad.h", "\n\nDEVICE i32 f(void) { return absent; }"}}};
+  const bf::ProgramOptions options{
+      .includes = {{"good.h", "\n\n\n\n\n"},
+                   {"bad.h", "\n\nDEVICE i32 f(void) { return absent; }"}}};
   const std::string log = build_error({"solver.k", R"(#include "good.h"
     #if 0
     #include "good.h"
@@ -107,7 +120,8 @@ TEST_CASE("a build error names the user's file and line") {
                       i32* out, Fault fault) {}
     KERNEL void second(GLOBAL i32* out) {
       *out = undeclared_name;
-    })"}, options);
+    })"},
+                                      options);
   CAPTURE(log);
   CHECK(contains(log, device().info().name));
   CHECK(contains(log, "undeclared_name"));
@@ -118,13 +132,16 @@ TEST_CASE("a build error names the user's file and line") {
 TEST_CASE("names and defines stay text") {
   constexpr std::string_view text = "KERNEL void set(GLOBAL i32* out) { *out = 1; }";
   CHECK_EQ(result_of({device(), bf::Source{"a\"\n#error \\", text}}), 1);
-  const auto define = [&](const bf::Define& each) { return bf::Program{device(), text, {.defines = {each}}}; };
+  const auto define = [&](const bf::Define& each) {
+    return bf::Program{device(), text, {.defines = {each}}};
+  };
   CHECK_REFUSED(bf::InvalidArgument, "cannot define", define({"A B", "1"}));
   CHECK_REFUSED(bf::InvalidArgument, "cannot define", define({"", "1"}));
   for (const char* value : {"1\n#error", "1\r#error", "1 /*", "1 \\", "1 \\ "}) {
     CHECK_REFUSED(bf::InvalidArgument, "must end on its own line", define({"A", value}));
   }
-  CHECK_REFUSED(bf::BuildError, "source:2: the text holds a NUL", bf::Program{device(), std::string_view{"\n\0x", 3}});
+  CHECK_REFUSED(bf::BuildError, "source:2: the text holds a NUL",
+                bf::Program{device(), std::string_view{"\n\0x", 3}});
 }
 
 TEST_CASE("native text gets offsets and checked signatures too") {
@@ -140,8 +157,8 @@ TEST_CASE("native text gets offsets and checked signatures too") {
 TEST_CASE("a kernel outlives its program") {
   bf::Queue queue{device()};
   bf::Buffer<i32> out{queue, 1};
-  bf::Program{device(), "KERNEL void set(GLOBAL i32* out) { *out = 9; }"}.kernel<bf::Span<i32>>("set")(
-      queue, bf::Range{1}.in_groups_of(1), out);
+  bf::Program{device(), "KERNEL void set(GLOBAL i32* out) { *out = 9; }"}.kernel<bf::Span<i32>>(
+      "set")(queue, bf::Range{1}.in_groups_of(1), out);
   check_bits(bf::to_host(queue, out), {9});
 }
 
@@ -157,7 +174,9 @@ TEST_CASE("a locale with decimal commas and digit grouping changes nothing") {
   };
   const Restore restore{std::locale::global({std::locale::classic(), new Continental})};
 
-  const std::string text = std::string(1200, '\n') + "#if 1\n#endif\nKERNEL void set(GLOBAL i32* out) { *out = (i32)(2.5f * __LINE__); }";
+  const std::string text =
+      std::string(1200, '\n') +
+      "#if 1\n#endif\nKERNEL void set(GLOBAL i32* out) { *out = (i32)(2.5f * __LINE__); }";
   CHECK_EQ(result_of({device(), text}), 3007);
 
   // Values of a size that no other case sorts, so that these kernels are built here.

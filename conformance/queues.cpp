@@ -89,7 +89,8 @@ template <class Work>
 auto on_eight_threads(const Work& work) {
   std::vector<std::future<decltype(work(0U))>> pending;
   pending.reserve(8);
-  for (u32 thread = 0; thread < 8; ++thread) pending.push_back(std::async(std::launch::async, work, thread));
+  for (u32 thread = 0; thread < 8; ++thread)
+    pending.push_back(std::async(std::launch::async, work, thread));
   std::vector<decltype(work(0U))> results;
   results.reserve(pending.size());
   for (auto& result : pending) results.push_back(result.get());

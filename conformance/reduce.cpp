@@ -16,7 +16,8 @@ void check_reduce(bf::Queue& queue, const std::vector<T>& values,
   check_bits(input.read(), values);
 }
 
-TEST_CASE_TEMPLATE("a sum has the bits of the last inclusive element", T, i32, u32, i64, u64, f32, f64) {
+TEST_CASE_TEMPLATE("a sum has the bits of the last inclusive element", T, i32, u32, i64, u64, f32,
+                   f64) {
   bf::Queue queue{device()};
   for (const std::size_t size : scan_sizes()) {
     check_reduce(queue, random_values<T>(size, size));
@@ -24,7 +25,8 @@ TEST_CASE_TEMPLATE("a sum has the bits of the last inclusive element", T, i32, u
   }
 }
 
-TEST_CASE_TEMPLATE("a minimum or maximum is found wherever it lies", T, i32, u32, i64, u64, f32, f64) {
+TEST_CASE_TEMPLATE("a minimum or maximum is found wherever it lies", T, i32, u32, i64, u64, f32,
+                   f64) {
   bf::Queue queue{device()};
   for (const std::size_t size : sizes({1, 2100, 150'001})) {
     for (const std::size_t place : {std::size_t{0}, size / 2, size - 1}) {
@@ -70,7 +72,8 @@ TEST_CASE("reduce refuses a result that is not one element of its own") {
   bf::Queue queue{device()};
   bf::Buffer<i32> data = bf::to_device(queue, std::vector{1, 2, 3});
   bf::Buffer<i32> pair{queue, 2};
-  CHECK_REFUSED(bf::InvalidArgument, "reduce: the result holds 2 elements", bf::reduce(queue, data, pair));
+  CHECK_REFUSED(bf::InvalidArgument, "reduce: the result holds 2 elements",
+                bf::reduce(queue, data, pair));
   CHECK_REFUSED(bf::InvalidArgument, "overlap", bf::reduce(queue, data, data.subspan(2, 1)));
 }
 

@@ -78,10 +78,12 @@ std::vector<u32> sorted_order(const std::vector<Key>& keys, const bf::SortOption
   const auto compared = [&](Key key) {
     if constexpr (std::integral<Key>) {
       using Bits = std::make_unsigned_t<Key>;
-      const auto bits = static_cast<Bits>(static_cast<Bits>(key) - static_cast<Bits>(std::numeric_limits<Key>::min()));
+      const auto bits = static_cast<Bits>(static_cast<Bits>(key) -
+                                          static_cast<Bits>(std::numeric_limits<Key>::min()));
       const int width = options.end_bit.value_or(8 * sizeof(Key)) - options.begin_bit;
       if (width == 0) return Bits{0};
-      return static_cast<Bits>((bits >> options.begin_bit) & (~Bits{0} >> (8 * static_cast<int>(sizeof(Key)) - width)));
+      return static_cast<Bits>((bits >> options.begin_bit) &
+                               (~Bits{0} >> (8 * static_cast<int>(sizeof(Key)) - width)));
     } else {
       return key;
     }

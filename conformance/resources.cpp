@@ -27,7 +27,8 @@ TEST_CASE("an impossible allocation is a typed error and the queue goes on") {
   bf::Queue queue{device()};
   CHECK_REFUSED(bf::InvalidArgument, "overflow", bf::Buffer<u64>{queue, std::size_t{1} << 61U});
   CHECK_REFUSED(bf::OutOfMemory, "cannot allocate", bf::Buffer<u8>{queue, ~std::size_t{0}});
-  CHECK_REFUSED(bf::OutOfMemory, device().info().name, bf::Buffer<u8>{queue, device().info().memory_bytes + 1});
+  CHECK_REFUSED(bf::OutOfMemory, device().info().name,
+                bf::Buffer<u8>{queue, device().info().memory_bytes + 1});
   check_small_scan(queue);
 }
 
@@ -99,10 +100,17 @@ TEST_CASE("[own scratch] each allocation of an algorithm may fail with nothing l
     return std::pair{bf::to_host(queue, first), bf::to_host(queue, second)};
   };
 
-  check_bits(squeeze_until_done("sort_by_key", [](auto& queue, auto k, auto v) { bf::sort_by_key(queue, k, v); }).second, order);
-  check_bits(squeeze_until_done("inclusive_scan", [](auto& queue, auto k, auto) { bf::inclusive_scan(queue, k, k); }).first,
+  check_bits(squeeze_until_done("sort_by_key",
+                                [](auto& queue, auto k, auto v) { bf::sort_by_key(queue, k, v); })
+                 .second,
+             order);
+  check_bits(squeeze_until_done("inclusive_scan",
+                                [](auto& queue, auto k, auto) { bf::inclusive_scan(queue, k, k); })
+                 .first,
              inclusive_part(sums));
-  CHECK_EQ(squeeze_until_done("reduce", [](auto& queue, auto k, auto v) { bf::reduce(queue, k, v.subspan(0, 1)); }).second.front(),
+  CHECK_EQ(squeeze_until_done(
+               "reduce", [](auto& queue, auto k, auto v) { bf::reduce(queue, k, v.subspan(0, 1)); })
+               .second.front(),
            sums.back());
 }
 

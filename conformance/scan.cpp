@@ -12,7 +12,8 @@ struct Placement {
 template <class T>
 void check_scans(bf::Queue& queue, const std::vector<T>& values, bf::ScanOptions<T> options = {},
                  Placement offsets = {}) {
-  INFO(values.size(), " elements, operator ", static_cast<int>(options.op), ", offset ", offsets.input);
+  INFO(values.size(), " elements, operator ", static_cast<int>(options.op), ", offset ",
+       offsets.input);
   const std::vector<T> wanted = prefixes(values, options.op, options.initial);
   for (const bool inclusive : {true, false}) {
     CAPTURE(inclusive);
@@ -41,7 +42,8 @@ std::vector<T> inclusive(bf::Queue& queue, const std::vector<T>& values,
   return bf::to_host(queue, data);
 }
 
-TEST_CASE_TEMPLATE("sums scan in the documented order at every size", T, i32, u32, i64, u64, f32, f64) {
+TEST_CASE_TEMPLATE("sums scan in the documented order at every size", T, i32, u32, i64, u64, f32,
+                   f64) {
   bf::Queue queue{device()};
   for (const std::size_t size : scan_sizes()) check_scans(queue, random_values<T>(size, size));
 }
@@ -176,10 +178,12 @@ TEST_CASE("[large] a float scan gives the same bits 100 times and at another off
   const std::vector<f32> values = random_values<f32>(std::size_t{1} << 24U);
   const std::vector<f32> wanted = inclusive_part(prefixes(values));
   const bf::Buffer<f32> reference = bf::to_device(queue, wanted);
-  const auto compare = bf::Program{device(), R"(
+  const auto compare =
+      bf::Program{device(), R"(
     KERNEL void compare(GLOBAL const f32* a, GLOBAL const f32* b, GLOBAL u32* differences) {
       if (bits_of(a[global_id(0)]) != bits_of(b[global_id(0)])) atomic_add(differences, 1U);
-    })"}.kernel<bf::Span<const f32>, bf::Span<const f32>, bf::Span<u32>>("compare");
+    })"}
+          .kernel<bf::Span<const f32>, bf::Span<const f32>, bf::Span<u32>>("compare");
 
   Fenced<f32> aligned{queue, values};
   Fenced<f32> shifted{queue, values, 3};

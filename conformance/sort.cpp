@@ -51,14 +51,17 @@ TEST_CASE_TEMPLATE("random keys sort at every size", Key, i32, u32, i64, u64, f3
   bf::Queue queue{device()};
   for (const std::size_t size : sizes({0, 1, 2, 33, 2047, 2048, 2049, 4095, 4096, 4097, 8191, 8192,
                                        8193, 16'385, 100'003, 600'001})) {
-    check_sorts(queue, random_keys<Key>(size, size), size % 3 == 0 ? descending : bf::SortOptions{});
+    check_sorts(queue, random_keys<Key>(size, size),
+                size % 3 == 0 ? descending : bf::SortOptions{});
   }
 }
 
-TEST_CASE_TEMPLATE("sorts keep equal keys in input order both ways", Key, i32, u32, i64, u64, f32, f64) {
+TEST_CASE_TEMPLATE("sorts keep equal keys in input order both ways", Key, i32, u32, i64, u64, f32,
+                   f64) {
   bf::Queue queue{device()};
   using Limits = std::numeric_limits<Key>;
-  const std::vector<Key> few{Limits::lowest(), Limits::min(), Limits::max(), 0, 1, 256, Key{0} - Key{1}};
+  const std::vector<Key> few{Limits::lowest(), Limits::min(), Limits::max(), 0, 1, 256,
+                             Key{0} - Key{1}};
   for (const std::size_t size : sizes({100, 2100, 70'000})) {
     check_sorts(queue, drawn_from(few, size));
     check_sorts(queue, drawn_from(few, size), descending);
@@ -84,7 +87,8 @@ TEST_CASE_TEMPLATE("zeros of both signs tie and keep their bits", Key, f32, f64)
   bf::Queue queue{device()};
   constexpr Key zero = 0;
   check_bits(check_sorts(queue, std::vector<Key>{zero, -zero, zero, -1}), {3, 0, 1, 2});
-  check_bits(check_sorts(queue, std::vector<Key>{-1, -zero, zero, -zero}, descending), {1, 2, 3, 0});
+  check_bits(check_sorts(queue, std::vector<Key>{-1, -zero, zero, -zero}, descending),
+             {1, 2, 3, 0});
 }
 
 TEST_CASE_TEMPLATE("NaNs of both signs tie above infinity", Key, f32, f64) {
@@ -107,7 +111,8 @@ TEST_CASE_TEMPLATE("a bit range sorts stably by those bits alone", Key, i32, u32
   bf::Queue queue{device()};
   constexpr int width = 8 * sizeof(Key);
   const std::vector<Key> keys = random_keys<Key>(std::min<std::size_t>(max_size(), 20'000));
-  for (const auto& [begin, end] : {std::pair{1, width}, {width - 1, width}, {0, 2}, {3, 11}, {5, 14}, {7, 27}}) {
+  for (const auto& [begin, end] :
+       {std::pair{1, width}, {width - 1, width}, {0, 2}, {3, 11}, {5, 14}, {7, 27}}) {
     check_sorts(queue, keys, {.begin_bit = begin, .end_bit = end});
     check_sorts(queue, keys, {.order = bf::Order::descending, .begin_bit = begin, .end_bit = end});
   }
@@ -204,9 +209,11 @@ TEST_CASE("a sort refuses bad bit ranges and sizes and overlaps and changes noth
   const std::vector<i32> values{4, 3, 2, 1};
   bf::Buffer<i32> keys = bf::to_device(queue, values);
   bf::Buffer<f32> floats{queue, 3};
-  CHECK_REFUSED(bf::InvalidArgument, "sort: the bit range is [0, 33)", bf::sort(queue, keys, {.end_bit = 33}));
+  CHECK_REFUSED(bf::InvalidArgument, "sort: the bit range is [0, 33)",
+                bf::sort(queue, keys, {.end_bit = 33}));
   CHECK_REFUSED(bf::InvalidArgument, "[-1, 32)", bf::sort(queue, keys, {.begin_bit = -1}));
-  CHECK_REFUSED(bf::InvalidArgument, "[5, 4)", bf::sort(queue, keys, {.begin_bit = 5, .end_bit = 4}));
+  CHECK_REFUSED(bf::InvalidArgument, "[5, 4)",
+                bf::sort(queue, keys, {.begin_bit = 5, .end_bit = 4}));
   CHECK_REFUSED(bf::InvalidArgument, "floating-point", bf::sort(queue, floats, {.end_bit = 16}));
   CHECK_REFUSED(bf::InvalidArgument,
                 "sort_by_key: the value span holds 3 elements, but the key span has 4",

@@ -31,9 +31,7 @@ void Allocation::begin_use(const std::shared_ptr<Timeline>& timeline) {
   if (std::ranges::find(block_.uses, timeline, &Use::timeline) != block_.uses.end()) return;
   if (last_owner_.timeline) last_owner_.timeline->hold_back(timeline->stream(), last_owner_.period);
   // A long-lived buffer must not collect every short-lived queue that ever touched it.
-  std::erase_if(block_.uses, [](const Use& use) {
-    return use.timeline->is_closed();
-  });
+  std::erase_if(block_.uses, [](const Use& use) { return use.timeline->is_closed(); });
   block_.uses.push_back({timeline, 0});
 }
 

@@ -23,8 +23,8 @@ bool Checks::is_on_device(const Region& region) const noexcept {
 void Checks::on_device(const Named& span) const {
   if (is_on_device(span.region)) return;
   const DeviceInfo& owner = span.region.allocation->device().info();
-  refuse(span.name, " is on device ", owner.index, " (", owner.name, "), but the queue is on device ",
-         device_->info().index, " (", device_->info().name, ")");
+  refuse(span.name, " is on device ", owner.index, " (", owner.name,
+         "), but the queue is on device ", device_->info().index, " (", device_->info().name, ")");
 }
 
 void Checks::same_count(const Named& span, std::string_view other, std::size_t count) const {

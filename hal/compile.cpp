@@ -74,11 +74,13 @@ CompiledProgram compile(DeviceState& device, const Source& source, const Program
   const bool fast = options.arithmetic == Arithmetic::fast;
   try {
     Translation translation = assemble(device.description(), source, options);
-    return {backend::compile(device.context(), translation.text, {fast, options.language == Language::native, max_registers}),
+    return {backend::compile(device.context(), translation.text,
+                             {fast, options.language == Language::native, max_registers}),
             std::move(translation.declarations)};
   } catch (const BuildError& error) {
     std::string settings = fast ? "fast arithmetic" : "strict arithmetic";
-    for (const Define& define : options.defines) settings += cat(", ", define.name, "=", define.value);
+    for (const Define& define : options.defines)
+      settings += cat(", ", define.name, "=", define.value);
     throw BuildError{cat("Program: ", source.name, " does not build for ", device.info().name, " (",
                          settings, "):\n", error.what())};
   }

@@ -39,7 +39,7 @@ struct Description {
   DeviceInfo info;
   bool dedicated_memory = false;
   unsigned nvidia_architecture = 0;  ///< 90 for sm_90; 0 unless it is an NVIDIA GPU from sm_75 on.
-  std::size_t ordinal = 0;  ///< The backend's own number for it.
+  std::size_t ordinal = 0;           ///< The backend's own number for it.
 };
 
 struct Census {

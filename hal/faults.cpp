@@ -30,8 +30,9 @@ FaultLog::Ticket FaultLog::arm(Queue& queue, std::string_view kernel, std::strin
     clear_record(Access::state(queue), record.region());
     record_ = std::move(record);
   }
-  auto site = std::ranges::find_if(
-      sites_, [&](const Site& known) { return known.kernel == kernel && known.message == message; });
+  auto site = std::ranges::find_if(sites_, [&](const Site& known) {
+    return known.kernel == kernel && known.message == message;
+  });
   if (site == sites_.end()) site = sites_.insert(site, {std::string{kernel}, std::string{message}});
   launches_ = (launches_ + 1) % unset;
   const auto index = static_cast<std::uint64_t>(site - sites_.begin());

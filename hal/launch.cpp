@@ -22,15 +22,17 @@ constexpr std::size_t preferred_row = 32;  // so that neighbours along x share m
 constexpr std::size_t max_groups = (std::size_t{1} << 31U) - 1;
 constexpr std::size_t local_alignment = 16;
 
-std::string shape(const Extent& extent) { return cat(extent[0], " x ", extent[1], " x ", extent[2]); }
+std::string shape(const Extent& extent) {
+  return cat(extent[0], " x ", extent[1], " x ", extent[2]);
+}
 
 // Powers of two only, and one size for all 1D launches: PoCL compiles anew for each shape.
 Extent choose_group(const Extent& items, const KernelState& kernel) {
   const Extent& limit = kernel.device->info().max_group_extent;
   std::size_t room = std::bit_floor(std::min(preferred_group_size, kernel.entry.max_group_size));
   const auto take = [&](std::size_t axis, std::size_t wanted) {
-    const std::size_t size =
-        std::min(std::bit_ceil(std::clamp<std::size_t>(wanted, 1, room)), std::bit_floor(limit.at(axis)));
+    const std::size_t size = std::min(std::bit_ceil(std::clamp<std::size_t>(wanted, 1, room)),
+                                      std::bit_floor(limit.at(axis)));
     room /= size;
     return size;
   };
@@ -44,7 +46,8 @@ void check_group(const Checks& check, const Extent& group, const KernelState& ke
   const Extent& limit = kernel.device->info().max_group_extent;
   for (std::size_t axis = 0; axis < group.size(); ++axis) {
     if (group.at(axis) != 0 && group.at(axis) <= limit.at(axis)) continue;
-    check.refuse("the group is ", shape(group), ", but must lie between 1 x 1 x 1 and ", shape(limit));
+    check.refuse("the group is ", shape(group), ", but must lie between 1 x 1 x 1 and ",
+                 shape(limit));
   }
   if (group[0] * group[1] * group[2] > kernel.entry.max_group_size) {
     check.refuse("the group is ", shape(group), ", but this kernel allows at most ",

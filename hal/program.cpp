@@ -92,7 +92,8 @@ class ProgramState {
       declared = declared || declaration.name == name;
     }
     std::optional<KernelState> kernel = declared ? load(name) : std::nullopt;
-    const std::optional<KernelState> describer = declared ? load(describer_name(name)) : std::nullopt;
+    const std::optional<KernelState> describer =
+        declared ? load(describer_name(name)) : std::nullopt;
     if (!kernel || !describer) throw InvalidArgument{no_such_kernel(name)};
 
     // The first entry holds the declaration's index, in place of a size.
@@ -144,10 +145,10 @@ std::shared_ptr<const detail::KernelState> Program::find(
   }
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     if (detail::accepts(found.parameters[i], parameters[i])) continue;
-    throw InvalidArgument{cat("kernel: parameter ", i + 1, " of ", name, ", `",
-                              found.declaration->parameters[i].text, "`, takes ",
-                              detail::parameter_name(found.parameters[i]),
-                              ", but the C++ signature has ", detail::parameter_name(parameters[i]))};
+    throw InvalidArgument{
+        cat("kernel: parameter ", i + 1, " of ", name, ", `", found.declaration->parameters[i].text,
+            "`, takes ", detail::parameter_name(found.parameters[i]),
+            ", but the C++ signature has ", detail::parameter_name(parameters[i]))};
   }
   return {state_, &found.kernel};
 }

@@ -169,7 +169,8 @@ class FileTranslator {
     const Tokens header = rest.first(brace);
     const auto directive = std::ranges::find(header, Token::Kind::directive, &Token::kind);
     if (directive != header.end() && !has_any({header.begin(), directive}, {";"})) {
-      fail(*directive, "a directive cannot stand inside a kernel's header; put it around the kernel");
+      fail(*directive,
+           "a directive cannot stand inside a kernel's header; put it around the kernel");
     }
     const std::size_t open = opening_parenthesis(header);
     if (brace == rest.size() || open < 3 || header[open - 1].kind != Token::Kind::identifier ||
@@ -235,8 +236,9 @@ class FileTranslator {
 
     const Words global{"GLOBAL", "__global", "global"};
     const Words local{"LOCAL_PTR", "__local", "local"};
-    const std::string element = joined(type.first(star), {"const", "volatile", "GLOBAL", "__global",
-                                                          "global", "LOCAL_PTR", "__local", "local"});
+    const std::string element = joined(
+        type.first(star),
+        {"const", "volatile", "GLOBAL", "__global", "global", "LOCAL_PTR", "__local", "local"});
     const auto through = [&](Passing passing, std::string_view macro, const std::string& first,
                              const std::string& second) {
       const std::string arguments = cat("(", first, ", ", second, ", ", name, ")");

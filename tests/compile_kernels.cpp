@@ -18,18 +18,21 @@ constexpr std::size_t small = 100;
 constexpr std::size_t large = std::size_t{1} << 31U;
 
 backend::Description gpu(unsigned architecture) {
-  return {.info = {.name = "", .platform = "", .subgroup_size = 32, .fp64 = true, .atomics64 = true},
-          .nvidia_architecture = architecture};
+  return {
+      .info = {.name = "", .platform = "", .subgroup_size = 32, .fp64 = true, .atomics64 = true},
+      .nvidia_architecture = architecture};
 }
 
 void compile(const detail::Recipe& recipe, unsigned architecture = 90) {
   std::string variant{recipe.source.name};
-  for (const bifold::Define& define : recipe.options.defines) variant += " " + define.name + "=" + define.value;
+  for (const bifold::Define& define : recipe.options.defines)
+    variant += " " + define.name + "=" + define.value;
   INFO(variant, " for sm_", architecture);
   const std::string text = detail::assemble(gpu(architecture), recipe.source, recipe.options).text;
   const std::vector<char> image = backend::compile_image(text, architecture, {});
   for (const std::string& kernel : recipe.kernels) {
-    CHECK(std::string_view{image.data(), image.size()}.find(".text." + kernel) != std::string_view::npos);
+    CHECK(std::string_view{image.data(), image.size()}.find(".text." + kernel) !=
+          std::string_view::npos);
   }
 }
 
@@ -40,7 +43,8 @@ backend::ScanJob scan_job(Op op, std::size_t count, bool writes) {
 }
 
 void compile_one_pass(const backend::ScanJob& job, unsigned architecture = 90) {
-  compile(backend::one_pass_recipe(backend::one_pass_key(job, backend::scan_shape(job))), architecture);
+  compile(backend::one_pass_recipe(backend::one_pass_key(job, backend::scan_shape(job))),
+          architecture);
 }
 
 template <class Key>
@@ -51,14 +55,16 @@ backend::SortCall sort_call(std::size_t count, std::size_t value_size) {
 }
 
 void compile_sweep(const backend::SortCall& call, unsigned architecture = 90) {
-  compile(backend::sweep_recipe(backend::sweep_key(call, backend::sweep_shape(call))), architecture);
+  compile(backend::sweep_recipe(backend::sweep_key(call, backend::sweep_shape(call))),
+          architecture);
 }
 
 TEST_CASE("fills compile for every word size") {
   for (const std::size_t word : {1U, 2U, 4U, 8U, 16U}) compile(detail::fill_recipe({word}));
 }
 
-TEST_CASE_TEMPLATE("scans compile", T, std::int32_t, std::uint32_t, std::int64_t, std::uint64_t, float, double) {
+TEST_CASE_TEMPLATE("scans compile", T, std::int32_t, std::uint32_t, std::int64_t, std::uint64_t,
+                   float, double) {
   for (const Op op : {Op::sum, Op::min, Op::max}) {
     compile(backend::portable_scan.recipe(backend::fold_key(scan_job<T>(op, small, true).fold)));
     for (const std::size_t count : {small, large}) {

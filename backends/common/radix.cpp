@@ -44,7 +44,8 @@ detail::Recipe radix_recipe(const Source& source, const detail::RecipeKey& key, 
 RadixPasses::RadixPasses(Queue& queue, const SortCall& call, unsigned digit_bits)
     : call_{&call},
       digit_bits_{digit_bits},
-      count_{static_cast<std::uint32_t>(detail::divide_up(call.end_bit - call.begin_bit, digit_bits))},
+      count_{
+          static_cast<std::uint32_t>(detail::divide_up(call.end_bit - call.begin_bit, digit_bits))},
       flip_{flip_for(call)},
       keys_{queue, call.keys.count, call.keys.element_size},
       values_{queue, call.values ? call.values->count : 0,

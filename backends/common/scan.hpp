@@ -30,7 +30,8 @@ struct ScanJob {
 };
 
 inline ScanJob scan_job(const detail::ScanCall& call) {
-  return {call.fold, call.inclusive, call.input, call.output, call.total.value_or(detail::Region{})};
+  return {call.fold, call.inclusive, call.input, call.output,
+          call.total.value_or(detail::Region{})};
 }
 
 inline ScanJob reduce_job(const detail::Fold& fold, const detail::Region& input,

@@ -20,7 +20,8 @@ constexpr std::size_t mebibyte = 1024 * kibibyte;
 constexpr std::size_t large_from_bytes = 16 * mebibyte;
 constexpr ScanShape small_scan{.threads = 256, .rows = 4, .resident = 4, .lag_bytes = 0};
 constexpr ScanShape large_scan{.threads = 512, .rows = 8, .resident = 2, .lag_bytes = 4 * mebibyte};
-constexpr ScanShape large_reduce{.threads = 512, .rows = 8, .resident = 2, .lag_bytes = 4 * mebibyte};
+constexpr ScanShape large_reduce{
+    .threads = 512, .rows = 8, .resident = 2, .lag_bytes = 4 * mebibyte};
 
 constexpr std::size_t load_bytes = 16;
 constexpr std::size_t tree_fan_out = 32;
@@ -36,7 +37,8 @@ Region board_for(Queue& queue, std::size_t tiles, std::size_t element_size) {
   const std::size_t words = 1 + (nodes * element_size / sizeof(std::uint32_t));
   detail::Workspace& workspace = detail::Access::state(queue).workspace();
   if (!workspace.memory || workspace.memory->region().count < words) {
-    workspace = {detail::Scratch{queue, std::max(words, smallest_board_words), sizeof(std::uint64_t)}, 0};
+    workspace = {
+        detail::Scratch{queue, std::max(words, smallest_board_words), sizeof(std::uint64_t)}, 0};
   }
   const Region board = workspace.memory->region();
   if (workspace.uses % launches_between_clears == 0) {
@@ -78,14 +80,16 @@ void scan_in_one_pass(Queue& queue, const ScanJob& job) {
 }
 
 void scan_in_one_pass(Queue& queue, const ScanJob& job, const ScanShape& shape) {
-  const detail::Builtin& program = detail::builtin(queue, one_pass_recipe, one_pass_key(job, shape));
+  const detail::Builtin& program =
+      detail::builtin(queue, one_pass_recipe, one_pass_key(job, shape));
   const std::size_t tile_bytes = shape.threads * shape.rows * load_bytes;
   const std::size_t tiles = detail::divide_up(job.input.bytes(), tile_bytes);
   const std::size_t lag = std::min(shape.lag_bytes / tile_bytes, tiles - 1);
-  const std::size_t groups = std::min(tiles + lag, shape.resident * queue.device().info().compute_units);
+  const std::size_t groups =
+      std::min(tiles + lag, shape.resident * queue.device().info().compute_units);
   const Region board = board_for(queue, tiles, job.fold.type.size);
-  detail::run(queue, program[0], Range{groups * shape.threads}.in_groups_of(shape.threads), job.input,
-              job.output, job.total, board, job.input.count, job.seed(), job.first(),
+  detail::run(queue, program[0], Range{groups * shape.threads}.in_groups_of(shape.threads),
+              job.input, job.output, job.total, board, job.input.count, job.seed(), job.first(),
               std::uint32_t{job.inclusive}, static_cast<std::uint32_t>(lag));
 }
 

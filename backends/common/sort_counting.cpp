@@ -45,8 +45,8 @@ void sort_by_counting(Queue& queue, const SortCall& call, const CountingSort& ke
                 from.keys, counts.region(), n, chunk, passes.flip(), passes.shift(pass),
                 passes.mask(pass));
     detail::run(queue, program[1], groups_of_up_to(kernels.group_size, program[1], chunks),
-                from.keys, to.keys, from.values, to.values, counts.region(), n, chunk, passes.flip(),
-                passes.shift(pass), passes.mask(pass));
+                from.keys, to.keys, from.values, to.values, counts.region(), n, chunk,
+                passes.flip(), passes.shift(pass), passes.mask(pass));
   }
   passes.finish(queue);
 }

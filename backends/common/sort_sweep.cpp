@@ -39,7 +39,8 @@ detail::RecipeKey sweep_key(const SortCall& call, const SweepShape& shape) {
 
 detail::Recipe sweep_recipe(const detail::RecipeKey& key) {
   const auto [key_bytes, floats, word, words, threads, items, resident, count_size] = key;
-  detail::Recipe recipe = radix_recipe(kernels::sort_sweep, key, digit_bits, {"histogram", "sweep"});
+  detail::Recipe recipe =
+      radix_recipe(kernels::sort_sweep, key, digit_bits, {"histogram", "sweep"});
   recipe.options.defines.insert(recipe.options.defines.end(),
                                 {{"THREADS", cat(threads)},
                                  {"ITEMS", cat(items)},
@@ -72,8 +73,9 @@ void sort_in_sweeps(Queue& queue, const SortCall& call, const SweepShape& shape)
 
   const std::size_t counters = std::min(detail::divide_up(n, histogram_threads * histogram_items),
                                         histogram_resident * queue.device().info().compute_units);
-  detail::run(queue, program[0], Range{counters * histogram_threads}.in_groups_of(histogram_threads),
-              call.keys, board, n, passes.flip(), call.begin_bit, call.end_bit);
+  detail::run(queue, program[0],
+              Range{counters * histogram_threads}.in_groups_of(histogram_threads), call.keys, board,
+              n, passes.flip(), call.begin_bit, call.end_bit);
 
   for (std::uint32_t pass = 0; pass < passes.count(); ++pass) {
     const RadixPasses::Arrays from = passes.from(pass);

@@ -11,7 +11,8 @@ namespace {
 
 namespace cub = bifold_vendor::cub;
 
-// One operator for all three operations and both signs: each instantiation costs seconds of build time.
+// One operator for all three operations and both signs: each instantiation costs seconds of build
+// time.
 template <class T>
 struct Combine {
   Op op;

@@ -69,7 +69,8 @@ Census find_devices() {
                     "; build it with -DBIFOLD_BACKEND=OPENCL for other GPUs or the CPU")};
   for (int ordinal = 0; status == cudaSuccess && ordinal < count; ++ordinal) {
     Description device = describe(ordinal);
-    if (device.nvidia_architecture >= oldest_architecture) census.devices.push_back(std::move(device));
+    if (device.nvidia_architecture >= oldest_architecture)
+      census.devices.push_back(std::move(device));
   }
   return census;
 }

@@ -20,7 +20,8 @@ struct ProgramDestroyer {
 };
 
 void check(nvrtcResult status) {
-  if (status != NVRTC_SUCCESS) throw DeviceError{cat("NVRTC failed: ", nvrtcGetErrorString(status))};
+  if (status != NVRTC_SUCCESS)
+    throw DeviceError{cat("NVRTC failed: ", nvrtcGetErrorString(status))};
 }
 
 // The newest architecture that NVRTC knows, up to `wanted`.
@@ -58,8 +59,9 @@ std::vector<char> compile_image(const std::string& text, unsigned architecture,
   const unsigned known = known_architecture(architecture);
   const bool native = known == architecture;
   const std::string target = cat(native ? "-arch=sm_" : "-arch=compute_", known);
-  const std::vector<const char*> flags{target.c_str(), "-std=c++17", "-w", "-lineinfo",
-                                       options.fast_arithmetic ? "--use_fast_math" : "--fmad=false"};
+  const std::vector<const char*> flags{
+      target.c_str(), "-std=c++17", "-w", "-lineinfo",
+      options.fast_arithmetic ? "--use_fast_math" : "--fmad=false"};
   const nvrtcResult status =
       nvrtcCompileProgram(program, static_cast<int>(flags.size()), flags.data());
   if (status == NVRTC_ERROR_COMPILATION) {

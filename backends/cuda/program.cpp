@@ -46,8 +46,9 @@ cudaLibrary_t library_of(Module& module, std::size_t long_axis) {
                                 module.context.architecture, module.options);
     const OnDevice scope{module.context};
     cudaLibrary_t library = nullptr;
-    check(cudaLibraryLoadData(&library, build.image.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
-          "cudaLibraryLoadData");
+    check(
+        cudaLibraryLoadData(&library, build.image.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
+        "cudaLibraryLoadData");
     build.library.reset(library);
   }
   return build.library.get();
@@ -73,8 +74,12 @@ dim3 as_dim3(const Range::Extent& extent) {
 class ArgumentTable {
  public:
   void operator()(std::span<const std::byte> value) { push(value.data()); }
-  void operator()(Address address) { push_word(std::bit_cast<std::uintptr_t>(pointer_to(address))); }
-  void operator()(LocalBytes local) { push_word(std::exchange(local_bytes_, local_bytes_ + local.bytes)); }
+  void operator()(Address address) {
+    push_word(std::bit_cast<std::uintptr_t>(pointer_to(address)));
+  }
+  void operator()(LocalBytes local) {
+    push_word(std::exchange(local_bytes_, local_bytes_ + local.bytes));
+  }
 
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): the driver only reads them
   [[nodiscard]] void** pointers() { return const_cast<void**>(pointers_.data()); }
@@ -135,8 +140,9 @@ void launch(Stream& stream, Function& function, const Range::Extent& groups,
 
   ArgumentTable table;
   for (const Argument& argument : arguments) std::visit(table, argument);
-  const cudaError_t status = cudaLaunchKernel(kernel, as_dim3(grid), as_dim3(group), table.pointers(),
-                                              table.local_bytes(), stream.stream.get());
+  const cudaError_t status =
+      cudaLaunchKernel(kernel, as_dim3(grid), as_dim3(group), table.pointers(), table.local_bytes(),
+                       stream.stream.get());
   if (status != cudaSuccess) fail(status, cat("launching ", function.name));
 }
 

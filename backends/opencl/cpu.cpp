@@ -12,9 +12,9 @@ namespace {
 
 using detail::cat;
 
-constexpr std::size_t scan_tile = 1024;       // its tree of partial sums stays in L1
+constexpr std::size_t scan_tile = 1024;  // its tree of partial sums stays in L1
 constexpr std::size_t tiles_worth_a_core = 16;
-constexpr std::size_t shares_per_core = 4;    // so that a busy core can leave work to the others
+constexpr std::size_t shares_per_core = 4;  // so that a busy core can leave work to the others
 constexpr unsigned sort_digit_bits = 8;
 constexpr std::size_t sort_chunk_unit = 16384;
 
@@ -24,7 +24,8 @@ detail::Recipe scan_recipe(const detail::RecipeKey& key) {
   return recipe;
 }
 
-Range scan_range(const DeviceInfo& device, const detail::KernelState& /*kernel*/, std::size_t tiles) {
+Range scan_range(const DeviceInfo& device, const detail::KernelState& /*kernel*/,
+                 std::size_t tiles) {
   return Range{std::min(detail::divide_up(tiles, tiles_worth_a_core),
                         shares_per_core * device.compute_units)}
       .in_groups_of(1);

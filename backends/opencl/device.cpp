@@ -105,7 +105,7 @@ Quirks quirks_of(const compute::device& device) {
   return {.allocates_late = is_nvidia(device),
           .understates_group_size = is_nvidia(device),
           .misaligns_arguments = pocl,
-.compiles_during_exit = pocl};
+          .compiles_during_exit = pocl};
 }
 
 }  // namespace

@@ -29,7 +29,8 @@ std::string flags_for(const Context& context, const CompileOptions& options) {
 }
 
 template <class T>
-T kernel_limit(const compute::kernel& kernel, const Context& context, cl_kernel_work_group_info what) {
+T kernel_limit(const compute::kernel& kernel, const Context& context,
+               cl_kernel_work_group_info what) {
   T value{};
   check(clGetKernelWorkGroupInfo(kernel.get(), context.device, what, sizeof value, &value, nullptr),
         "clGetKernelWorkGroupInfo");
@@ -105,15 +106,17 @@ void launch(Stream& stream, Function& function, const Range::Extent& groups,
   const std::scoped_lock lock{function.mutex};
   ArgumentSetter setter{function.kernel.get()};
   for (const Argument& argument : arguments) std::visit(setter, argument);
-  const cl_int status = clEnqueueNDRangeKernel(stream.queue.get(), function.kernel.get(), 3, nullptr,
-                                               items.data(), group.data(), 0, nullptr, nullptr);
+  const cl_int status =
+      clEnqueueNDRangeKernel(stream.queue.get(), function.kernel.get(), 3, nullptr, items.data(),
+                             group.data(), 0, nullptr, nullptr);
   if (status == CL_SUCCESS) return;
   const std::size_t size = group[0] * group[1] * group[2];
   const Context& context = *stream.context;
   if ((status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE) &&
       size > kernel_limit<std::size_t>(function.kernel, context, CL_KERNEL_WORK_GROUP_SIZE)) {
-    throw InvalidArgument{cat(function.kernel.name(), ": a group of ", size,
-                              " work-items needs more registers than there are; use smaller groups")};
+    throw InvalidArgument{
+        cat(function.kernel.name(), ": a group of ", size,
+            " work-items needs more registers than there are; use smaller groups")};
   }
   fail(status, cat("launching ", function.kernel.name()));
 }

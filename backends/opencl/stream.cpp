@@ -82,7 +82,9 @@ Handle<Marker> record(Stream& stream) {
 
 bool is_done(const Marker& marker) { return has_finished(marker.event); }
 
-void wait(const Marker& marker) { check(clWaitForEvents(1, &marker.event.get()), "clWaitForEvents"); }
+void wait(const Marker& marker) {
+  check(clWaitForEvents(1, &marker.event.get()), "clWaitForEvents");
+}
 
 void wait_on_device(Stream& stream, const Marker& marker) {
   check(clEnqueueBarrierWithWaitList(stream.queue.get(), 1, &marker.event.get(), nullptr),
@@ -116,7 +118,8 @@ void upload(Stream& stream, std::span<const std::byte> from, Address to) {
     check(write(from.data(), nullptr), "clEnqueueWriteBuffer");
     return;
   }
-  Stream::Upload& staged = stream.uploads.emplace_back(Stream::Upload{{from.begin(), from.end()}, {}});
+  Stream::Upload& staged =
+      stream.uploads.emplace_back(Stream::Upload{{from.begin(), from.end()}, {}});
   const cl_int status = write(staged.bytes.data(), &staged.done.get());
   if (status != CL_SUCCESS) stream.uploads.pop_back();
   check(status, "clEnqueueWriteBuffer");
@@ -140,8 +143,8 @@ void set_bytes(Stream& stream, Address to, std::byte value, std::size_t bytes) {
   std::array<std::byte, 16> pattern{};
   pattern.fill(value);
   check(clEnqueueFillBuffer(stream.queue.get(), to.memory->buffer.get(), pattern.data(),
-                            detail::lowest_bit(to.offset | bytes | pattern.size()), to.offset, bytes,
-                            0, nullptr, nullptr),
+                            detail::lowest_bit(to.offset | bytes | pattern.size()), to.offset,
+                            bytes, 0, nullptr, nullptr),
         "clEnqueueFillBuffer");
 }
 

@@ -19,17 +19,18 @@ constexpr std::size_t scratch_allowance = std::size_t{1} << 20U;
 struct Workload {
   std::function<void(bf::Queue&)> ours;
   Peers peers;
-  Call reset;                              // makes the output wrong again
+  Call reset;  // makes the output wrong again
   std::function<bool(bool ours)> is_right;
   Call copy;
-  bool consumes_input = false;             // and so is reset before each timed run too
+  bool consumes_input = false;  // and so is reset before each timed run too
   std::size_t scratch_allowed = 0;
 };
 
 std::vector<Row> measure(bf::Queue& queue, const Case& self, const Workload& work) {
   const auto verify = [&](bool ours, const std::string& who) {
     if (work.is_right(ours)) return;
-    throw std::runtime_error{fmt::format("{} at n = {}: {}'s result is wrong", self.name, self.n, who)};
+    throw std::runtime_error{
+        fmt::format("{} at n = {}: {}'s result is wrong", self.name, self.n, who)};
   };
   std::vector<Call> calls{work.copy};
   for (const Peer& peer : work.peers) {
@@ -43,13 +44,15 @@ std::vector<Row> measure(bf::Queue& queue, const Case& self, const Workload& wor
 
   // Ours goes last, so that the result that is checked comes from a timed run.
   calls.emplace_back([&] { work.ours(queue); });
-  const std::vector<double> times = race(queue, device_time, work.consumes_input ? work.reset : [] {}, calls);
+  const std::vector<double> times =
+      race(queue, device_time, work.consumes_input ? work.reset : [] {}, calls);
   verify(true, "Bifold");
 
   std::vector<Row> rows;
   for (std::size_t i = 0; i < work.peers.size(); ++i) {
     rows.push_back({self.name + work.peers[i].suffix, self.n, times.back(), work.peers[i].name,
-                    times[1 + i], times.front(), scratch, work.scratch_allowed + scratch_allowance});
+                    times[1 + i], times.front(), scratch,
+                    work.scratch_allowed + scratch_allowance});
   }
   return rows;
 }
@@ -65,13 +68,15 @@ std::vector<Row> scan_case(bf::Queue& queue, const Case& self) {
   const RandomData<T> input{queue, self.n};
   bf::Buffer<T> output{queue, self.n};
   bf::Buffer<T> copied{queue, self.n};
-  return measure(queue, self,
-                 {.ours = [&](bf::Queue& on) { bf::inclusive_scan(on, input, output); },
-                  .peers = scan_peers<T>(queue, input.span(), output),
-                  .reset = [&] { bf::fill(queue, output, T{}); },
-                  .is_right = [&](bool ours) { return !can_check<T>(ours) || is_scan_of<T>(queue, input, output); },
-                  .copy = [&] { bf::copy(queue, input, copied); },
-                  .scratch_allowed = output.size_bytes() / 100});
+  return measure(
+      queue, self,
+      {.ours = [&](bf::Queue& on) { bf::inclusive_scan(on, input, output); },
+       .peers = scan_peers<T>(queue, input.span(), output),
+       .reset = [&] { bf::fill(queue, output, T{}); },
+       .is_right =
+           [&](bool ours) { return !can_check<T>(ours) || is_scan_of<T>(queue, input, output); },
+       .copy = [&] { bf::copy(queue, input, copied); },
+       .scratch_allowed = output.size_bytes() / 100});
 }
 
 template <class T>
@@ -85,7 +90,11 @@ std::vector<Row> reduce_case(bf::Queue& queue, const Case& self) {
                  {.ours = [&](bf::Queue& on) { bf::reduce(on, input, ours); },
                   .peers = reduce_peers<T>(queue, input.span(), theirs),
                   .reset = [&] { bf::fill(queue, ours, T{}); },
-                  .is_right = [&](bool own) { return !can_check<T>(own) || bf::to_host(queue, own ? ours : theirs).front() == wanted; },
+                  .is_right =
+                      [&](bool own) {
+                        return !can_check<T>(own) ||
+                               bf::to_host(queue, own ? ours : theirs).front() == wanted;
+                      },
                   .copy = [&] { bf::copy(queue, input, copied); },
                   .scratch_allowed = copied.size_bytes() / 100});
 }
@@ -97,17 +106,22 @@ std::vector<Row> sort_case(bf::Queue& queue, const Case& self) {
   bf::Buffer<u32> values{queue, WithValues ? self.n : 0};
   const auto number = data_program<u32>(queue).kernel<bf::Span<u32>, u64>("number");
   const Call copy = [&] { bf::copy(queue, input, keys); };
-  return measure(queue, self,
-                 {.ours = [&](bf::Queue& on) { WithValues ? bf::sort_by_key(on, keys, values) : bf::sort(on, keys); },
-                  .peers = sort_peers<Key>(queue, keys, values),
-                  .reset = [&] {
-                        copy();
-                        number(queue, values.size(), values, values.size());
-                      },
-                  .is_right = [&](bool ours) { return is_sort_of<Key>(queue, input, keys, values, ours); },
-                  .copy = copy,
-                  .consumes_input = true,
-                  .scratch_allowed = (keys.size_bytes() + values.size_bytes()) / 10 * 11});
+  return measure(
+      queue, self,
+      {.ours =
+           [&](bf::Queue& on) {
+             WithValues ? bf::sort_by_key(on, keys, values) : bf::sort(on, keys);
+           },
+       .peers = sort_peers<Key>(queue, keys, values),
+       .reset =
+           [&] {
+             copy();
+             number(queue, values.size(), values, values.size());
+           },
+       .is_right = [&](bool ours) { return is_sort_of<Key>(queue, input, keys, values, ours); },
+       .copy = copy,
+       .consumes_input = true,
+       .scratch_allowed = (keys.size_bytes() + values.size_bytes()) / 10 * 11});
 }
 
 std::vector<Row> launch_case(bf::Queue& queue, const Case& self) {
@@ -115,11 +129,13 @@ std::vector<Row> launch_case(bf::Queue& queue, const Case& self) {
   const bf::Span<const float> from = input.span();
   bf::Buffer<float> ours{queue, self.n};
   bf::Buffer<float> theirs{queue, self.n};
-  const auto assign = data_program<float>(queue).kernel<bf::Span<const float>, bf::Span<float>, u64>("assign");
+  const auto assign =
+      data_program<float>(queue).kernel<bf::Span<const float>, bf::Span<float>, u64>("assign");
   const Peer peer = launch_peer(queue, from, theirs);
   const std::vector<double> times =
       race(queue, host_time, [] {}, {peer.run, [&] { assign(queue, self.n, from, ours, self.n); }});
-  if (bf::to_host(queue, ours).front() != input[0] || bf::to_host(queue, theirs).front() != input[0]) {
+  if (bf::to_host(queue, ours).front() != input[0] ||
+      bf::to_host(queue, theirs).front() != input[0]) {
     throw std::runtime_error{"launch: a kernel did not run"};
   }
   return {{self.name, self.n, times[1], peer.name, times[0], std::nullopt, 0, 0}};
@@ -151,7 +167,8 @@ std::vector<Case> cases_for(const bf::DeviceInfo& device) {
   for (const Family& family : families) {
     for (unsigned power = 16; family.runs && power <= largest; power += 4) {
       const std::size_t bytes = family.element_size << power;
-      if (bytes > device.max_allocation_bytes || copies_at_once * bytes > device.memory_bytes) break;
+      if (bytes > device.max_allocation_bytes || copies_at_once * bytes > device.memory_bytes)
+        break;
       cases.push_back({family.name, std::size_t{1} << power, family.run});
     }
   }

@@ -46,7 +46,8 @@ class RandomData {
 
   [[nodiscard]] T operator[](std::size_t index) const {
     const std::uint64_t bits = mixed(seed_ + (index * 0x9e3779b97f4a7c15));
-    if constexpr (std::floating_point<T>) return static_cast<T>(static_cast<std::int64_t>(bits)) * T{0x1p-63};
+    if constexpr (std::floating_point<T>)
+      return static_cast<T>(static_cast<std::int64_t>(bits)) * T{0x1p-63};
     return static_cast<T>(bits);
   }
 
@@ -83,7 +84,8 @@ template <class T>
 class RunningSum {
  public:
   T add(T value) {
-    for (int level = std::countr_zero(++count_); level > 0; --level) value = open_.at(--depth_).block + value;
+    for (int level = std::countr_zero(++count_); level > 0; --level)
+      value = open_.at(--depth_).block + value;
     const T prefix = depth_ == 0 ? value : open_.at(depth_ - 1).prefix + value;
     open_.at(depth_++) = {value, prefix};
     return prefix;
@@ -135,7 +137,8 @@ bool is_sort_of(bf::Queue& queue, const RandomData<Key>& input, const bf::Span<c
     balance += mixed(std::bit_cast<Bits>(key)) - mixed(std::bit_cast<Bits>(input[i]));
     if (!sources.empty()) {
       const std::uint32_t source = source_reader.next();
-      if (input[source] != key || (stable && i > 0 && key == last_key && source <= last_source)) return false;
+      if (input[source] != key || (stable && i > 0 && key == last_key && source <= last_source))
+        return false;
       last_source = source;
     }
     last_key = key;

@@ -55,9 +55,11 @@ void run(const Options& options) {
 }  // namespace
 
 int main(int count, char** arguments) try {
-  CLI::App app{"Times Bifold beside its peers, on the device that BIFOLD_DEVICE chooses", "bifold-bench"};
+  CLI::App app{"Times Bifold beside its peers, on the device that BIFOLD_DEVICE chooses",
+               "bifold-bench"};
   Options options;
-  app.add_option("--filter", options.filter, "Run the cases that contain this, such as scan or /2^24");
+  app.add_option("--filter", options.filter,
+                 "Run the cases that contain this, such as scan or /2^24");
   app.add_option("--json", options.json, "Also write the rows to this file")->type_name("FILE");
   app.add_flag("--list", options.list, "Name the cases without running them");
   try {

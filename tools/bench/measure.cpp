@@ -49,7 +49,8 @@ std::vector<double> race(bf::Queue& queue, const Clock& clock, const Call& prepa
   for (std::vector<double>& each : times) each.clear();
   const auto deadline = HostClock::now() + time_for_more_runs;
   for (std::size_t runs = 0;
-       runs < fewest_runs || runs % 2 == 0 || (runs < most_runs && HostClock::now() < deadline); ++runs) {
+       runs < fewest_runs || runs % 2 == 0 || (runs < most_runs && HostClock::now() < deadline);
+       ++runs) {
     run_each();
   }
   queue.finish();

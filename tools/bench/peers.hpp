@@ -31,9 +31,11 @@ Peers reduce_peers(bf::Queue& queue, const bf::Span<const T>& input, const bf::S
 
 /// In place. `values` may be empty.
 template <class Key>
-Peers sort_peers(bf::Queue& queue, const bf::Span<Key>& keys, const bf::Span<std::uint32_t>& values);
+Peers sort_peers(bf::Queue& queue, const bf::Span<Key>& keys,
+                 const bf::Span<std::uint32_t>& values);
 
 /// One launch, through the raw API, of a kernel like data.kernel's `assign`.
-Peer launch_peer(bf::Queue& queue, const bf::Span<const float>& input, const bf::Span<float>& output);
+Peer launch_peer(bf::Queue& queue, const bf::Span<const float>& input,
+                 const bf::Span<float>& output);
 
 }  // namespace bench

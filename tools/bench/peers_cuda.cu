@@ -33,7 +33,8 @@ Peer cub_peer(bf::Queue& queue, Call call, Kept... kept) {
   check(call(nullptr, bytes));
   const bf::Span<char> scratch = bf::Buffer<char>{queue, bytes};
   char* start = device_pointer(queue, scratch);
-  return {"CUB", "", [call, start, bytes, scratch, kept...]() mutable { check(call(start, bytes)); }};
+  return {"CUB", "",
+          [call, start, bytes, scratch, kept...]() mutable { check(call(start, bytes)); }};
 }
 
 // Thrust's calls here each ask for one block, and get the same one every time.
@@ -58,7 +59,8 @@ class OneBlock {
 
 template <class Call>
 Peer thrust_peer(bf::Queue& queue, Call call) {
-  return {"Thrust", "_thrust", [call, stream = native_stream(queue), block = std::make_shared<OneBlock>(queue)] {
+  return {"Thrust", "_thrust",
+          [call, stream = native_stream(queue), block = std::make_shared<OneBlock>(queue)] {
             call(thrust::cuda::par_nosync(*block).on(stream));
           }};
 }
@@ -75,11 +77,13 @@ Peers scan_peers(bf::Queue& queue, const bf::Span<const T>& input, const bf::Spa
   const T* in = device_pointer(queue, input);
   T* out = device_pointer(queue, output);
   const int count = count_of(input);
-  Peers peers{cub_peer(queue, [=, stream = native_stream(queue)](char* scratch, std::size_t& bytes) {
-    return cub::DeviceScan::InclusiveSum(scratch, bytes, in, out, count, stream);
-  })};
+  Peers peers{
+      cub_peer(queue, [=, stream = native_stream(queue)](char* scratch, std::size_t& bytes) {
+        return cub::DeviceScan::InclusiveSum(scratch, bytes, in, out, count, stream);
+      })};
   if constexpr (std::same_as<T, float>) {
-    peers.push_back(thrust_peer(queue, [=](auto policy) { thrust::inclusive_scan(policy, in, in + count, out); }));
+    peers.push_back(thrust_peer(
+        queue, [=](auto policy) { thrust::inclusive_scan(policy, in, in + count, out); }));
   }
   return peers;
 }
@@ -87,17 +91,21 @@ Peers scan_peers(bf::Queue& queue, const bf::Span<const T>& input, const bf::Spa
 template <class T>
 Peers reduce_peers(bf::Queue& queue, const bf::Span<const T>& input, const bf::Span<T>& result) {
   return {cub_peer(queue, [in = device_pointer(queue, input), out = device_pointer(queue, result),
-                           count = count_of(input), stream = native_stream(queue)](char* scratch, std::size_t& bytes) {
+                           count = count_of(input),
+                           stream = native_stream(queue)](char* scratch, std::size_t& bytes) {
     return cub::DeviceReduce::Sum(scratch, bytes, in, out, count, stream);
   })};
 }
 
 template <class Key>
-Peers sort_peers(bf::Queue& queue, const bf::Span<Key>& keys, const bf::Span<std::uint32_t>& values) {
+Peers sort_peers(bf::Queue& queue, const bf::Span<Key>& keys,
+                 const bf::Span<std::uint32_t>& values) {
   const bf::Span<Key> spare_keys = bf::Buffer<Key>{queue, keys.size()};
   const bf::Span<std::uint32_t> spare_values = bf::Buffer<std::uint32_t>{queue, values.size()};
-  const cub::DoubleBuffer<Key> both_keys{device_pointer(queue, keys), device_pointer(queue, spare_keys)};
-  const cub::DoubleBuffer<std::uint32_t> both_values{device_pointer(queue, values), device_pointer(queue, spare_values)};
+  const cub::DoubleBuffer<Key> both_keys{device_pointer(queue, keys),
+                                         device_pointer(queue, spare_keys)};
+  const cub::DoubleBuffer<std::uint32_t> both_values{device_pointer(queue, values),
+                                                     device_pointer(queue, spare_values)};
   Key* first_key = both_keys.d_buffers[0];
   std::uint32_t* first_value = both_values.d_buffers[0];
   const int count = count_of(keys);
@@ -108,7 +116,8 @@ Peers sort_peers(bf::Queue& queue, const bf::Span<Key>& keys, const bf::Span<std
     auto v = both_values;
     constexpr int bits = 8 * sizeof(Key);
     if constexpr (std::same_as<Key, std::uint32_t>) {
-      if (first_value != nullptr) return cub::DeviceRadixSort::SortPairs(scratch, bytes, k, v, count, 0, bits, stream);
+      if (first_value != nullptr)
+        return cub::DeviceRadixSort::SortPairs(scratch, bytes, k, v, count, 0, bits, stream);
     }
     return cub::DeviceRadixSort::SortKeys(scratch, bytes, k, count, 0, bits, stream);
   };
@@ -123,10 +132,12 @@ Peers sort_peers(bf::Queue& queue, const bf::Span<Key>& keys, const bf::Span<std
   return peers;
 }
 
-Peer launch_peer(bf::Queue& queue, const bf::Span<const float>& input, const bf::Span<float>& output) {
-  return {"CUDA runtime", "",
-          [in = device_pointer(queue, input), out = device_pointer(queue, output), count = input.size(),
-           stream = native_stream(queue)] { assign<<<1, 256, 0, stream>>>(in, out, count); }};
+Peer launch_peer(bf::Queue& queue, const bf::Span<const float>& input,
+                 const bf::Span<float>& output) {
+  return {
+      "CUDA runtime", "",
+      [in = device_pointer(queue, input), out = device_pointer(queue, output), count = input.size(),
+       stream = native_stream(queue)] { assign<<<1, 256, 0, stream>>>(in, out, count); }};
 }
 
 #include "peers_instances.inc"

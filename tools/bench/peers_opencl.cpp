@@ -38,18 +38,21 @@ Peers boost_peer(std::function<void()> run) { return {{"Boost.Compute", "", std:
 
 template <class T>
 Peers scan_peers(bf::Queue& queue, const bf::Span<const T>& input, const bf::Span<T>& output) {
-  return boost_peer([first = begin(queue, input), last = end(queue, input), out = begin(queue, output),
-                     on = queue_of(queue)]() mutable { compute::inclusive_scan(first, last, out, on); });
+  return boost_peer(
+      [first = begin(queue, input), last = end(queue, input), out = begin(queue, output),
+       on = queue_of(queue)]() mutable { compute::inclusive_scan(first, last, out, on); });
 }
 
 template <class T>
 Peers reduce_peers(bf::Queue& queue, const bf::Span<const T>& input, const bf::Span<T>& result) {
-  return boost_peer([first = begin(queue, input), last = end(queue, input), out = begin(queue, result),
+  return boost_peer([first = begin(queue, input), last = end(queue, input),
+                     out = begin(queue, result),
                      on = queue_of(queue)]() mutable { compute::reduce(first, last, out, on); });
 }
 
 template <class Key>
-Peers sort_peers(bf::Queue& queue, const bf::Span<Key>& keys, const bf::Span<std::uint32_t>& values) {
+Peers sort_peers(bf::Queue& queue, const bf::Span<Key>& keys,
+                 const bf::Span<std::uint32_t>& values) {
   const auto first = begin(queue, keys);
   const auto last = end(queue, keys);
   if constexpr (std::same_as<Key, std::uint32_t>) {
@@ -62,7 +65,8 @@ Peers sort_peers(bf::Queue& queue, const bf::Span<Key>& keys, const bf::Span<std
   return boost_peer([=, on = queue_of(queue)]() mutable { compute::sort(first, last, on); });
 }
 
-Peer launch_peer(bf::Queue& queue, const bf::Span<const float>& input, const bf::Span<float>& output) {
+Peer launch_peer(bf::Queue& queue, const bf::Span<const float>& input,
+                 const bf::Span<float>& output) {
   const compute::command_queue on = queue_of(queue);
   const compute::kernel kernel = compute::kernel::create_with_source(
       "__kernel void assign(__global const float* input, __global float* output, ulong count) {"
@@ -76,7 +80,8 @@ Peer launch_peer(bf::Queue& queue, const bf::Span<const float>& input, const bf:
             clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), static_cast<const void*>(&in));
             clSetKernelArg(kernel.get(), 1, sizeof(cl_mem), static_cast<const void*>(&out));
             clSetKernelArg(kernel.get(), 2, sizeof count, &count);
-            clEnqueueNDRangeKernel(on.get(), kernel.get(), 1, nullptr, &group, &group, 0, nullptr, nullptr);
+            clEnqueueNDRangeKernel(on.get(), kernel.get(), 1, nullptr, &group, &group, 0, nullptr,
+                                   nullptr);
           }};
 }
 

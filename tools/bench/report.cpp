@@ -34,12 +34,15 @@ constexpr std::array targets{
 };
 
 std::string verdict(const Row& row, const bf::DeviceInfo& device) {
-  const auto judged = [](const std::string& target, bool met) { return target + (met ? " met" : " MISSED"); };
+  const auto judged = [](const std::string& target, bool met) {
+    return target + (met ? " met" : " MISSED");
+  };
   if (row.scratch_bytes > row.scratch_allowed) return judged("scratch", false);
-  if (row.name == "launch") return judged("+1 us", row.bifold_us <= row.peer_us + launch_allowance_us);
+  if (row.name == "launch")
+    return judged("+1 us", row.bifold_us <= row.peer_us + launch_allowance_us);
   for (const Target& target : targets) {
-    if (row.n >= targets_from && row.name.starts_with(target.start_of_name) && row.peer == target.peer &&
-        device.kind == target.kind) {
+    if (row.n >= targets_from && row.name.starts_with(target.start_of_name) &&
+        row.peer == target.peer && device.kind == target.kind) {
       return judged(fmt::format("{}x", target.ratio), row.peer_us >= target.ratio * row.bifold_us);
     }
   }
@@ -55,8 +58,8 @@ std::string label(const std::string& name, std::size_t n) {
 
 void print_heading(const bf::DeviceInfo& device) {
   fmt::print("{} on {} ({})\n", bf::backend_name(), device.name, device.platform);
-  fmt::print("{:<27}{:>11}  {:<13}{:>11}{:>8}{:>9}{:>13}  {}\n", "case", "Bifold us", "peer", "peer us",
-             "ratio", "copy us", "scratch KiB", "target");
+  fmt::print("{:<27}{:>11}  {:<13}{:>11}{:>8}{:>9}{:>13}  {}\n", "case", "Bifold us", "peer",
+             "peer us", "ratio", "copy us", "scratch KiB", "target");
 }
 
 void print(const Row& row, const bf::DeviceInfo& device) {

@@ -40,7 +40,8 @@ nlohmann::ordered_json as_json(const bf::DeviceInfo& info, bool is_default) {
 void print(const bf::DeviceInfo& info, bool is_default, std::ostream& out) {
   const auto yes = [](bool flag) { return flag ? "yes" : "no"; };
   out << info.index << ": " << info.name << (is_default ? " (default)" : "") << "\n"
-      << "   " << kind_name(info.kind) << ", " << bf::backend_name() << " through " << info.platform << "\n"
+      << "   " << kind_name(info.kind) << ", " << bf::backend_name() << " through " << info.platform
+      << "\n"
       << "   memory: " << (info.memory_bytes >> 20U) << " MiB, at most "
       << (info.max_allocation_bytes >> 20U) << " MiB in one buffer\n"
       << "   " << info.compute_units << " compute units; groups of up to " << info.max_group_size
@@ -70,7 +71,8 @@ void list_devices(const DevicesOptions& options, std::ostream& out) {
       print(device.info(), device == chosen, out);
     }
   }
-  if (options.json) out << list.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+  if (options.json)
+    out << list.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
   if (no_default) std::rethrow_exception(no_default);
 }
 

@@ -29,9 +29,9 @@ struct DeviceInfo {
   std::size_t max_allocation_bytes = 0;
   std::size_t local_memory_bytes = 0;  ///< For one work-group.
   std::size_t compute_units = 0;
-  std::size_t max_group_size = 0;                ///< Work-items in one group.
+  std::size_t max_group_size = 0;                 ///< Work-items in one group.
   std::array<std::size_t, 3> max_group_extent{};  ///< The same, along each axis.
-  std::size_t subgroup_size = 0;                 ///< 0 where the dialect has no sub-groups.
+  std::size_t subgroup_size = 0;                  ///< 0 where the dialect has no sub-groups.
   bool fp64 = false;
   bool atomics64 = false;
   bool strict_arithmetic = false;  ///< If false, floats here may differ from other devices'.

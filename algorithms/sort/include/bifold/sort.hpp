@@ -17,7 +17,8 @@ struct SortOptions {
   Order order = Order::ascending;
 
   /// Integer keys only: compare just the bits from `begin_bit` up to, but not including, `end_bit`
-  /// (by default the key's width). A signed key's sign bit is flipped first. Fewer bits sort faster.
+  /// (by default the key's width). A signed key's sign bit is flipped first. Fewer bits sort
+  /// faster.
   int begin_bit = 0;
   std::optional<int> end_bit = {};
 };

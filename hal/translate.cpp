@@ -284,8 +284,9 @@ std::string describer_name(std::string_view kernel) { return cat("bf_describe_",
 std::string line_directive(std::size_t line, std::string_view file) {
   std::string literal;
   for (const char c : file) {
-    if (c == '"' || c == '\\' || c == '?') literal += '\\';
-    literal += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+    // Escapes would not do: NVRTC hands the name on to its assembler without them.
+    const bool plain = static_cast<unsigned char>(c) >= ' ' && c != '"' && c != '\\' && c != '?';
+    literal += plain ? c : '_';
   }
   return cat("#line ", line, " \"", literal, "\"\n");
 }

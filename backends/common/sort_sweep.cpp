@@ -14,9 +14,9 @@ constexpr unsigned digit_bits = 8;
 constexpr std::size_t bins = std::size_t{1} << digit_bits;
 
 // Tuned on an H100, within the 48 KiB of local memory that NVIDIA's OpenCL allows.
-constexpr SweepShape narrow_keys{.threads = 256, .items = 32, .resident = 3};
-constexpr SweepShape narrow_pairs{.threads = 256, .items = 32, .resident = 2};
-constexpr SweepShape wide{.threads = 256, .items = 16, .resident = 3};
+constexpr SweepShape narrow_keys{.threads = 256, .items = 44, .resident = 2};
+constexpr SweepShape narrow_pairs{.threads = 256, .items = 44, .resident = 2};
+constexpr SweepShape wide{.threads = 256, .items = 20, .resident = 3};
 constexpr std::size_t histogram_threads = 512;
 constexpr std::size_t histogram_items = 16;
 constexpr std::size_t histogram_resident = 4;
@@ -44,13 +44,13 @@ detail::Recipe sweep_recipe(const detail::RecipeKey& key) {
   recipe.options.defines.insert(recipe.options.defines.end(),
                                 {{"THREADS", cat(threads)},
                                  {"ITEMS", cat(items)},
-                                 {"RESIDENT", cat(resident)},
+                                 {"RESIDENT", cat(resident%10)},{"VARIANT",cat(resident/10)},
                                  {"Count", detail::word_name(count_size)},
                                  {"HISTOGRAM_THREADS", cat(histogram_threads)},
                                  {"HISTOGRAM_ITEMS", cat(histogram_items)}});
   recipe.options.includes.insert(recipe.options.includes.end(),
-                                 {kernels::ptx, kernels::sort_histogram});
-  recipe.max_registers = detail::registers_for(threads * resident);
+                                 {kernels::ptx, kernels::look_back, kernels::sector_stores, kernels::sort_histogram, kernels::warp_rank});
+  recipe.max_registers = detail::registers_for(threads * (resident%10));
   return recipe;
 }
 

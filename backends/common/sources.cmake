@@ -3,6 +3,6 @@ bifold_library_files(
           sort_counting.cpp sort_sweep.cpp
   KERNEL_HEADER common_kernels.hpp
   KERNEL_NAMESPACE bifold::backend::kernels
-  KERNELS fold.kernel ptx.kernel radix.kernel scan_one_pass.kernel scan_portable.kernel
+  KERNELS fold.kernel look_back.kernel ptx.kernel radix.kernel scan_one_pass.kernel scan_portable.kernel
           sort_histogram.kernel sort_portable.kernel sort_sweep.kernel tile_tree.kernel
-          warp_fold.kernel)
+          sector_stores.kernel warp_fold.kernel warp_rank.kernel)

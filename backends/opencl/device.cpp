@@ -104,6 +104,7 @@ Quirks quirks_of(const compute::device& device) {
   const bool pocl = device.platform().name() == "Portable Computing Language";
   return {.allocates_late = is_nvidia(device),
           .understates_group_size = is_nvidia(device),
+          .ignores_line_directives = is_nvidia(device),
           .misaligns_arguments = pocl,
           .compiles_during_exit = pocl};
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/opencl/build_log.hpp"
 #include "backends/opencl/objects.hpp"
 #include "hal/text.hpp"
 #include "opencl_kernels.hpp"
@@ -77,7 +78,8 @@ Handle<Module> compile(const Handle<Context>& context, const std::string& text,
                           nullptr, nullptr);
   // NVIDIA reports its assembler's errors, such as too much local memory, as an invalid binary.
   if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY) {
-    throw BuildError{program.build_log()};
+    const std::string log = program.build_log();
+    throw BuildError{context->quirks.ignores_line_directives ? with_source_lines(log, text) : log};
   }
   check(status, "clBuildProgram");
   return std::make_shared<Module>(Module{context, program});

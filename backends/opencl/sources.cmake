@@ -1,6 +1,6 @@
 bifold_library_files(
   INCLUDES include
-  SOURCES cpu.cpp device.cpp interop.cpp program.cpp stream.cpp vendor.cpp
+  SOURCES build_log.cpp cpu.cpp device.cpp interop.cpp program.cpp stream.cpp vendor.cpp
   KERNEL_HEADER opencl_kernels.hpp
   KERNEL_NAMESPACE bifold::backend::kernels
   KERNELS dialect.kernel glue.kernel scan_cpu.kernel sort_cpu.kernel)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace bifold::backend {
+
+/// Turns each `<kernel>:N` in a compiler's log into the file and line that the `#line` directives
+/// of `text` give its N-th line.
+std::string with_source_lines(std::string_view log, std::string_view text);
+
+}  // namespace bifold::backend

@@ -1,6 +1,7 @@
 // Kernels shaped for CPUs: groups of one work-item, long runs for each, and no barriers.
 
 #include <algorithm>
+#include <array>
 
 #include "backends/common/path.hpp"
 #include "hal/bits.hpp"
@@ -20,7 +21,9 @@ constexpr std::size_t sort_chunk_unit = 16384;
 
 detail::Recipe scan_recipe(const detail::RecipeKey& key) {
   detail::Recipe recipe = fold_recipe(kernels::scan_cpu, key, {"total_tiles", "scan_tiles"});
+  constexpr std::array combinations{"a + b", "BEFORE(b, a) ? b : a", "BEFORE(a, b) ? b : a"};
   recipe.options.defines.push_back({"TILE", cat(scan_tile)});
+  recipe.options.defines.push_back({"COMBINE_LANES", combinations.at(key[2])});
   return recipe;
 }
 

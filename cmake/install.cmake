@@ -2,6 +2,7 @@
 # same for both, so they may share a prefix.
 
 include(CMakePackageConfigHelpers)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME bifold-library)
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/bifold")
 
 set_target_properties(bifold PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

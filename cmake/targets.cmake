@@ -46,7 +46,7 @@ macro(bifold_optional result part)
 endmacro()
 
 # Installs a program as <name>-<backend>, so that both backends fit in one prefix, and links <name>
-# to it.
+# to it. Its install component is named after the target.
 function(bifold_program target name)
   bifold_own_target(${target})
   target_link_libraries(${target} PRIVATE bifold::bifold)
@@ -61,8 +61,8 @@ function(bifold_program target name)
     file(RELATIVE_PATH libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
     set_target_properties(${target} PROPERTIES
       INSTALL_RPATH "$ORIGIN/${libraries}" INSTALL_RPATH_USE_LINK_PATH ON)
-    install(TARGETS ${target})
-    install(FILES "${link}" TYPE BIN)
+    install(TARGETS ${target} COMPONENT ${target})
+    install(FILES "${link}" TYPE BIN COMPONENT ${target})
   endif()
 endfunction()
 

@@ -11,3 +11,4 @@ bifold_program(bifold-conformance bifold-conformance)
 target_link_libraries(bifold-conformance PRIVATE doctest::doctest Threads::Threads)
 target_compile_definitions(bifold-conformance PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_compile_options(bifold-conformance PRIVATE -ffp-contract=off)  # the references must round each step
+target_compile_options(bifold-conformance PRIVATE $<$<CONFIG:Release>:-O1>)  # halves its build time

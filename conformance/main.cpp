@@ -110,7 +110,8 @@ int run(const Options& options) {
     digest.open(*options.digest);
     if (!digest) throw std::runtime_error{"cannot write the digest to " + *options.digest};
   }
-  std::cout << bf::backend_name() << " on " << device.name << " (" << device.platform << ")\n";
+  std::cout << bf::backend_name() << " on " << device.name << " (" << device.platform
+            << "), groups of up to " << device.max_group_size << '\n';
   skip_what_cannot_run(context, device);
   const int status = context.run();
   if (options.digest) {

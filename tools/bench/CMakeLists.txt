@@ -15,3 +15,6 @@ else()
   target_sources(bifold-bench PRIVATE peers_opencl.cpp)
   target_link_libraries(bifold-bench PRIVATE Boost::headers)
 endif()
+
+# Optimising CLI11 would triple this file's build time.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -7,3 +7,6 @@ add_executable(bifold-cli main.cpp devices.cpp)
 bifold_program(bifold-cli bifold)
 target_link_libraries(bifold-cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(bifold-cli PRIVATE BIFOLD_VERSION_TEXT="${PROJECT_VERSION}")
+
+# Optimising CLI11 would triple this file's build time.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,20 @@
+include(add_test.cmake)
+bifold_optional(found "the unit tests" doctest doctest-dev)
+
+add_subdirectory(unit)
+add_subdirectory(exit)
+add_subdirectory(conformance)
+add_subdirectory(sanitized)
+add_subdirectory(package)
+add_subdirectory(tools)
+add_subdirectory(examples)
+
+# It reaches inside the library, which a shared one does not allow.
+if(bifold_backend STREQUAL "cuda")
+  if(doctest_FOUND AND NOT BUILD_SHARED_LIBS)
+    bifold_test_program(compile-kernels compile_kernels.cpp)
+    target_include_directories(compile-kernels PRIVATE "${PROJECT_SOURCE_DIR}")
+    target_link_libraries(compile-kernels PRIVATE bifold::bifold doctest::doctest)
+  endif()
+  bifold_add_test(kernels.nvrtc NEEDS compile-kernels COST 100 COMMAND "${programs}/compile-kernels")
+endif()

@@ -1,0 +1,57 @@
+set(programs "${PROJECT_BINARY_DIR}/bin")
+
+# bifold_test_program(<name> <source>...)
+function(bifold_test_program name)
+  add_executable(${name} ${ARGN})
+  bifold_own_target(${name})
+  target_compile_options(${name} PRIVATE -O0)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${programs}")
+endfunction()
+
+# bifold_add_test(<name> [NEEDS <target or variable>...] [PROVIDES <fixture>] [AFTER <fixture>...]
+#                 [COST <seconds>] [ENVIRONMENT <name>=<value>...] COMMAND <argument>...)
+#
+# A test is skipped if it exits 77, or if one of its needs is missing. The costliest start first.
+# Each has a folder of its own to work in.
+function(bifold_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROVIDES;COST" "NEEDS;AFTER;ENVIRONMENT;COMMAND")
+  foreach(need IN LISTS arg_NEEDS)
+    if(NOT TARGET ${need} AND NOT ${need})
+      set(arg_COMMAND sh -c "echo 'skipped: there is no ${need}' && exit 77")
+    endif()
+  endforeach()
+
+  set(folder "${PROJECT_BINARY_DIR}/tests/work/${name}")
+  file(MAKE_DIRECTORY "${folder}")
+  add_test(NAME ${name} COMMAND ${arg_COMMAND} WORKING_DIRECTORY "${folder}")
+  set(environment
+    "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/pocl-cache"
+    POCL_SIGFPE_HANDLER=0  # it would hide the host's divisions by zero
+    ${arg_ENVIRONMENT})
+  set_tests_properties(${name} PROPERTIES
+    SKIP_RETURN_CODE 77
+    TIMEOUT 1200
+    ENVIRONMENT "${environment}"
+    FAIL_REGULAR_EXPRESSION "doctest. assertions: +0 "  # a filter that matches nothing
+    FIXTURES_SETUP "${arg_PROVIDES}"
+    FIXTURES_REQUIRED "${arg_AFTER}")
+  if(arg_COST)
+    set_tests_properties(${name} PROPERTIES COST ${arg_COST})
+  endif()
+endfunction()
+
+# The environment of a script that runs CMake, so that what it builds is built as this tree is.
+cmake_path(CONVERT "${CMAKE_PREFIX_PATH};$ENV{CMAKE_PREFIX_PATH}" TO_NATIVE_PATH_LIST prefixes)
+set(build_environment
+  "CMAKE=${CMAKE_COMMAND}"
+  "CMAKE_BUILD_TYPE=${CMAKE_BUILD_TYPE}"
+  "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
+  "CMAKE_PREFIX_PATH=${prefixes}"
+  "CXX=${CMAKE_CXX_COMPILER}"
+  "SOURCE=${PROJECT_SOURCE_DIR}"
+  "BACKEND=${bifold_backend}")
+if(bifold_backend STREQUAL "cuda")
+  list(JOIN BIFOLD_CUDA_ARCHITECTURES " " architectures)
+  list(APPEND build_environment
+    "CUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/.." "ARCHITECTURES=${architectures}")
+endif()

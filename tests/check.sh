@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# What the test scripts share. The first check that fails ends the script.
+set -euo pipefail
+
+fail() {
+  echo "FAILED: $*"
+  exit 1
+}
+
+skip() {
+  echo "skipped: $*"
+  exit 77
+}
+
+# exits STATUS COMMAND...: leaves what it printed, on either stream, in $output.
+exits() {
+  local status=0
+  output=$("${@:2}" 2>&1) || status=$?
+  ((status == $1)) || fail "${*:2} exited $status, not $1:"$'\n'"$output"
+}
+
+# says PATTERN: the last command printed this. CMake wraps its messages, so lines are joined.
+says() {
+  grep -qE -- "$1" <<<"$(tr -s ' \n' ' ' <<<"$output")" || fail "no \"$1\" in:"$'\n'"$output"
+}
+
+# holds FILE FILTER: jq's filter is true of the file.
+holds() { [[ $(jq "$2" "$1") == true ]] || fail "$2 is not true of:"$'\n'"$(<"$1")"; }
+
+without_devices() {
+  mkdir -p no-drivers
+  env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$PWD/no-drivers" CUDA_VISIBLE_DEVICES= "$@"
+}
+
+# need_device BIFOLD
+need_device() {
+  output=$("$1" devices 2>&1) || [[ $output != *"device found"* ]] || skip "$output"
+}
+
+# build SOURCE_FOLDER BUILD_FOLDER [CMAKE_ARG]...: from nothing.
+build() {
+  rm -rf "$2"
+  exits 0 "$CMAKE" -S "$1" -B "$2" "${@:3}"
+  exits 0 "$CMAKE" --build "$2"
+}

@@ -1,0 +1,41 @@
+set(conformance "${programs}/bifold-conformance")
+set(work "${PROJECT_BINARY_DIR}/tests/work")
+
+# Two references on the default path, for a digest depends on --max-size.
+set(full_arguments "")
+set(small_arguments --max-size 10000)
+bifold_add_test(conformance.full NEEDS bifold-conformance PROVIDES full_digest COST 200
+  ENVIRONMENT BIFOLD_PRIMITIVES= COMMAND "${conformance}" --digest digest)
+bifold_add_test(conformance.small NEEDS bifold-conformance PROVIDES small_digest COST 1
+  ENVIRONMENT BIFOLD_PRIMITIVES= COMMAND "${conformance}" --digest digest ${small_arguments})
+# So that the same kernels are not compiled twice at once.
+set_tests_properties(conformance.small PROPERTIES DEPENDS conformance.full)
+
+# add_variant(<name> <full or small> <environment>...)
+function(add_variant name size)
+  bifold_add_test(conformance.${name} NEEDS bifold-conformance AFTER ${size}_digest COST 50
+    ENVIRONMENT ${ARGN}
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/same_bits.sh" "${work}/conformance.${size}/digest"
+            "${conformance}" ${${size}_arguments})
+endfunction()
+
+add_variant(portable full BIFOLD_PRIMITIVES=portable)
+add_variant(vendor full BIFOLD_PRIMITIVES=vendor)
+if(NOT bifold_backend STREQUAL "opencl")
+  return()
+endif()
+
+set(on_pocl "BIFOLD_DEVICE=Portable Computing Language")
+foreach(size 1 32 64)
+  add_variant(groups_of_${size} small
+    "${on_pocl}" BIFOLD_PRIMITIVES=portable POCL_MAX_WORK_GROUP_SIZE=${size})
+endforeach()
+bifold_add_test(conformance.two_devices NEEDS bifold-conformance
+  ENVIRONMENT "${on_pocl}" "POCL_DEVICES=pthread pthread"
+  COMMAND "${conformance}" "--test-case=*two devices*")
+set_tests_properties(
+  conformance.groups_of_1 conformance.groups_of_32 conformance.groups_of_64 conformance.two_devices
+  PROPERTIES SKIP_REGULAR_EXPRESSION "BIFOLD_DEVICE: no OpenCL device matches")
+
+find_program(OCLGRIND oclgrind)
+include(oclgrind.cmake)

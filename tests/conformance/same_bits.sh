@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# same_bits.sh REFERENCE_DIGEST CONFORMANCE [ARG]...: the cases pass, with the reference's results.
+# shellcheck source=../check.sh
+source "$(dirname "$0")/../check.sh"
+
+rm -f digest
+"${@:2}" --digest digest | tee log
+if [[ ${POCL_MAX_WORK_GROUP_SIZE-} ]]; then
+  grep -q "groups of up to $POCL_MAX_WORK_GROUP_SIZE$" log || fail "the groups were not clamped"
+fi
+[[ -s digest ]] || fail "the digest is empty"
+diff "$1" digest || fail "the results differ from those in $1"
+echo "$(wc -l <digest) cases have the reference's bits"

@@ -1,0 +1,26 @@
+set(BIFOLD_OPENCL_BUILD "" CACHE PATH "An OpenCL build, to test both backends in one prefix")
+set(prefix "${PROJECT_BINARY_DIR}/tests/work/package.install/moved prefix")
+
+# add_script(<name> <argument> [<option of bifold_add_test>]...)
+function(add_script name argument)
+  bifold_add_test(package.${name} ENVIRONMENT ${build_environment} ${ARGN}
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" "${argument}")
+endfunction()
+
+add_script(install "${PROJECT_BINARY_DIR}" NEEDS BIFOLD_INSTALL PROVIDES installed)
+foreach(name find_package headers embed wrong_backend)
+  add_script(${name} "${prefix}" NEEDS BIFOLD_INSTALL AFTER installed)
+endforeach()
+add_script(subproject "${BIFOLD_STRICT}" COST 30)
+if(bifold_backend STREQUAL "cuda")
+  add_script(both_backends "${PROJECT_BINARY_DIR}" NEEDS BIFOLD_INSTALL
+    ENVIRONMENT "OPENCL_BUILD=${BIFOLD_OPENCL_BUILD}")
+endif()
+
+# Never built: these give clang-tidy the compile commands of the scripts' projects.
+foreach(project consumer embed)
+  add_library(lint-${project} OBJECT EXCLUDE_FROM_ALL ${project}/main.cpp)
+  bifold_own_target(lint-${project})
+  target_link_libraries(lint-${project} PRIVATE bifold::bifold)
+  bifold_embed_kernels(lint-${project} FILES ${project}/text.kernel)
+endforeach()

@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(headers LANGUAGES CXX)
+
+find_package(bifold REQUIRED)
+get_target_property(folder bifold::bifold INTERFACE_INCLUDE_DIRECTORIES)
+file(GLOB_RECURSE headers RELATIVE "${folder}" "${folder}/*")
+if(NOT "bifold/interop/${BIFOLD_BACKEND}.hpp" IN_LIST headers)
+  message(FATAL_ERROR "the installed headers are only: ${headers}")
+endif()
+
+add_library(headers OBJECT)
+target_link_libraries(headers PRIVATE bifold::bifold)
+target_compile_options(headers PRIVATE -Wall -Wextra -Werror)
+set_target_properties(headers PROPERTIES NO_SYSTEM_FROM_IMPORTED ON CXX_EXTENSIONS OFF)
+foreach(header IN LISTS headers)
+  # Twice, to try its guard.
+  file(CONFIGURE OUTPUT "${header}.cpp" CONTENT "#include <${header}>\n#include <${header}>\n")
+  target_sources(headers PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp")
+endforeach()

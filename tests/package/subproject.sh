@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# subproject.sh STRICT: through FetchContent, Bifold builds its library alone and leaks nothing.
+# shellcheck source=../check.sh
+source "$(dirname "$0")/../check.sh"
+
+# The library's flags are those of the main build, so that ccache has nearly every object.
+architectures=${ARCHITECTURES-}
+project=("$SOURCE/tests/package/consumer" tree -DBIFOLD_SOURCE="$SOURCE" -DBIFOLD_BACKEND="$BACKEND")
+build "${project[@]}" -DBIFOLD_STRICT="$1" -DBIFOLD_CUDA_ARCHITECTURES="${architectures// /;}"
+
+targets=$(find tree -name '*.dir' -printf '%f\n' | sort | xargs)
+[[ $targets == 'bifold.dir consumer.dir' ]] || fail "the targets are: $targets"
+rm -rf prefix
+exits 0 "$CMAKE" --install tree --prefix "$PWD/prefix"
+[[ ! -e prefix ]] || fail "Bifold installed itself with its parent"
+
+# Only public include folders and the language standard may reach the parent.
+CMAKE_BUILD_TYPE='' exits 0 "$CMAKE" tree -DCMAKE_BUILD_TYPE= -DBIFOLD_STRICT=ON \
+  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+output=$(grep '"command".*consumer\.dir' tree/compile_commands.json)
+says ' -std=(c|gnu)\+\+20 '
+own=${output//"$SOURCE"/SOURCE}
+if grep -E ' -[DWOfg]|-I(\\")?SOURCE(\\")? |bifold_embedded' <<<"$own"; then fail "a flag leaked"; fi
+
+tree/consumer

@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# Finds which Debian packages are needed here, by what they bring rather than by asking dpkg: a
+# tool installed by other means serves as well.
+
+have() { command -v "$1" >/dev/null; }
+
+have_cuda() { have nvcc || [[ -x ${CUDAToolkit_ROOT:-/usr/local/cuda}/bin/nvcc ]]; }
+
+have_header() {
+  local prefixes
+  IFS=: read -ra prefixes <<<"${CMAKE_PREFIX_PATH-}"
+  prefixes=("${prefixes[@]/#/-I}")
+  printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" |
+    "${CXX:-c++}" "${prefixes[@]/%//include}" -E -x c++ - &>/dev/null
+}
+
+have_package() {
+  case $1 in
+    g++) have "${CXX:-c++}" ;;
+    ninja-build) have ninja ;;
+    pocl-opencl-icd)
+      [[ ${OCL_ICD_VENDORS-}${OCL_ICD_FILENAMES-} ]] || grep -qsi pocl /etc/OpenCL/vendors/*.icd ;;
+    ocl-icd-opencl-dev) have_header CL/cl.h ;;
+    libboost-dev) have_header boost/compute.hpp ;;
+    libcli11-dev) have_header CLI/CLI.hpp ;;
+    nlohmann-json3-dev) have_header nlohmann/json.hpp ;;
+    libfmt-dev) have_header fmt/core.h ;;
+    doctest-dev) have_header doctest/doctest.h ;;
+    *) have "$1" ;;
+  esac
+}
+
+apt_install() {
+  # With no network, this must fail soon.
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  "${apt[@]}" update -o Acquire::Retries=0 -o Acquire::http::Timeout=10 || true
+  local package known=()
+  for package; do
+    # One name that this release lacks would make apt refuse all the others.
+    if apt-cache show "$package" &>/dev/null; then known+=("$package"); fi
+  done
+  ((${#known[@]})) && "${apt[@]}" install -y --no-install-recommends "${known[@]}" >/dev/null
+}
+
+missing_of() {
+  local package
+  for package; do have_package "$package" || echo "$package"; done
+}
+
+# need PACKAGE...: never fails. Many are optional, and CMake gives the remedy for those that are not.
+need() {
+  local missing
+  mapfile -t missing < <(missing_of "$@")
+  if ((${#missing[@]})) && have apt-get; then
+    echo "dev: installing ${missing[*]}" >&2
+    apt_install "${missing[@]}" || true
+    mapfile -t missing < <(missing_of "${missing[@]}")
+  fi
+  if ((${#missing[@]})); then
+    echo "dev: going on without these (by their Debian names): ${missing[*]}" >&2
+  fi
+}

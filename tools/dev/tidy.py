@@ -1,0 +1,66 @@
+"""Runs clang-tidy on every C++ source: tidy.py ROOT BUILD_FOLDER...
+
+Nearly all of its time goes on the standard headers, so the files that share a folder and a target
+are checked as one translation unit. If two of them use one name, they are checked apart instead.
+"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+
+def make_embedded_headers(build):
+    targets = subprocess.check_output(["ninja", "-C", build, "-t", "targets", "all"], text=True)
+    headers = re.findall(r"^([^/].*_embedded/.*): CUSTOM_COMMAND$", targets, re.MULTILINE)
+    subprocess.run(["ninja", "-C", build, *headers], check=True, stdout=subprocess.DEVNULL)
+
+
+def batches_of(builds):
+    """Lists (build, files). A file that several builds or targets compile is taken once."""
+    batches, seen = {}, set()
+    for build in builds:
+        for entry in json.loads((build / "compile_commands.json").read_text()):
+            file = Path(entry["file"])
+            if file not in seen and build not in file.parents:
+                seen.add(file)
+                target = re.search(r"CMakeFiles/([^/]+)\.dir/", entry["command"])[1]
+                batches.setdefault((build, target, file.parent), []).append(file)
+    return [(build, files) for (build, _, _), files in batches.items()]
+
+
+def tidy(build, files):
+    """Gives the findings, or "" if there are none."""
+    included = [f"--extra-arg=-include{file}" for file in files[:-1]]
+    command = ["clang-tidy-19", "--quiet", "-p", build, *included, files[-1]]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if included and "[clang-diagnostic-error]" in done.stdout:
+        error = re.search(r".*\[clang-diagnostic-error\]", done.stdout)[0]
+        print(f"checking {files[0].parent} file by file, which is slow: together, {error}", flush=True)
+        return "".join(tidy(build, [file]) for file in files)
+    return "" if done.returncode == 0 else done.stdout or done.stderr or f"{files[-1]}: crashed\n"
+
+
+def main(root, *builds):
+    for build in builds:
+        make_embedded_headers(build)
+    batches = sorted(batches_of(builds), key=lambda batch: -len(batch[1]))
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        findings = "".join(pool.map(lambda batch: tidy(*batch), batches))
+    print(findings, end="")
+
+    checked = {file for _, files in batches for file in files}
+    sources = {file for file in root.rglob("*.cpp") if "build" not in file.relative_to(root).parts}
+    unchecked = sorted(sources - checked)
+    for file in unchecked:
+        print(f"not checked, as no build here compiles it: {file}")
+    print(f"clang-tidy: {len(checked)} files, {findings.count(': error: ')} findings")
+    has_both_backends = len(builds) > 1
+    return bool(findings) or (has_both_backends and bool(unchecked))
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(Path, sys.argv[1:])))

@@ -66,7 +66,7 @@ TEST_CASE("fills compile for every word size") {
 TEST_CASE_TEMPLATE("scans compile", T, std::int32_t, std::uint32_t, std::int64_t, std::uint64_t,
                    float, double) {
   for (const Op op : {Op::sum, Op::min, Op::max}) {
-    compile(backend::portable_scan.recipe(backend::fold_key(scan_job<T>(op, small, true).fold)));
+    compile(backend::portable_scan_recipe(backend::fold_key(scan_job<T>(op, small, true).fold)));
     for (const std::size_t count : {small, large}) {
       compile_one_pass(scan_job<T>(op, count, true));
       compile_one_pass(scan_job<T>(op, count, false));
@@ -76,7 +76,7 @@ TEST_CASE_TEMPLATE("scans compile", T, std::int32_t, std::uint32_t, std::int64_t
 
 TEST_CASE_TEMPLATE("sorts compile", Key, std::uint32_t, std::uint64_t, float, double) {
   for (const std::size_t value_size : {0U, 1U, 4U, 8U, 12U}) {
-    compile(backend::portable_sort.recipe(backend::radix_key(sort_call<Key>(small, value_size))));
+    compile(backend::portable_sort_recipe(backend::radix_key(sort_call<Key>(small, value_size))));
     compile_sweep(sort_call<Key>(large, value_size));
   }
   compile_sweep(sort_call<Key>(small, 0));

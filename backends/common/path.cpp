@@ -28,7 +28,7 @@ Preference preference() {
 }
 
 const PlainKernels* plain_kernels_for(const Device& device) {
-  static constexpr PlainKernels portable{&portable_scan, &portable_sort};
+  static constexpr PlainKernels portable{scan_portably, sort_portably};
   if (preference() == Preference::portable) return &portable;
   if (preference() == Preference::cpu || device.info().kind == DeviceKind::cpu) {
     if (cpu_kernels() != nullptr) return cpu_kernels();

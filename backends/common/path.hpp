@@ -15,8 +15,8 @@ Preference preference();
 
 /// Kernels in which no group waits for another, and so are right on any device.
 struct PlainKernels {
-  const LevelScan* scan;
-  const CountingSort* sort;
+  void (*scan)(Queue& queue, const ScanJob& job);
+  void (*sort)(Queue& queue, const SortCall& call);
 };
 
 /// The backend's kernels for CPUs; null if it has no such devices.

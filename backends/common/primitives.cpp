@@ -10,7 +10,7 @@ namespace {
 
 void own_scan(Queue& queue, const ScanJob& job) {
   if (const PlainKernels* plain = plain_kernels_for(queue.device())) {
-    scan_by_levels(queue, job, *plain->scan);
+    plain->scan(queue, job);
   } else {
     scan_in_one_pass(queue, job);
   }
@@ -32,7 +32,7 @@ void reduce(Queue& queue, const detail::Fold& fold, const detail::Region& input,
 void sort(Queue& queue, const SortCall& call) {
   if (preference() == Preference::vendor && vendor::sort(queue, call)) return;
   if (const PlainKernels* plain = plain_kernels_for(queue.device())) {
-    sort_by_counting(queue, call, *plain->sort);
+    plain->sort(queue, call);
   } else {
     sort_in_sweeps(queue, call);
   }

@@ -54,9 +54,10 @@ struct LevelScan {
   Range (*range)(const DeviceInfo& device, const detail::KernelState& kernel, std::size_t tiles);
 };
 
-extern const LevelScan portable_scan;
-
 void scan_by_levels(Queue& queue, const ScanJob& job, const LevelScan& kernels);
+
+detail::Recipe portable_scan_recipe(const detail::RecipeKey& key);
+void scan_portably(Queue& queue, const ScanJob& job);
 
 // For NVIDIA GPUs: one launch.
 

@@ -17,13 +17,6 @@ using detail::Region;
 constexpr std::size_t portable_run = 8;
 constexpr std::size_t portable_runs = 256;
 
-detail::Recipe portable_recipe(const detail::RecipeKey& key) {
-  detail::Recipe recipe = fold_recipe(kernels::scan_portable, key, {"total_tiles", "scan_tiles"});
-  recipe.options.defines.push_back({"RUN", cat(portable_run)});
-  recipe.options.defines.push_back({"RUNS", cat(portable_runs)});
-  return recipe;
-}
-
 Range portable_range(const DeviceInfo& /*device*/, const detail::KernelState& kernel,
                      std::size_t tiles) {
   return detail::groups_of_up_to(portable_runs, kernel, tiles);
@@ -31,7 +24,16 @@ Range portable_range(const DeviceInfo& /*device*/, const detail::KernelState& ke
 
 }  // namespace
 
-const LevelScan portable_scan{portable_recipe, portable_run* portable_runs, portable_range};
+detail::Recipe portable_scan_recipe(const detail::RecipeKey& key) {
+  detail::Recipe recipe = fold_recipe(kernels::scan_portable, key, {"total_tiles", "scan_tiles"});
+  recipe.options.defines.push_back({"RUN", cat(portable_run)});
+  recipe.options.defines.push_back({"RUNS", cat(portable_runs)});
+  return recipe;
+}
+
+void scan_portably(Queue& queue, const ScanJob& job) {
+  scan_by_levels(queue, job, {portable_scan_recipe, portable_run * portable_runs, portable_range});
+}
 
 // Each level allocates before the one above it writes, so running out of memory changes nothing.
 // NOLINTNEXTLINE(misc-no-recursion): each level is a thousandth of the last

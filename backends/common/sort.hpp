@@ -1,6 +1,6 @@
 #pragma once
 
-// Bifold's own sorts: least-significant-digit radix sorts that move the data to a copy and back.
+// Bifold's own sorts: radix sorts that move the data to a copy and back.
 
 #include <cstddef>
 #include <cstdint>
@@ -59,17 +59,8 @@ class RadixPasses {
 
 // For any device: in each pass, every group counts the digits of its chunk, then scatters it.
 
-struct CountingSort {
-  detail::RecipeMaker recipe;  ///< With the kernels `count` and `scatter`.
-  unsigned digit_bits;
-  std::size_t chunk_unit;  ///< Chunks are multiples of this many keys.
-  std::size_t chunks_per_compute_unit;
-  std::size_t group_size;  ///< At most.
-};
-
-extern const CountingSort portable_sort;
-
-void sort_by_counting(Queue& queue, const SortCall& call, const CountingSort& kernels);
+detail::Recipe portable_sort_recipe(const detail::RecipeKey& key);
+void sort_portably(Queue& queue, const SortCall& call);
 
 // For NVIDIA GPUs: one count for all passes, and then one launch for each.
 

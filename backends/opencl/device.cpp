@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <string>
 
+#include "backends/common/path.hpp"
+#include "backends/opencl/cpu.hpp"
 #include "backends/opencl/objects.hpp"
 #include "hal/text.hpp"
 
@@ -121,6 +123,11 @@ void fail(cl_int status, std::string_view call) {
 }
 
 std::string_view name() noexcept { return "OpenCL"; }
+
+const PlainKernels* cpu_kernels() noexcept {
+  static constexpr PlainKernels all{scan_on_cpu, sort_on_cpu};
+  return &all;
+}
 
 Census find_devices() try {
   Census census{{},

@@ -1,9 +1,10 @@
 bifold_library_files(
   INCLUDES include
-  SOURCES build_log.cpp cpu.cpp device.cpp interop.cpp program.cpp stream.cpp vendor.cpp
+  SOURCES build_log.cpp device.cpp interop.cpp program.cpp scan_cpu.cpp sort_cpu.cpp
+          stream.cpp vendor.cpp
   KERNEL_HEADER opencl_kernels.hpp
   KERNEL_NAMESPACE bifold::backend::kernels
-  KERNELS dialect.kernel glue.kernel scan_cpu.kernel sort_cpu.kernel)
+  KERNELS cpu.kernel dialect.kernel glue.kernel scan_cpu.kernel sort_cpu.kernel)
 target_compile_definitions(bifold PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_include_directories(bifold SYSTEM PRIVATE
   "$<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>")

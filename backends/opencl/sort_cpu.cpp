@@ -1,0 +1,61 @@
+#include <algorithm>
+#include <cstdint>
+
+#include "backends/opencl/cpu.hpp"
+#include "hal/bits.hpp"
+#include "hal/text.hpp"
+#include "opencl_kernels.hpp"
+
+namespace bifold::backend {
+namespace {
+
+using detail::Region;
+
+constexpr unsigned digit_bits = 8;
+constexpr std::size_t buckets = std::size_t{1} << digit_bits;
+constexpr std::size_t cached_bytes = std::size_t{1} << 20U;  // of a bucket that is sorted in one go
+constexpr std::size_t smallest_chunk = 32768;
+constexpr std::size_t chunks_per_core = 2;
+constexpr std::size_t max_chunks = 256;  // each reads the counts of all the others
+
+detail::Recipe sort_recipe(const detail::RecipeKey& key) {
+  detail::Recipe recipe =
+      radix_recipe(kernels::sort_cpu, key, digit_bits, {"count", "split", "finish"});
+  const std::size_t element_size = key[0] + (key[2] * key[3]);
+  recipe.options.defines.push_back({"CACHED_KEYS", detail::cat(cached_bytes / element_size)});
+  recipe.options.includes.push_back(kernels::cpu);
+  return recipe;
+}
+
+Range one_each(std::size_t groups) { return Range{groups}.in_groups_of(1); }
+
+}  // namespace
+
+void sort_on_cpu(Queue& queue, const SortCall& call) {
+  const detail::Builtin& program = detail::builtin(queue, sort_recipe, radix_key(call));
+  const RadixPasses passes{queue, call, digit_bits};
+  const RadixPasses::Arrays home = passes.from(0);
+  const RadixPasses::Arrays spare = passes.to(0);
+  const std::size_t n = call.keys.count;
+  const std::uint64_t bits = ~std::uint64_t{0} >> (64 - call.end_bit + call.begin_bit) << call.begin_bit;
+  const std::span mask = detail::bytes_of(bits).first(call.key.size);
+  const auto finish = [&](std::size_t workers, const Region& starts, const Region& ticket) {
+    detail::run(queue, program[2], one_each(workers), home.keys, spare.keys, home.values,
+                spare.values, starts, ticket, n, passes.flip(), mask);
+  };
+  if (n < 2 * smallest_chunk) return finish(1, {}, {});
+
+  const std::size_t cores = queue.device().info().compute_units;
+  const std::size_t chunks = std::min({n / smallest_chunk, chunks_per_core * cores, max_chunks});
+  const std::size_t chunk = detail::divide_up(n, chunks);
+  const detail::Scratch scratch{queue, ((chunks + 1) * buckets) + 1, sizeof(std::uint64_t)};
+  const Region ticket = slice(scratch.region(), 0, 1);
+  const Region starts = slice(scratch.region(), 1, buckets);
+  const Region counts = slice(scratch.region(), 1 + buckets, chunks * buckets);
+  detail::run(queue, program[0], one_each(chunks), home.keys, counts, n, chunk, passes.flip(), mask);
+  detail::run(queue, program[1], one_each(chunks), home.keys, spare.keys, home.values, spare.values,
+              counts, starts, ticket, n, chunk, passes.flip(), mask);
+  finish(std::min(cores, buckets), starts, ticket);
+}
+
+}  // namespace bifold::backend

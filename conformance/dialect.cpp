@@ -63,6 +63,35 @@ TEST_CASE_TEMPLATE("[strict] the promised operations match the host on any bits"
   check_result(bf::to_host(queue, out), wanted);
 }
 
+TEST_CASE("[strict] casts between f32 and f64 and to integers match the host") {
+  // Doubles of every magnitude that a float can hold, and beyond it at both ends.
+  std::vector<f64> in = random_values<f64>(std::min<std::size_t>(max_size() / 4, 3000));
+  for (std::size_t i = 0; i < in.size(); ++i) {
+    in[i] = std::ldexp(in[i], static_cast<int>(i % 300) - 175);
+  }
+  std::vector<f64> wanted;
+  for (const f64 x : in) {
+    const f32 narrow = static_cast<f32>(x);
+    wanted.insert(wanted.end(),
+                  {narrow, std::abs(x) < 0x1p62 ? static_cast<f64>(static_cast<i64>(x)) : 0,
+                   std::abs(narrow) < 0x1p31F ? static_cast<f64>(static_cast<i32>(narrow)) : 0});
+  }
+  bf::Queue queue{device()};
+  bf::Buffer<f64> out{queue, wanted.size()};
+  const bf::Program program{device(), R"(
+    KERNEL void cast(GLOBAL f64* out, GLOBAL const f64* in, u64 n) {
+      const u64 i = global_id(0);
+      if (i >= n) return;
+      const f32 narrow = (f32)in[i];
+      out[3 * i] = narrow;
+      out[3 * i + 1] = abs(in[i]) < 0x1p62 ? (f64)(i64)in[i] : 0;
+      out[3 * i + 2] = abs(narrow) < 0x1p31f ? (f64)(i32)narrow : 0;
+    })"};
+  program.kernel<bf::Span<f64>, bf::Span<const f64>, u64>("cast")(
+      queue, in.size(), out, bf::to_device(queue, in), in.size());
+  check_result(bf::to_host(queue, out), wanted);
+}
+
 TEST_CASE("fast arithmetic builds and stays close") {
   bf::Queue queue{device()};
   bf::Buffer<f32> x = bf::to_device(queue, std::vector{3.0F});

@@ -78,7 +78,7 @@ void skip_what_cannot_run(doctest::Context& context, const bf::DeviceInfo& devic
   need(any_size, "[large]", "--max-size is set");
   need(any_size && device.kind == bf::DeviceKind::gpu &&
            device.max_allocation_bytes >= huge_bytes && device.memory_bytes >= 3 * huge_bytes,
-       "[huge]", "they need a GPU with 51 GiB, and no --max-size");
+       "[huge]", "they need a GPU with 51 GiB, allocations of 17 GiB, and no --max-size");
   need(device.fp64, "f64", "the device has no doubles");
   need(device.subgroup_size != 0, "[subgroups]", "the device has none");
   need(device.atomics64, "[atomics64]", "the device has none");

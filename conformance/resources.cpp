@@ -67,7 +67,8 @@ TEST_CASE("cached blocks make way for a request of another size") {
 }
 
 TEST_CASE("[own scratch] each allocation of an algorithm may fail with nothing lost") {
-  const std::size_t size = std::min<std::size_t>(max_size(), 2'200'000);
+  // A scan of a single tile allocates nothing.
+  const std::size_t size = std::clamp<std::size_t>(max_size(), 5000, 2'200'000);
   const std::vector<u32> keys = random_values<u32>(size);
   const std::vector<u32> values = indices(size);
   const std::vector<u32> order = sorted_order(keys);

@@ -49,8 +49,8 @@ std::vector<u32> check_sorts(bf::Queue& queue, const std::vector<Key>& keys,
 
 TEST_CASE_TEMPLATE("random keys sort at every size", Key, i32, u32, i64, u64, f32, f64) {
   bf::Queue queue{device()};
-  for (const std::size_t size : sizes({0, 1, 2, 33, 2047, 2048, 2049, 4095, 4096, 4097, 8191, 8192,
-                                       8193, 16'385, 100'003, 600'001})) {
+  for (const std::size_t size : sizes({0, 1, 2, 33, 2047, 2048, 2049, 4095, 4096, 4097, 5375, 5376, 5377, 7679, 7680, 7681,
+ 8193, 10'751, 10'752, 10'753, 100'003, 600'001})) {
     check_sorts(queue, random_keys<Key>(size, size),
                 size % 3 == 0 ? descending : bf::SortOptions{});
   }
@@ -81,6 +81,28 @@ TEST_CASE("sorted and reversed and equal keys sort") {
   check_sorts(queue, std::vector<u32>(rising.size(), 0x12345678));
   check_sorts(queue, std::vector<u32>(1023, ~0U));
   check_sorts(queue, std::vector<u32>(1023, 0), descending);
+}
+
+TEST_CASE_TEMPLATE("short and clustered and lopsided inputs sort", Key, u32, i64) {
+  bf::Queue queue{device()};
+  for (const std::size_t size : sizes({24, 25, 48, 49, 3000, 65'535, 65'536, 400'000})) {
+    // Every magnitude is as likely as any other, so each digit in turn leaves most keys tied.
+    std::vector<Key> keys = random_keys<Key>(size, size);
+    for (Key& key : keys) key >>= static_cast<u32>(key) % (8 * sizeof(Key));
+    check_sorts(queue, keys);
+
+    // One outlier at either end, which a sample of the keys would miss.
+    for (Key& key : keys) key = (key & 0xfff) + 0x10000;
+    keys[size / 3] = std::numeric_limits<Key>::max();
+    keys[size / 2] = std::numeric_limits<Key>::lowest();
+    check_sorts(queue, keys, descending);
+
+    // Two crowds far apart, each with bits that vary at the top and at the bottom only.
+    keys = random_keys<Key>(size);
+    constexpr Key high = Key{1} << ((8 * sizeof(Key)) - 2);
+    for (Key& key : keys) key &= high | (high >> 9) | 0x1ff;
+    check_sorts(queue, keys);
+  }
 }
 
 TEST_CASE_TEMPLATE("zeros of both signs tie and keep their bits", Key, f32, f64) {

@@ -14,9 +14,9 @@ constexpr unsigned digit_bits = 8;
 constexpr std::size_t bins = std::size_t{1} << digit_bits;
 
 // Tuned on an H100, within the 48 KiB of local memory that NVIDIA's OpenCL allows.
-constexpr SweepShape narrow_keys{.threads = 256, .items = 44, .resident = 2};
-constexpr SweepShape narrow_pairs{.threads = 256, .items = 44, .resident = 2};
-constexpr SweepShape wide{.threads = 256, .items = 20, .resident = 3};
+constexpr SweepShape narrow_keys{.threads = 384, .items = 28, .resident = 642};
+constexpr SweepShape narrow_pairs{.threads = 384, .items = 20, .resident = 102};
+constexpr SweepShape wide{.threads = 448, .items = 12, .resident = 102};
 constexpr std::size_t histogram_threads = 512;
 constexpr std::size_t histogram_items = 16;
 constexpr std::size_t histogram_resident = 4;

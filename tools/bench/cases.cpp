@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "data.hpp"
@@ -50,6 +51,10 @@ std::vector<Row> measure(bf::Queue& queue, const Case& self, const Workload& wor
 
   std::vector<Row> rows;
   for (std::size_t i = 0; i < work.peers.size(); ++i) {
+    if (!rows.empty() && rows.back().peer == work.peers[i].name) {
+      rows.back().peer_us = std::min(rows.back().peer_us, times[1 + i]);
+      continue;
+    }
     rows.push_back({self.name + work.peers[i].suffix, self.n, times.back(), work.peers[i].name,
                     times[1 + i], times.front(), scratch,
                     work.scratch_allowed + scratch_allowance});

@@ -14,7 +14,8 @@ namespace bench {
 
 namespace bf = bifold;
 
-/// A call that is ready to run, with all the scratch that its library lets one prepare.
+/// A call that is ready to run, with all the scratch that its library lets one prepare. Neighbours
+/// of one name are forms of one peer, and the fastest of them is reported.
 struct Peer {
   std::string name;
   std::string suffix;  ///< For the name of the case; the first peer has none.

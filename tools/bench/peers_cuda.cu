@@ -23,7 +23,6 @@ void check(cudaError_t status) {
   if (status != cudaSuccess) throw std::runtime_error{cudaGetErrorString(status)};
 }
 
-// CUB is at its fastest with 32-bit counts.
 int count_of(const auto& span) { return static_cast<int>(span.size()); }
 
 // `call` takes CUB's scratch and its size. `kept` is whatever else must live as long as the peer.
@@ -111,17 +110,22 @@ Peers sort_peers(bf::Queue& queue, const bf::Span<Key>& keys,
   const int count = count_of(keys);
 
   // With two buffers CUB copies nothing, and its even number of passes ends where it began.
-  const auto call = [=, stream = native_stream(queue)](char* scratch, std::size_t& bytes) {
-    auto k = both_keys;
-    auto v = both_values;
-    constexpr int bits = 8 * sizeof(Key);
-    if constexpr (std::same_as<Key, std::uint32_t>) {
-      if (first_value != nullptr)
-        return cub::DeviceRadixSort::SortPairs(scratch, bytes, k, v, count, 0, bits, stream);
-    }
-    return cub::DeviceRadixSort::SortKeys(scratch, bytes, k, count, 0, bits, stream);
+  const auto counting_in = [&](auto n) {
+    const auto call = [=, stream = native_stream(queue)](char* scratch, std::size_t& bytes) {
+      auto k = both_keys;
+      auto v = both_values;
+      constexpr int bits = 8 * sizeof(Key);
+      if constexpr (std::same_as<Key, std::uint32_t>) {
+        if (first_value != nullptr) {
+          return cub::DeviceRadixSort::SortPairs(scratch, bytes, k, v, n, 0, bits, stream);
+        }
+      }
+      return cub::DeviceRadixSort::SortKeys(scratch, bytes, k, n, 0, bits, stream);
+    };
+    return cub_peer(queue, call, spare_keys, spare_values);
   };
-  Peers peers{cub_peer(queue, call, spare_keys, spare_values)};
+  // CUB is tuned apart for each width of count, and either may be the faster.
+  Peers peers{counting_in(count), counting_in(keys.size())};
   if constexpr (std::same_as<Key, std::uint32_t>) {
     if (first_value != nullptr) {
       peers.push_back(thrust_peer(queue, [=](auto policy) {

@@ -20,7 +20,8 @@ constexpr std::size_t mebibyte = 1024 * kibibyte;
 constexpr std::size_t large_from_bytes = 16 * mebibyte;
 constexpr ScanShape small_scan{.threads = 256, .rows = 4, .resident = 4, .lag_bytes = 0};
 constexpr ScanShape large_scan{.threads = 256, .rows = 8, .resident = 3, .lag_bytes = 6 * mebibyte};
-constexpr ScanShape large_reduce{.threads = 256, .rows = 4, .resident = 4, .lag_bytes = 8 * mebibyte};
+constexpr ScanShape large_reduce{
+    .threads = 256, .rows = 4, .resident = 4, .lag_bytes = 8 * mebibyte};
 
 constexpr std::size_t load_bytes = 16;
 constexpr std::size_t tree_fan_out = 32;

@@ -44,13 +44,15 @@ detail::Recipe sweep_recipe(const detail::RecipeKey& key) {
   recipe.options.defines.insert(recipe.options.defines.end(),
                                 {{"THREADS", cat(threads)},
                                  {"ITEMS", cat(items)},
-                                 {"RESIDENT", cat(resident%10)},{"VARIANT",cat(resident/10)},
+                                 {"RESIDENT", cat(resident % 10)},
+                                 {"VARIANT", cat(resident / 10)},
                                  {"Count", detail::word_name(count_size)},
                                  {"HISTOGRAM_THREADS", cat(histogram_threads)},
                                  {"HISTOGRAM_ITEMS", cat(histogram_items)}});
   recipe.options.includes.insert(recipe.options.includes.end(),
-                                 {kernels::ptx, kernels::look_back, kernels::sector_stores, kernels::sort_histogram, kernels::warp_rank});
-  recipe.max_registers = detail::registers_for(threads * (resident%10));
+                                 {kernels::ptx, kernels::look_back, kernels::sector_stores,
+                                  kernels::sort_histogram, kernels::warp_rank});
+  recipe.max_registers = detail::registers_for(threads * (resident % 10));
   return recipe;
 }
 

@@ -37,7 +37,8 @@ void sort_on_cpu(Queue& queue, const SortCall& call) {
   const RadixPasses::Arrays home = passes.from(0);
   const RadixPasses::Arrays spare = passes.to(0);
   const std::size_t n = call.keys.count;
-  const std::uint64_t bits = ~std::uint64_t{0} >> (64 - call.end_bit + call.begin_bit) << call.begin_bit;
+  const std::uint64_t bits = ~std::uint64_t{0} >> (64 - call.end_bit + call.begin_bit)
+                                                      << call.begin_bit;
   const std::span mask = detail::bytes_of(bits).first(call.key.size);
   const auto finish = [&](std::size_t workers, const Region& starts, const Region& ticket) {
     detail::run(queue, program[2], one_each(workers), home.keys, spare.keys, home.values,
@@ -52,7 +53,8 @@ void sort_on_cpu(Queue& queue, const SortCall& call) {
   const Region ticket = slice(scratch.region(), 0, 1);
   const Region starts = slice(scratch.region(), 1, buckets);
   const Region counts = slice(scratch.region(), 1 + buckets, chunks * buckets);
-  detail::run(queue, program[0], one_each(chunks), home.keys, counts, n, chunk, passes.flip(), mask);
+  detail::run(queue, program[0], one_each(chunks), home.keys, counts, n, chunk, passes.flip(),
+              mask);
   detail::run(queue, program[1], one_each(chunks), home.keys, spare.keys, home.values, spare.values,
               counts, starts, ticket, n, chunk, passes.flip(), mask);
   finish(std::min(cores, buckets), starts, ticket);

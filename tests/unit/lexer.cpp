@@ -10,7 +10,8 @@ namespace {
 template <class Show>
 std::string each_token(std::string_view text, const Show& show) {
   std::string shown;
-  for (const Token& token : tokenize(text)) shown.append(shown.empty() ? "" : "|").append(show(token));
+  for (const Token& token : tokenize(text))
+    shown.append(shown.empty() ? "" : "|").append(show(token));
   return shown;
 }
 
@@ -53,7 +54,9 @@ TEST_CASE("a literal is one token whatever it holds") {
   CHECK_EQ(texts(R"('"' '\'' "\\" x)"), R"('"'|'\''|"\\"|x)");
 }
 
-TEST_CASE("an unclosed literal ends with its line") { CHECK_EQ(texts("don't go\nx"), "don|'t go|x"); }
+TEST_CASE("an unclosed literal ends with its line") {
+  CHECK_EQ(texts("don't go\nx"), "don|'t go|x");
+}
 
 TEST_CASE("a directive runs to the end of its logical line") {
   CHECK_EQ(texts("#define A \\\n 1\nx"), "#define A \\\n 1|x");
@@ -76,7 +79,8 @@ TEST_CASE("lines are counted with any line ending") {
 
 TEST_CASE("an identifier is a whole word that starts with no digit") {
   for (const char* text : {"a", "_", "Ab_9"}) CHECK_MESSAGE(is_identifier(text), text);
-  for (const char* text : {"", "9a", "a b", "a-", "\xc3\xa9"}) CHECK_MESSAGE(!is_identifier(text), text);
+  for (const char* text : {"", "9a", "a b", "a-", "\xc3\xa9"})
+    CHECK_MESSAGE(!is_identifier(text), text);
 }
 
 bool splits_in_order(std::string_view text) {

@@ -20,7 +20,9 @@ Translation dialect(std::string_view text, const std::vector<Source>& includes =
 
 Translation native(std::string_view text) { return translate({"main", text}, {}, opencl_keywords); }
 
-bool has(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
+bool has(const std::string& text, std::string_view part) {
+  return text.find(part) != std::string::npos;
+}
 
 std::string names(const Translation& translation) {
   std::string all;
@@ -30,7 +32,8 @@ std::string names(const Translation& translation) {
 
 std::vector<Passing> passings(const Translation& translation) {
   std::vector<Passing> all;
-  for (const auto& parameter : translation.declarations.at(0).parameters) all.push_back(parameter.passing);
+  for (const auto& parameter : translation.declarations.at(0).parameters)
+    all.push_back(parameter.passing);
   return all;
 }
 
@@ -106,8 +109,8 @@ TEST_CASE("lines keep their numbers through headers and conditions") {
 }
 
 TEST_CASE("an included file is translated under its own name") {
-  const Translation result = dialect("\n#include \"a\"\nafter", {{"a", "#include <b>\ninner"},
-                                                                 {"b", "\nKERNEL void deep() {}"}});
+  const Translation result = dialect(
+      "\n#include \"a\"\nafter", {{"a", "#include <b>\ninner"}, {"b", "\nKERNEL void deep() {}"}});
   CHECK_EQ(names(result), "deep;");
   CHECK_EQ(place_of("deep", result), "b:2");
   CHECK_EQ(place_of("inner", result), "a:2");
@@ -143,8 +146,10 @@ TEST_CASE("a header that cannot be rewritten is refused at its line") {
                            "\nKERNEL void f(); void g() {}", "\nKERNEL void f) {}"}) {
     check_refused(text, "main:2: expected KERNEL void name");
   }
-  for (const std::string parameter : {"PARAMETERS", "GLOBAL u32** p", "u32 a[4]", "u32& r", "P(u32) p"}) {
-    check_refused("KERNEL void f(u32 n,\n" + parameter + ") {}", "main:2: cannot read the parameter");
+  for (const std::string parameter :
+       {"PARAMETERS", "GLOBAL u32** p", "u32 a[4]", "u32& r", "P(u32) p"}) {
+    check_refused("KERNEL void f(u32 n,\n" + parameter + ") {}",
+                  "main:2: cannot read the parameter");
   }
   check_refused("KERNEL void f(u32 a, , u32 b) {}", "main:1: a parameter is missing");
   check_refused("KERNEL void f(u32 a,) {}", "main:1: a parameter is missing");

@@ -51,7 +51,7 @@ TEST_CASE_TEMPLATE("random keys sort at every size", Key, i32, u32, i64, u64, f3
   bf::Queue queue{device()};
   for (const std::size_t size :
        sizes({0,    1,    2,    33,   2047, 2048, 2049,   4095,   4096,   4097,    5375,
-              5376, 5377, 7679, 7680, 7681, 8193, 10'751, 10'752, 10'753, 100'003, 600'001})) {
+              5376, 5377, 8193, 8959, 8960, 8961, 10'751, 10'752, 10'753, 100'003, 600'001})) {
     check_sorts(queue, random_keys<Key>(size, size),
                 size % 3 == 0 ? descending : bf::SortOptions{});
   }

@@ -45,7 +45,7 @@ class QueueState {
   /// Waits, and throws the pending KernelFault if there is one.
   void finish() { faults_.finish_and_report(*this); }
 
-  /// The one way to the stream: calls `enqueue` with it, and tells the pool what that work uses.
+  /// For all work on memory: calls `enqueue` with the stream, and tells the pool what it uses.
   template <class Enqueue>
   void submit(std::span<Allocation* const> used, const Enqueue& enqueue) {
     for (Allocation* allocation : used) allocation->begin_use(timeline_);

@@ -11,13 +11,12 @@ namespace {
 Preference read_preference() {
   const std::string text = detail::environment("BIFOLD_PRIMITIVES");
   const std::string choice = detail::lower_case(text);
-  if (choice.empty() || choice == "fastest") return Preference::fastest;
-  if (choice == "own") return Preference::own;
+  if (choice.empty() || choice == "own") return Preference::own;
   if (choice == "vendor") return Preference::vendor;
   if (choice == "portable") return Preference::portable;
   if (choice == "cpu") return Preference::cpu;
-  throw InvalidArgument{detail::cat("BIFOLD_PRIMITIVES is \"", text,
-                                    "\"; use fastest, own, vendor, portable or cpu")};
+  throw InvalidArgument{
+      detail::cat("BIFOLD_PRIMITIVES is \"", text, "\"; use own, vendor, portable or cpu")};
 }
 
 }  // namespace

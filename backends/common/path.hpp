@@ -8,7 +8,7 @@
 namespace bifold::backend {
 
 /// What `BIFOLD_PRIMITIVES` asks for.
-enum class Preference { fastest, own, vendor, portable, cpu };
+enum class Preference { own, vendor, portable, cpu };
 
 /// Read once. Throws InvalidArgument for a value that is none of these.
 Preference preference();

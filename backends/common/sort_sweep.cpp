@@ -14,9 +14,9 @@ constexpr unsigned digit_bits = 8;
 constexpr std::size_t bins = std::size_t{1} << digit_bits;
 
 // Tuned on an H100, within the 48 KiB of local memory that NVIDIA's OpenCL allows.
-constexpr SweepShape narrow_keys{.threads = 384, .items = 28, .resident = 642};
-constexpr SweepShape narrow_pairs{.threads = 384, .items = 20, .resident = 102};
-constexpr SweepShape wide{.threads = 448, .items = 12, .resident = 102};
+constexpr SweepShape narrow_keys{.threads = 384, .items = 28, .resident = 2};
+constexpr SweepShape narrow_pairs{.threads = 448, .items = 20, .resident = 2};
+constexpr SweepShape wide{.threads = 448, .items = 12, .resident = 2};
 constexpr std::size_t histogram_threads = 512;
 constexpr std::size_t histogram_items = 16;
 constexpr std::size_t histogram_resident = 4;
@@ -44,15 +44,14 @@ detail::Recipe sweep_recipe(const detail::RecipeKey& key) {
   recipe.options.defines.insert(recipe.options.defines.end(),
                                 {{"THREADS", cat(threads)},
                                  {"ITEMS", cat(items)},
-                                 {"RESIDENT", cat(resident % 10)},
-                                 {"VARIANT", cat(resident / 10)},
+                                 {"RESIDENT", cat(resident)},
                                  {"Count", detail::word_name(count_size)},
                                  {"HISTOGRAM_THREADS", cat(histogram_threads)},
                                  {"HISTOGRAM_ITEMS", cat(histogram_items)}});
   recipe.options.includes.insert(recipe.options.includes.end(),
                                  {kernels::ptx, kernels::look_back, kernels::sector_stores,
                                   kernels::sort_histogram, kernels::warp_rank});
-  recipe.max_registers = detail::registers_for(threads * (resident % 10));
+  recipe.max_registers = detail::registers_for(threads * resident);
   return recipe;
 }
 

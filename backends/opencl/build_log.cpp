@@ -9,8 +9,6 @@
 namespace bifold::backend {
 namespace {
 
-constexpr std::string_view unnamed = "<kernel>";
-
 // Takes the number off the front of `text`; 0 if there is none.
 std::size_t take_number(std::string_view& text) {
   std::size_t number = 0;
@@ -19,7 +17,7 @@ std::size_t take_number(std::string_view& text) {
   return number;
 }
 
-std::string place_of(std::size_t wanted, std::string_view text) {
+std::string place_of(std::size_t wanted, std::string_view text, std::string_view unnamed) {
   constexpr std::string_view directive = "#line ";
   std::string_view file = unnamed;
   std::size_t number = 1;
@@ -40,13 +38,16 @@ std::string place_of(std::size_t wanted, std::string_view text) {
 }  // namespace
 
 std::string with_source_lines(std::string_view log, std::string_view text) {
+  // What Oclgrind and NVIDIA call the text.
+  const std::string_view unnamed =
+      log.find("input.cl:") != std::string_view::npos ? "input.cl" : "<kernel>";
   const std::string start = detail::cat(unnamed, ":");
   std::string result;
   for (std::size_t at = log.find(start); at != std::string_view::npos; at = log.find(start)) {
     result += log.substr(0, at);
     log.remove_prefix(at + start.size());
     const std::size_t line = take_number(log);
-    result += line == 0 ? start : place_of(line, text);
+    result += line == 0 ? start : place_of(line, text, unnamed);
   }
   return result += log;
 }

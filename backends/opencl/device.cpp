@@ -104,9 +104,10 @@ Description describe(const compute::device& device) {
 
 Quirks quirks_of(const compute::device& device) {
   const bool pocl = device.platform().name() == "Portable Computing Language";
+  const bool oclgrind = device.platform().name() == "Oclgrind";
   return {.allocates_late = is_nvidia(device),
           .understates_group_size = is_nvidia(device),
-          .ignores_line_directives = is_nvidia(device),
+          .ignores_line_directives = is_nvidia(device) || oclgrind,
           .misaligns_arguments = pocl,
           .compiles_during_exit = pocl};
 }

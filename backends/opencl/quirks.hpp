@@ -10,7 +10,7 @@ struct Quirks {
   /// NVIDIA: CL_KERNEL_WORK_GROUP_SIZE is 256 for every kernel, though larger groups run.
   bool understates_group_size = false;
 
-  /// NVIDIA: its build log counts the lines of the whole text, whatever `#line` says.
+  /// NVIDIA, Oclgrind: the build log counts the lines of the whole text, whatever `#line` says.
   bool ignores_line_directives = false;
 
   /// PoCL 3.1: a struct aligned to 16 bytes, passed by value, shifts the arguments after it.

@@ -1,6 +1,6 @@
 bifold_library_files(
   INCLUDES include
-  SOURCES build_log.cpp device.cpp interop.cpp program.cpp scan_cpu.cpp sort_cpu.cpp
+  SOURCES build_log.cpp device.cpp exit.cpp interop.cpp program.cpp scan_cpu.cpp sort_cpu.cpp
           stream.cpp vendor.cpp
   KERNEL_HEADER opencl_kernels.hpp
   KERNEL_NAMESPACE bifold::backend::kernels

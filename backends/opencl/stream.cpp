@@ -1,5 +1,6 @@
 #include <array>
 
+#include "backends/opencl/exit.hpp"
 #include "backends/opencl/objects.hpp"
 #include "hal/bits.hpp"
 
@@ -62,6 +63,7 @@ Handle<Stream> make_stream(const Handle<Context>& context, bool timing) {
   auto stream = std::make_shared<Stream>();
   stream->context = context;
   stream->queue = make_queue(*context, timing ? CL_QUEUE_PROFILING_ENABLE : 0);
+  if (context->quirks.compiles_during_exit) finish_before_exit(stream);
   return stream;
 }
 

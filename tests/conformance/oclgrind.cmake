@@ -1,1 +1,19 @@
+# Oclgrind sees stray accesses and races that PoCL hides, but is a thousand times slower.
+# Version 21.10 lacks intrinsics that LLVM's optimiser and inliner emit, so both are off.
 
+# add_oclgrind(<name> <primitives> <max size> <doctest argument>...)
+function(add_oclgrind name primitives size)
+  bifold_add_test(oclgrind.${name} NEEDS bifold-conformance OCLGRIND COST 30
+    ENVIRONMENT BIFOLD_PRIMITIVES=${primitives}
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh" "${OCLGRIND}" --data-races
+            --build-options "-cl-opt-disable -Dalways_inline=noinline"
+            "${conformance}" --max-size ${size} ${ARGN})
+endfunction()
+
+add_oclgrind(layer portable 300 "--source-file-exclude=*scan.cpp,*reduce.cpp,*sort.cpp")
+# Enough elements for more than one group.
+string(JOIN "," primitives
+  "sums scan in the documented order*<f32>" "scans work at any offset*<f64>"
+  "a sum has the bits*<u32>" "random keys sort*<f32>" "values of any size*<3>>")
+add_oclgrind(portable portable 5000 "--test-case=${primitives}")
+add_oclgrind(cpu cpu 5000 "--test-case=${primitives}")

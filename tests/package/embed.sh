@@ -12,7 +12,8 @@ embeds() {
 rm -rf 'a project'
 cp -r "$SOURCE/tests/package/embed" 'a project'
 echo '// odd name' >'a project/2 odd-name.v1.kernel'
-build 'a project' tree -DCMAKE_PREFIX_PATH="$1" -DMORE_FILES='2 odd-name.v1.kernel'
+echo '// a keyword' >'a project/union.kernel'
+build 'a project' tree -DCMAKE_PREFIX_PATH="$1" -DMORE_FILES='2 odd-name.v1.kernel;union.kernel'
 embeds "plain text"
 
 {

@@ -8,7 +8,7 @@ architectures=${ARCHITECTURES-}
 project=("$SOURCE/tests/package/consumer" tree -DBIFOLD_SOURCE="$SOURCE" -DBIFOLD_BACKEND="$BACKEND")
 build "${project[@]}" -DBIFOLD_STRICT="$1" -DBIFOLD_CUDA_ARCHITECTURES="${architectures// /;}"
 
-targets=$(find tree -name '*.dir' -printf '%f\n' | sort | xargs)
+targets=$(find tree -name '*.dir' ! -name '*-populate.dir' -printf '%f\n' | sort | xargs)
 [[ $targets == 'bifold.dir consumer.dir' ]] || fail "the targets are: $targets"
 rm -rf prefix
 exits 0 "$CMAKE" --install tree --prefix "$PWD/prefix"

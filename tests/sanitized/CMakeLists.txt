@@ -3,7 +3,8 @@
 set(flags "-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS")
 set(tree "${PROJECT_BINARY_DIR}/tests/work/sanitized.build/tree")
 set(environment
-  ASAN_OPTIONS=protect_shadow_gap=0:allocator_may_return_null=1  # NVIDIA's driver maps that gap
+  # NVIDIA's driver maps the shadow gap, and PoCL has no frame pointers for the fast unwinder.
+  ASAN_OPTIONS=protect_shadow_gap=0:allocator_may_return_null=1:fast_unwind_on_malloc=0:malloc_context_size=8
   "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp'"
   UBSAN_OPTIONS=print_stacktrace=1)
 

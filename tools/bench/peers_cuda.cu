@@ -113,7 +113,7 @@ Peers sort_peers(bf::Queue& queue, const bf::Span<Key>& keys,
   const auto counting_in = [&](auto n) {
     const auto call = [=, stream = native_stream(queue)](char* scratch, std::size_t& bytes) {
       auto k = both_keys;
-      auto v = both_values;
+      [[maybe_unused]] auto v = both_values;
       constexpr int bits = 8 * sizeof(Key);
       if constexpr (std::same_as<Key, std::uint32_t>) {
         if (first_value != nullptr) {

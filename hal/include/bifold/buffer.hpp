@@ -21,7 +21,7 @@ class Buffer {
 
   Buffer() = default;
 
-  /// `size` elements with unspecified values. Does not wait. Throws OutOfMemory.
+  /// `size` elements with unspecified values. Waits only if memory is short. Throws OutOfMemory.
   Buffer(Queue& queue, std::size_t size)
       : storage_{detail::SpanAccess::make<T>(detail::allocate(queue, size, sizeof(T)), 0, size)},
         elements_{storage_} {}
@@ -37,7 +37,7 @@ class Buffer {
   [[nodiscard]] bool empty() const noexcept { return elements_.empty(); }
 
   /// Keeps the first elements; new ones are unspecified. Beyond `capacity()` the buffer moves, and
-  /// earlier spans keep the old memory. Does not wait. If it throws, nothing has changed.
+  /// earlier spans keep the old memory. If it throws, nothing has changed.
   void resize(Queue& queue, std::size_t size) {
     if (size <= capacity()) {
       elements_ = storage_.subspan(0, size);

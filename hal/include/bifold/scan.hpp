@@ -36,7 +36,7 @@ void scan(Queue& queue, bool inclusive, const Span<const T>& input, const Span<T
 }  // namespace detail
 
 /// `output[i]` becomes the combination of `input[0]` to `input[i]`, in an order that depends on `i`
-/// alone. May run in place. Does not wait. Scratch: under 1% of the input.
+/// alone. May run in place. Does not wait. Scratch: under 1% of the input plus 1 MiB.
 /// Throws InvalidArgument if the sizes differ or the spans overlap in part.
 template <DeviceRange In, WritableDeviceRange Out>
   requires Number<ValueOf<In>> && std::same_as<ValueOf<In>, ValueOf<Out>>

@@ -28,7 +28,7 @@ BIFOLD_API void reduce(Queue& queue, const Fold& fold, const Region& input, cons
 }
 
 /// Combines all of `input` into the one element of `result`, with the bits of the last element of
-/// `inclusive_scan`. Does not wait. Scratch: under 1% of the input.
+/// `inclusive_scan`. Does not wait. Scratch: under 1% of the input plus 1 MiB.
 /// Throws InvalidArgument if `result` is not one element, or lies inside `input`.
 template <DeviceRange In, WritableDeviceRange Out>
   requires Number<ValueOf<In>> && std::same_as<ValueOf<In>, ValueOf<Out>>

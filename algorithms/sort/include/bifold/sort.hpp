@@ -29,7 +29,7 @@ BIFOLD_API void sort(Queue& queue, const Type& key, const Region& keys,
 }
 
 /// Sorts `keys` in place. Stable in both directions. -0 and +0 tie, all NaNs tie above +∞, and keys
-/// keep their bits. Does not wait. Scratch: one copy of the keys, and under 10% more.
+/// keep their bits. Does not wait. Scratch: under 1.1 copies of the keys plus 1 MiB.
 /// Throws InvalidArgument for a bit range outside the key, or on floating-point keys.
 template <WritableDeviceRange Keys>
   requires Number<ValueOf<Keys>>
@@ -38,8 +38,8 @@ void sort(Queue& queue, Keys&& keys, const SortOptions& options = {}) {
                std::nullopt, options);
 }
 
-/// Sorts `keys` as `sort` does, and moves `values` with them. Scratch: one copy of both, and under
-/// 10% more. Also throws InvalidArgument if the sizes differ or the spans overlap.
+/// Sorts `keys` as `sort` does, and moves `values` with them. Scratch: under 1.1 copies of both
+/// plus 1 MiB. Also throws InvalidArgument if the sizes differ or the spans overlap.
 template <WritableDeviceRange Keys, WritableDeviceRange Values>
   requires Number<ValueOf<Keys>>
 void sort_by_key(Queue& queue, Keys&& keys, Values&& values, const SortOptions& options = {}) {

@@ -4,7 +4,7 @@ if(NOT found)
 endif()
 
 add_executable(bifold-conformance
-  main.cpp digest.cpp harness.cpp
+  main.cpp digest.cpp harness.cpp options.cpp
   devices.cpp dialect.cpp faults.cpp groups.cpp launches.cpp memory.cpp programs.cpp queues.cpp
   reduce.cpp resources.cpp scan.cpp sort.cpp)
 bifold_program(bifold-conformance bifold-conformance)

@@ -40,6 +40,7 @@ TEST_CASE("[two devices] memory and kernels of another device are refused") {
       bf::Program{device(), "KERNEL void touch(GLOBAL i32* x) {}"}.kernel<bf::Span<i32>>("touch");
   CHECK_REFUSED(bf::InvalidArgument, "but the queue is on device", bf::sort(here, foreign));
   CHECK_REFUSED(bf::InvalidArgument, "but the queue is on device", bf::to_host(here, foreign));
+  CHECK_REFUSED(bf::InvalidArgument, "resize: the buffer is on", foreign.resize(here, 1));
   CHECK_REFUSED(bf::InvalidArgument, "a span is on device", touch(here, 1, foreign));
   CHECK_REFUSED(bf::InvalidArgument, "was built for device", touch(there, 1, foreign));
   here.wait_for(there.record());

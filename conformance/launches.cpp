@@ -56,7 +56,7 @@ TEST_CASE("a launch gets the groups that it asks for") {
   const u32 x = measure.max_group_size() >= 30 ? 5 : 1;
   const u32 y = x == 1 ? 1 : 3;
   const u32 z = x == 1 ? 1 : 2;
-  measure(queue, bf::Range{(2 * x) + 1, y, 4 * z}.in_groups_of(x, y, z), out);
+  measure(queue, bf::Range{(2 * x) + 1, y, std::size_t{4} * z}.in_groups_of(x, y, z), out);
   check_bits(bf::to_host(queue, out), {(100 * x) + 3, (100 * y) + 1, (100 * z) + 4});
 
   const auto largest = static_cast<u32>(measure.max_group_size());
@@ -140,6 +140,24 @@ TEST_CASE("numbers and vectors and structs arrive whole") {
        {5, 6, 7, 8}, all.subspan(1), made.subspan(1));
   check_result(bf::to_host(queue, out), {-5, 7, 513, 4, 200, particle.id, 3, 8, particle.id});
   check_result(bf::to_host(queue, made.subspan(1)), {{6, 7, 1, 3}});
+}
+
+TEST_CASE("an integer that does not fit its parameter is refused") {
+  bf::Queue queue{device()};
+  const auto keep = bf::Program{device(), R"(
+    KERNEL void keep(GLOBAL i64* out, u32 a, i8 b) { out[0] = a; out[1] = b; })"}
+                        .kernel<bf::Span<i64>, u32, i8>("keep");
+  static_assert(!std::invocable<decltype(keep), bf::Queue&, bf::Range, bf::Span<i64>, f64, i8>);
+  const bf::Range one = bf::Range{1}.in_groups_of(1);
+  bf::Buffer<i64> out{queue, 2};
+  keep(queue, one, out, u64{0xffffffff}, -128);
+  CHECK_REFUSED(bf::InvalidArgument,
+                "keep: the argument 4294967301 does not fit its parameter's type, u32",
+                keep(queue, one, out, (u64{1} << 32U) + 5, 0));
+  CHECK_REFUSED(bf::InvalidArgument, "argument -1 does not", keep(queue, one, out, -1, 0));
+  CHECK_REFUSED(bf::InvalidArgument, "argument 128 does not", keep(queue, one, out, 0, 128));
+  CHECK_REFUSED(bf::InvalidArgument, "does not fit", keep(queue, one, out, 0, ~u64{0}));
+  check_bits(bf::to_host(queue, out), {0xffffffff, -128});
 }
 
 TEST_CASE("local memory sized at launch is separate and aligned and bounded") {

@@ -1,7 +1,6 @@
 #define DOCTEST_CONFIG_IMPLEMENT
 #include <doctest/doctest.h>
 
-#include <charconv>
 #include <cstdlib>
 #include <exception>
 #include <fstream>
@@ -10,6 +9,7 @@
 #include <stdexcept>
 
 #include "harness.hpp"
+#include "options.hpp"
 
 namespace {
 
@@ -29,42 +29,27 @@ The exit status is 0 if all cases that ran passed, and 77 if there is no device.
 
 )";
 
-struct Options {
-  std::optional<std::string> digest;
-  std::vector<const char*> for_doctest;
-  bool help = false;
+/// Notes whether the filters left a run without cases.
+struct EmptyRun : doctest::IReporter {
+  static inline bool seen = false;
+
+  explicit EmptyRun(const doctest::ContextOptions& /*options*/) {}
+  void test_run_end(const doctest::TestRunStats& totals) override {
+    seen = totals.numTestCasesPassingFilters == 0;
+  }
+
+  void report_query(const doctest::QueryData& /*query*/) override {}
+  void test_run_start() override {}
+  void test_case_start(const doctest::TestCaseData& /*test*/) override {}
+  void test_case_reenter(const doctest::TestCaseData& /*test*/) override {}
+  void test_case_end(const doctest::CurrentTestCaseStats& /*totals*/) override {}
+  void test_case_exception(const doctest::TestCaseException& /*error*/) override {}
+  void test_case_skipped(const doctest::TestCaseData& /*test*/) override {}
+  void subcase_start(const doctest::SubcaseSignature& /*subcase*/) override {}
+  void subcase_end() override {}
+  void log_assert(const doctest::AssertData& /*assertion*/) override {}
+  void log_message(const doctest::MessageData& /*message*/) override {}
 };
-
-std::size_t parse_size(std::string_view text) {
-  std::size_t size = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), size);
-  if (error != std::errc{} || end != text.end() || size == 0) {
-    throw std::invalid_argument{"--max-size takes a positive number, not " + std::string{text}};
-  }
-  return size;
-}
-
-Options parse(std::span<char*> arguments) {
-  Options options;
-  for (std::size_t at = 0; at < arguments.size(); ++at) {
-    const std::string argument = arguments[at];
-    const auto value_of = [&](const std::string& name) -> std::optional<std::string> {
-      if (argument.starts_with(name + "=")) return argument.substr(name.size() + 1);
-      if (argument != name) return std::nullopt;
-      if (++at == arguments.size()) throw std::invalid_argument{name + " needs a value"};
-      return arguments[at];
-    };
-    if (const auto file = value_of("--digest")) {
-      options.digest = file;
-    } else if (const auto size = value_of("--max-size")) {
-      conformance::max_size() = parse_size(*size);
-    } else {
-      options.help = options.help || argument == "--help" || argument == "-h";
-      options.for_doctest.push_back(arguments[at]);
-    }
-  }
-  return options;
-}
 
 void skip_what_cannot_run(doctest::Context& context, const bf::DeviceInfo& device) {
   const auto need = [&](bool met, const std::string& tag, std::string_view why) {
@@ -88,7 +73,9 @@ void skip_what_cannot_run(doctest::Context& context, const bf::DeviceInfo& devic
        "the vendor's library manages its own");
 }
 
-int run(const Options& options) {
+int run(const conformance::Options& options) {
+  if (options.max_size) conformance::max_size() = *options.max_size;
+  doctest::registerReporter<EmptyRun>("empty run", 0, false);
   doctest::Context context{static_cast<int>(options.for_doctest.size()),
                            options.for_doctest.data()};
   if (options.help) {
@@ -114,6 +101,7 @@ int run(const Options& options) {
             << "), groups of up to " << device.max_group_size << '\n';
   skip_what_cannot_run(context, device);
   const int status = context.run();
+  if (EmptyRun::seen) throw std::invalid_argument{"no case that this device can run is selected"};
   if (options.digest) {
     conformance::write_digest(digest);
     if (!digest.flush()) throw std::runtime_error{"cannot write the digest to " + *options.digest};
@@ -124,7 +112,7 @@ int run(const Options& options) {
 }  // namespace
 
 int main(int count, char** arguments) try {
-  return run(parse({arguments, static_cast<std::size_t>(count)}));
+  return run(conformance::parse_options({arguments, static_cast<std::size_t>(count)}));
 } catch (const std::exception& error) {
   std::cerr << "bifold-conformance: " << error.what() << '\n';
   return misused;

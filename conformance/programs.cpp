@@ -154,6 +154,54 @@ TEST_CASE("native text gets offsets and checked signatures too") {
   CHECK_REFUSED(bf::InvalidArgument, "takes Span<i32>", program.kernel<bf::Span<f32>>("set"));
 }
 
+TEST_CASE("a kernel may have a built-in's name") {
+  const std::array names{"dot", "step", "normalize", "select", "clamp", "sin", "main"};
+  std::string text;
+  for (const std::string name : names)
+    text += "KERNEL void " + name + "(GLOBAL i32* x) { ++*x; }\n";
+  const bf::Program program{device(), text};
+  bf::Queue queue{device()};
+  Fenced<i32> count{queue, {0}};
+  for (const char* name : names) {
+    program.kernel<bf::Span<i32>>(name)(queue, bf::Range{1}.in_groups_of(1), count.span());
+  }
+  check_bits(count.read(), {7});
+}
+
+TEST_CASE("a kernel's macros and variables do not disturb the dialect") {
+  CHECK_EQ(result_of({device(),
+                      R"(
+    #define DECLARE(T) typedef T Whole; DEVICE Whole twice(Whole a) { return 2 * a; }
+    DECLARE(i32)
+    KERNEL void set(GLOBAL Whole* out) {
+      LOCAL i32 scratch[1];
+      const i32 group_size = value, local_index = 1;
+      *out = twice(group_sum(group_size, scratch) + group_inclusive_sum(local_index, scratch));
+    }
+    KERNEL void other(i32 n) {})",
+                      {.defines = {{"value", "20"}}}}),
+           42);
+}
+
+TEST_CASE("a kernel with more local memory than the device is refused") {
+  const std::string count = std::to_string(device().info().local_memory_bytes);
+  const auto build = [&] {
+    return bf::Program{device(),
+                       R"(
+      KERNEL void set(GLOBAL i32* out) {
+        LOCAL i32 all[COUNT];
+        all[out[0]] = 1;
+        group_barrier();
+        out[0] = all[out[1]];
+      })",
+                       {.defines = {{"COUNT", count}}}}
+        .kernel<bf::Span<i32>>("set");
+  };
+  const std::string message = message_of<bf::BuildError>(build);
+  const bool explained = contains(message, "local memory") || contains(message, "shared data");
+  CHECK_MESSAGE(explained, message);
+}
+
 TEST_CASE("a kernel outlives its program") {
   bf::Queue queue{device()};
   bf::Buffer<i32> out{queue, 1};

@@ -53,6 +53,7 @@ TEST_CASE("a failed resize leaves the buffer as it was") {
   bf::Buffer<i32> data = bf::to_device(queue, std::vector{1, 2});
   const Squeeze squeeze{1000};
   CHECK_REFUSED(bf::OutOfMemory, "its limit", data.resize(queue, 100'000));
+  CHECK_REFUSED(bf::OutOfMemory, "resize: cannot", data.resize(queue, 100'000));
   check_bits(bf::to_host(queue, data), {1, 2});
 }
 
@@ -101,18 +102,41 @@ TEST_CASE("[own scratch] each allocation of an algorithm may fail with nothing l
     return std::pair{bf::to_host(queue, first), bf::to_host(queue, second)};
   };
 
-  check_bits(squeeze_until_done("sort_by_key",
-                                [](auto& queue, auto k, auto v) { bf::sort_by_key(queue, k, v); })
+  check_bits(squeeze_until_done("sort_by_key", [](auto& queue, const auto& k,
+                                                  const auto& v) { bf::sort_by_key(queue, k, v); })
                  .second,
              order);
-  check_bits(squeeze_until_done("inclusive_scan",
-                                [](auto& queue, auto k, auto) { bf::inclusive_scan(queue, k, k); })
-                 .first,
-             inclusive_part(sums));
-  CHECK_EQ(squeeze_until_done(
-               "reduce", [](auto& queue, auto k, auto v) { bf::reduce(queue, k, v.subspan(0, 1)); })
-               .second.front(),
-           sums.back());
+  check_bits(
+      squeeze_until_done("inclusive_scan", [](auto& queue, const auto& k,
+                                              const auto&) { bf::inclusive_scan(queue, k, k); })
+          .first,
+      inclusive_part(sums));
+  CHECK_EQ(
+      squeeze_until_done("reduce", [](auto& queue, const auto& k,
+                                      const auto& v) { bf::reduce(queue, k, v.subspan(0, 1)); })
+          .second.front(),
+      sums.back());
+}
+
+TEST_CASE("[own scratch] [large] scratch keeps to its bounds whatever the pool holds") {
+  bf::Queue queue{device()};
+  bf::Buffer<u32> keys = bf::to_device(queue, random_values<u32>(std::size_t{1} << 22U));
+  bf::Buffer<u32> values{queue, keys.size()};
+  const std::size_t bytes = keys.size_bytes();
+  {
+    const std::array larger{bf::Buffer<u8>{queue, bytes / 5 * 6},
+                            bf::Buffer<u8>{queue, bytes / 5 * 6}};
+  }
+  const auto check_scratch = [](std::size_t allowed, const auto& call) {
+    device().reset_peak_memory();
+    const std::size_t before = device().memory_usage().used_bytes;
+    call();
+    CHECK_LE(device().memory_usage().peak_used_bytes - before, allowed + (1U << 20U));
+  };
+  check_scratch(bytes / 100, [&] { bf::inclusive_scan(queue, keys, values); });
+  check_scratch(bytes / 100, [&] { bf::reduce(queue, keys, values.subspan(0, 1)); });
+  check_scratch(bytes / 10 * 22, [&] { bf::sort_by_key(queue, keys, values); });
+  check_scratch(bytes / 10 * 11, [&] { bf::sort(queue, values); });
 }
 
 TEST_CASE("[own scratch] after warm-up no call allocates from the driver") {

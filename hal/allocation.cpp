@@ -3,9 +3,9 @@
 #include <bifold/error.hpp>
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
+#include "hal/checks.hpp"
 #include "hal/device_state.hpp"
 #include "hal/queue_state.hpp"
 #include "hal/text.hpp"
@@ -48,15 +48,22 @@ void Allocation::expose_to(const std::shared_ptr<Timeline>& timeline) {
   exposed_ = true;
 }
 
-std::shared_ptr<Allocation> allocate(Queue& queue, std::size_t count, std::size_t element_size) {
+std::shared_ptr<Allocation> allocate(Queue& queue, std::size_t bytes) {
   const QueueState& state = Access::state(queue);
-  if (count == 0) return nullptr;
-  if (count > std::numeric_limits<std::size_t>::max() / element_size) {
-    throw InvalidArgument{cat("Buffer: ", count, " elements of ", element_size,
-                              " bytes overflow a 64-bit size; was the count negative?")};
-  }
+  if (bytes == 0) return nullptr;
   return std::make_shared<Allocation>(Access::shared_state(state.device()), *state.timeline(),
-                                      count * element_size);
+                                      bytes);
+}
+
+std::shared_ptr<Allocation> allocate(std::string_view call, Queue& queue, std::size_t count,
+                                     std::size_t element_size) {
+  const Checks check{call, queue};
+  const std::size_t bytes = check.bytes_in(count, element_size);
+  return check.naming_the_call([&] { return allocate(queue, bytes); });
+}
+
+void check_device(std::string_view call, const Queue& queue, const Region& region) {
+  Checks{call, queue}.on_device({"the buffer", region});
 }
 
 void check_subspan(std::size_t size, std::size_t offset, std::size_t count) {

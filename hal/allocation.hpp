@@ -41,6 +41,9 @@ class Allocation {
   std::mutex mutex_;
 };
 
+/// Null for no bytes.
+std::shared_ptr<Allocation> allocate(Queue& queue, std::size_t bytes);
+
 inline backend::Address address_of(const Region& region) noexcept {
   if (region.count == 0) return {};
   return {&region.allocation->memory(), region.offset};
@@ -56,7 +59,7 @@ inline Region slice(const Region& region, std::size_t first, std::size_t count) 
 class Scratch {
  public:
   Scratch(Queue& queue, std::size_t count, std::size_t element_size)
-      : allocation_{allocate(queue, count, element_size)},
+      : allocation_{allocate(queue, count * element_size)},
         region_{allocation_.get(), 0, count, element_size} {}
 
   [[nodiscard]] const Region& region() const noexcept { return region_; }

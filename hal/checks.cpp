@@ -1,5 +1,7 @@
 #include "hal/checks.hpp"
 
+#include <limits>
+
 #include "hal/allocation.hpp"
 #include "hal/device_state.hpp"
 
@@ -49,6 +51,14 @@ void Checks::disjoint_or_same(const Named& first, const Named& second) const {
          first.region.offset / first.region.element_size, " and ",
          second.region.offset / second.region.element_size,
          " of one buffer); use the same span or separate memory");
+}
+
+std::size_t Checks::bytes_in(std::size_t count, std::size_t element_size) const {
+  if (count > std::numeric_limits<std::size_t>::max() / element_size) {
+    refuse(count, " elements of ", element_size,
+           " bytes overflow a 64-bit size; was the count negative?");
+  }
+  return count * element_size;
 }
 
 void Checks::supported(const Fold& fold) const {

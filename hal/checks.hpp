@@ -34,13 +34,14 @@ class Checks {
   void single(const Named& span) const;
   void disjoint(const Named& first, const Named& second) const;
   void disjoint_or_same(const Named& first, const Named& second) const;
+  [[nodiscard]] std::size_t bytes_in(std::size_t count, std::size_t element_size) const;
   void supported(const Fold& fold) const;
 
   /// Runs the call's work, so that scratch that cannot be had is reported under the call's name.
   template <class Work>
-  void naming_the_call(const Work& work) const {
+  auto naming_the_call(const Work& work) const {
     try {
-      work();
+      return work();
     } catch (const OutOfMemory& error) {
       throw OutOfMemory{cat(call_, ": ", error.what())};
     }

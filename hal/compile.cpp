@@ -88,8 +88,15 @@ CompiledProgram compile(DeviceState& device, const Source& source, const Program
 
 std::optional<KernelState> load_kernel(const DeviceState& device, const CompiledProgram& program,
                                        const std::string& name) {
-  std::optional<backend::Entry> entry = backend::find_function(program.module, name);
+  const auto declared = std::ranges::find(program.declarations, name, &Declaration::name);
+  std::optional<backend::Entry> entry = backend::find_function(
+      program.module, declared == program.declarations.end() ? name : declared->symbol);
   if (!entry) return std::nullopt;
+  if (entry->local_memory_bytes > device.info().local_memory_bytes) {
+    throw BuildError{cat("kernel: ", name, " declares ", entry->local_memory_bytes,
+                         " bytes of local memory, but ", device.info().name, " has ",
+                         device.info().local_memory_bytes)};
+  }
   return KernelState{name, &device, std::move(*entry)};
 }
 

@@ -49,7 +49,7 @@ struct Census {
 
 std::string_view name() noexcept;
 Census find_devices();
-Handle<Context> open_device(const Description& device);
+Handle<Context> open_device(const Description& description);
 
 // Queues and events
 

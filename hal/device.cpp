@@ -31,8 +31,18 @@ Registry take_census() {
 }
 
 const Registry& registry() {
-  static const Registry once = take_census();
-  return once;
+  // It is destroyed, so that an unloaded plug-in leaves nothing behind.
+  static bool gone = false;
+  if (gone) {
+    throw NoDevice{
+        "devices cannot be looked up while the process exits; keep a Device in the static object "
+        "that needs one"};
+  }
+  static const struct Once {
+    Registry registry = take_census();
+    ~Once() { gone = true; }
+  } once;
+  return once.registry;
 }
 
 const std::vector<Device>& some_devices() {

@@ -32,6 +32,7 @@ Translation assemble(const backend::Description& device, const Source& source,
 CompiledProgram compile(DeviceState& device, const Source& source, const ProgramOptions& options,
                         unsigned max_registers = 0);
 
+/// Nothing if the compiler saw no kernel of that name. Throws BuildError if it cannot run there.
 std::optional<KernelState> load_kernel(const DeviceState& device, const CompiledProgram& program,
                                        const std::string& name);
 

@@ -94,9 +94,16 @@ class Lowered {
     push(backend::LocalBytes{bytes});
   }
 
+  void add(const Misfit& misfit) const {
+    check_->refuse("the argument ", misfit.negative ? "-" : "", misfit.magnitude,
+                   " does not fit its parameter's type, ", type_name(misfit.type));
+  }
+
   void add(const FaultArgument& fault) {
-    const FaultLog::Ticket ticket =
-        Access::state(*queue_).faults().arm(*queue_, kernel_->name, fault.message);
+    FaultLog::Ticket ticket;
+    check_->naming_the_call([&] {
+      ticket = Access::state(*queue_).faults().arm(*queue_, kernel_->name, fault.message);
+    });
     add(ticket.record);
     ticket_ = ticket.number;
     push(bytes_of(ticket_));

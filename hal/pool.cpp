@@ -15,6 +15,9 @@ namespace {
 
 constexpr std::size_t smallest_block = 256;
 
+// With more, the algorithms would pass their bounds on scratch.
+constexpr std::size_t small_slack = std::size_t{256} << 10U;
+
 // 64 sizes to each doubling: a slowly growing request finds its last block, and under 2% is lost.
 std::size_t block_size(std::size_t bytes) {
   return round_up(bytes, std::max(smallest_block, std::bit_floor(bytes) / 64));
@@ -46,7 +49,7 @@ Block Pool::take(const backend::Handle<backend::Context>& context, const Timelin
 }
 
 std::optional<Block> Pool::take_cached(const Timeline& timeline, std::size_t bytes) {
-  const std::size_t largest = bytes + (bytes / 4);
+  const std::size_t largest = bytes + std::max(bytes / 32, std::min(bytes / 4, small_slack));
   for (auto at = cached_.lower_bound(bytes); at != cached_.end() && at->first <= largest; ++at) {
     if (!is_free_for(at->second, &timeline)) continue;
     Block block = std::move(at->second);

@@ -18,7 +18,7 @@ namespace bifold::detail {
 namespace {
 
 std::string parameter_name(const Parameter& parameter) {
-  const std::string type = type_name(parameter.type);
+  std::string type = type_name(parameter.type);
   switch (parameter.passing) {
     case Passing::span:
       return cat("Span<", type, ">");
@@ -99,10 +99,11 @@ class ProgramState {
     // The first entry holds the declaration's index, in place of a size.
     std::vector<Type> report(1 + longest);
     Queue queue{device_};
-    const Scratch on_device{queue, report.size(), sizeof(Type)};
-    fill(queue, on_device.region(), bytes_of(std::array<std::byte, sizeof(Type)>{}));
-    run(queue, *describer, Range{1}.in_groups_of(1), on_device.region());
-    download(queue, on_device.region(), std::as_writable_bytes(std::span{report}));
+    const Span<Type> memory = SpanAccess::allocate<Type>("kernel", queue, report.size());
+    const Region on_device = SpanAccess::region(memory);
+    fill(queue, on_device, bytes_of(std::array<std::byte, sizeof(Type)>{}));
+    run(queue, *describer, Range{1}.in_groups_of(1), on_device);
+    download(queue, on_device, std::as_writable_bytes(std::span{report}));
 
     Described described{std::move(*kernel), &compiled_.declarations.at(report.front().size), {}};
     for (const Declaration::Parameter& parameter : described.declaration->parameters) {

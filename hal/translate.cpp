@@ -154,7 +154,7 @@ class FileTranslator {
     replace({&token, 1}, "");
     if (found == job_->includes.end()) {
       emit(cat("\n", line_directive(token.line, name_),
-               "#error \"this file is not among ProgramOptions::includes\""));
+               "#error \"no file of this name, as written, is among ProgramOptions::includes\""));
     } else if (std::ranges::find(job_->open_files, file) == job_->open_files.end()) {
       emit("\n");
       FileTranslator{*job_, *found}.run();
@@ -178,7 +178,8 @@ class FileTranslator {
       fail(rest.front(), "expected ", rest.front().text, " void name(parameters) { body }");
     }
 
-    Declaration declaration{std::string{header[open - 1].text}, {}};
+    const std::string name{header[open - 1].text};
+    Declaration declaration{name, job_->native() ? name : cat("bf_kernel_", name), {}};
     std::vector<Rewrite> rewrites;
     std::string description = cat("BF_DESCRIBE_BEGIN(", describer_name(declaration.name), ", ",
                                   job_->result.declarations.size(), ") ");
@@ -191,14 +192,25 @@ class FileTranslator {
       fail(rest.front(), "a kernel takes at most one Fault, so that the lowest index is one index");
     }
 
-    copy_up_to(begin_of(tokens_[statement]));
+    copy_up_to(begin_of(tokens_[job_->native() ? statement : start_of_attributes(keyword)]));
     emit(cat(description, "BF_DESCRIBE_END "));
     if (!job_->native()) replace(header.first(1), "BF_KERNEL");
+    replace(header.subspan(open - 1, 1), declaration.symbol);
     for (const Rewrite& rewrite : rewrites) replace(rewrite.replaced, rewrite.replacement);
     copy_up_to(end_of(rest[brace]));
     for (const Rewrite& rewrite : rewrites) emit(rewrite.prologue);
     job_->result.declarations.push_back(std::move(declaration));
     return keyword + brace;
+  }
+
+  // Whatever else stands before a kernel, such as a macro's call, may declare its types.
+  [[nodiscard]] std::size_t start_of_attributes(std::size_t start) const {
+    while (start != 0) {
+      const std::size_t open = opening_parenthesis(Tokens{tokens_}.first(start));
+      if (open == 0 || tokens_[open - 1].text != "__attribute__") break;
+      start = open - 1;
+    }
+    return start;
   }
 
   // The one that matches the header's last token, or 0.

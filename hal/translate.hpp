@@ -20,6 +20,7 @@ struct Declaration {
   };
 
   std::string name;
+  std::string symbol;  ///< What it is compiled as, so that it may share a name with a built-in.
   std::vector<Parameter> parameters;
 };
 

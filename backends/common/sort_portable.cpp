@@ -8,7 +8,7 @@
 namespace bifold::backend {
 namespace {
 
-constexpr unsigned digit_bits = 4;
+constexpr unsigned portable_digit_bits = 4;
 constexpr std::size_t lanes = 128;
 constexpr std::size_t items = 16;
 constexpr std::size_t chunks_per_compute_unit = 8;
@@ -18,7 +18,7 @@ constexpr std::size_t max_chunks = 256;  // each reads the counts of all the oth
 
 detail::Recipe portable_sort_recipe(const detail::RecipeKey& key) {
   detail::Recipe recipe =
-      radix_recipe(kernels::sort_portable, key, digit_bits, {"count", "scatter"});
+      radix_recipe(kernels::sort_portable, key, portable_digit_bits, {"count", "scatter"});
   recipe.options.defines.push_back({"LANES", detail::cat(lanes)});
   recipe.options.defines.push_back({"ITEMS", detail::cat(items)});
   return recipe;
@@ -32,8 +32,8 @@ void sort_portably(Queue& queue, const SortCall& call) {
   const std::size_t chunk = detail::round_up(detail::divide_up(n, wanted), lanes * items);
   const std::size_t chunks = detail::divide_up(n, chunk);
 
-  const RadixPasses passes{queue, call, digit_bits};
-  const detail::Scratch counts{queue, chunks << digit_bits, sizeof(std::uint64_t)};
+  const RadixPasses passes{queue, call, portable_digit_bits};
+  const detail::Scratch counts{queue, chunks << portable_digit_bits, sizeof(std::uint64_t)};
   for (std::uint32_t pass = 0; pass < passes.count(); ++pass) {
     const RadixPasses::Arrays from = passes.from(pass);
     const RadixPasses::Arrays to = passes.to(pass);

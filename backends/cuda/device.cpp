@@ -75,9 +75,9 @@ Census find_devices() {
   return census;
 }
 
-Handle<Context> open_device(const Description& device) {
+Handle<Context> open_device(const Description& description) {
   return std::make_shared<Context>(
-      Context{static_cast<int>(device.ordinal), device.nvidia_architecture});
+      Context{static_cast<int>(description.ordinal), description.nvidia_architecture});
 }
 
 }  // namespace bifold::backend

@@ -19,7 +19,7 @@ struct ProgramDestroyer {
   void operator()(nvrtcProgram program) const noexcept { nvrtcDestroyProgram(&program); }
 };
 
-void check(nvrtcResult status) {
+void check_nvrtc(nvrtcResult status) {
   if (status != NVRTC_SUCCESS)
     throw DeviceError{cat("NVRTC failed: ", nvrtcGetErrorString(status))};
 }
@@ -27,9 +27,9 @@ void check(nvrtcResult status) {
 // The newest architecture that NVRTC knows, up to `wanted`.
 unsigned known_architecture(unsigned wanted) {
   int count = 0;
-  check(nvrtcGetNumSupportedArchs(&count));
+  check_nvrtc(nvrtcGetNumSupportedArchs(&count));
   std::vector<int> known(static_cast<std::size_t>(count));
-  check(nvrtcGetSupportedArchs(known.data()));
+  check_nvrtc(nvrtcGetSupportedArchs(known.data()));
   unsigned best = 0;
   for (const int each : known) {
     const auto architecture = static_cast<unsigned>(each);
@@ -41,9 +41,9 @@ unsigned known_architecture(unsigned wanted) {
 template <class GetSize, class Get>
 std::vector<char> fetch(nvrtcProgram program, GetSize get_size, Get get) {
   std::size_t size = 0;
-  check(get_size(program, &size));
+  check_nvrtc(get_size(program, &size));
   std::vector<char> bytes(size + 1);
-  check(get(program, bytes.data()));
+  check_nvrtc(get(program, bytes.data()));
   return bytes;
 }
 
@@ -52,7 +52,7 @@ std::vector<char> fetch(nvrtcProgram program, GetSize get_size, Get get) {
 std::vector<char> compile_image(const std::string& text, unsigned architecture,
                                 const CompileOptions& options) {
   nvrtcProgram program = nullptr;
-  check(nvrtcCreateProgram(&program, text.c_str(), "program", 0, nullptr, nullptr));
+  check_nvrtc(nvrtcCreateProgram(&program, text.c_str(), "program", 0, nullptr, nullptr));
   const std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, ProgramDestroyer> owner{program};
 
   // Machine code wherever possible: a driver older than NVRTC cannot load its PTX.
@@ -67,7 +67,7 @@ std::vector<char> compile_image(const std::string& text, unsigned architecture,
   if (status == NVRTC_ERROR_COMPILATION) {
     throw BuildError{fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog).data()};
   }
-  check(status);
+  check_nvrtc(status);
   return native ? fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN)
                 : fetch(program, nvrtcGetPTXSize, nvrtcGetPTX);
 }

@@ -27,13 +27,13 @@ inline cudaError_t expect(cudaError_t status) noexcept {
 }
 
 /// Failures are dropped: at exit the runtime may have gone first, and taken the object with it.
-template <auto destroy>
+template <auto Destroy>
 struct Destroyer {
-  void operator()(auto* object) const noexcept { expect(destroy(object)); }
+  void operator()(auto* object) const noexcept { expect(Destroy(object)); }
 };
 
-template <class Pointer, auto destroy>
-using Owned = std::unique_ptr<std::remove_pointer_t<Pointer>, Destroyer<destroy>>;
+template <class Pointer, auto Destroy>
+using Owned = std::unique_ptr<std::remove_pointer_t<Pointer>, Destroyer<Destroy>>;
 
 struct Context {
   int ordinal = 0;

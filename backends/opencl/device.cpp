@@ -5,6 +5,7 @@
 #include <boost/compute/platform.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <string>
 
 #include "backends/common/path.hpp"
@@ -38,20 +39,17 @@ bool is_usable(const compute::device& device) {
          device.get_info<cl_bool>(CL_DEVICE_COMPILER_AVAILABLE) != 0 && device.check_version(1, 2);
 }
 
-const std::vector<cl_device_id>& usable_devices() {
-  static const std::vector<cl_device_id> once = [] {
-    std::vector<cl_device_id> usable;
-    for (cl_platform_id platform : ids_from<cl_platform_id>(clGetPlatformIDs)) {
-      const auto list = [platform](cl_uint room, cl_device_id* ids, cl_uint* count) {
-        return clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, ids, count);
-      };
-      for (cl_device_id id : ids_from<cl_device_id>(list)) {
-        if (is_usable(compute::device{id})) usable.push_back(id);
-      }
+std::vector<cl_device_id> usable_devices() {
+  std::vector<cl_device_id> usable;
+  for (cl_platform_id platform : ids_from<cl_platform_id>(clGetPlatformIDs)) {
+    const auto list = [platform](cl_uint room, cl_device_id* ids, cl_uint* count) {
+      return clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, ids, count);
+    };
+    for (cl_device_id id : ids_from<cl_device_id>(list)) {
+      if (is_usable(compute::device{id})) usable.push_back(id);
     }
-    return usable;
-  }();
-  return once;
+  }
+  return usable;
 }
 
 bool has_float_flags(const compute::device& device, cl_device_fp_config flags) {
@@ -136,7 +134,7 @@ Census find_devices() try {
                 "the CPU"};
   for (cl_device_id id : usable_devices()) {
     census.devices.push_back(describe(compute::device{id}));
-    census.devices.back().ordinal = census.devices.size() - 1;
+    census.devices.back().ordinal = std::bit_cast<std::size_t>(id);
   }
   return census;
 } catch (const compute::opencl_error& error) {
@@ -144,7 +142,7 @@ Census find_devices() try {
 }
 
 Handle<Context> open_device(const Description& description) try {
-  const compute::device device{usable_devices().at(description.ordinal)};
+  const compute::device device{std::bit_cast<cl_device_id>(description.ordinal)};
   return std::make_shared<Context>(
       Context{description.info, quirks_of(device), device.id(), compute::context{device},
               has_float_flags(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)});

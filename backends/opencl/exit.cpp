@@ -1,9 +1,11 @@
 #include "backends/opencl/exit.hpp"
 
+#include <dlfcn.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
+#include <bit>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "backends/opencl/objects.hpp"
@@ -11,30 +13,7 @@
 namespace bifold::backend {
 namespace {
 
-class Watch {
- public:
-  void add(const Handle<Stream>& stream) {
-    const std::scoped_lock lock{mutex_};
-    std::erase_if(streams_, [](const std::weak_ptr<Stream>& each) { return each.expired(); });
-    streams_.push_back(stream);
-  }
-
-  void finish_all() noexcept {
-    const std::scoped_lock lock{mutex_};
-    for (const std::weak_ptr<Stream>& each : streams_) {
-      if (const Handle<Stream> stream = each.lock()) clFinish(stream->queue.get());
-    }
-  }
-
- private:
-  std::mutex mutex_;
-  std::vector<std::weak_ptr<Stream>> streams_;
-};
-
-const std::shared_ptr<Watch>& watch() {
-  static const auto once = std::make_shared<Watch>();
-  return once;
-}
+thread_local bool thread_has_ended = false;
 
 // An atexit handler would come too late: the driver goes on making statics, which are destroyed
 // before it runs. A thread's own objects are destroyed before all of them.
@@ -44,23 +23,43 @@ class AtThreadEnd {
   AtThreadEnd(const AtThreadEnd&) = delete;
   AtThreadEnd& operator=(const AtThreadEnd&) = delete;
   ~AtThreadEnd() {
+    thread_has_ended = true;
     // A forked child has none of the driver's threads, and would wait for ever.
-    if (getpid() == process_) watch_->finish_all();
+    if (getpid() != process_) return;
+    for (const std::weak_ptr<Stream>& each : streams_) {
+      if (const Handle<Stream> stream = each.lock()) clFinish(stream->queue.get());
+    }
+  }
+
+  void add(const Handle<Stream>& stream) {
+    std::erase_if(streams_, [](const std::weak_ptr<Stream>& each) { return each.expired(); });
+    streams_.push_back(stream);
   }
 
  private:
-  std::shared_ptr<Watch> watch_ = watch();
+  std::vector<std::weak_ptr<Stream>> streams_;
   pid_t process_ = getpid();
 };
 
-// NOLINTNEXTLINE(cert-err58-cpp): it has to be made on the thread that loads the library
-[[maybe_unused]] const bool armed = [] {
-  thread_local const AtThreadEnd guard;
-  return true;
-}();
+bool is_inside_a_plug_in() {
+#ifdef BIFOLD_SHARED
+  return false;
+#else
+  Dl_info ours{};
+  Dl_info program{};
+  return dladdr(std::bit_cast<const char*>(&is_inside_a_plug_in), &ours) != 0 &&
+         dladdr(std::bit_cast<const char*>(getauxval(AT_PHDR)), &program) != 0 &&
+         ours.dli_fbase != program.dli_fbase;
+#endif
+}
 
 }  // namespace
 
-void finish_before_exit(const Handle<Stream>& stream) { watch()->add(stream); }
+void finish_before_exit(const Handle<Stream>& stream) {
+  static const bool plug_in = is_inside_a_plug_in();
+  if (plug_in || thread_has_ended) return;
+  thread_local AtThreadEnd guard;
+  guard.add(stream);
+}
 
 }  // namespace bifold::backend

@@ -8,4 +8,4 @@ bifold_library_files(
 target_compile_definitions(bifold PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_include_directories(bifold SYSTEM PRIVATE
   "$<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>")
-target_link_libraries(bifold PUBLIC OpenCL::OpenCL)
+target_link_libraries(bifold PUBLIC OpenCL::OpenCL PRIVATE ${CMAKE_DL_LIBS})

@@ -9,8 +9,9 @@ namespace {
 
 namespace compute = boost::compute;
 
-// Beyond this much unread host data, an upload waits for the device instead of copying more.
+// Beyond this much unread host data, a large upload waits for the device instead of copying more.
 constexpr std::size_t max_staged_bytes = std::size_t{16} << 20U;
+constexpr std::size_t small_upload_bytes = std::size_t{64} << 10U;
 
 compute::command_queue make_queue(const Context& context, cl_command_queue_properties properties) {
   cl_int status = CL_SUCCESS;
@@ -115,7 +116,7 @@ void upload(Stream& stream, std::span<const std::byte> from, Address to) {
   };
   std::unique_lock lock{stream.uploads_mutex};
   drop_finished_uploads(stream);
-  if (stream.upload_bytes + from.size() > max_staged_bytes) {
+  if (from.size() > small_upload_bytes && stream.upload_bytes + from.size() > max_staged_bytes) {
     lock.unlock();
     check(write(from.data(), nullptr), "clEnqueueWriteBuffer");
     return;

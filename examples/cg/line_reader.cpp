@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstddef>
-#include <cstring>
 #include <iostream>
+#include <system_error>
 #include <utility>
 
 namespace {
@@ -21,12 +21,12 @@ LineReader::LineReader(std::string path)
     : path_{std::move(path)}, input_{path_ == "-" ? std::cin : file_}, buffer_(max_line, '\0') {
   if (path_ == "-") return;
   file_.open(path_, std::ios::binary);
-  if (!file_) fail("cannot open the file: ", std::strerror(errno));
+  if (!file_) fail("cannot open the file: ", std::generic_category().message(errno));
 }
 
 bool LineReader::next_line() {
   input_.getline(buffer_.data(), max_line);
-  if (input_.bad()) fail("cannot read the file: ", std::strerror(errno));
+  if (input_.bad()) fail("cannot read the file: ", std::generic_category().message(errno));
   if (input_.gcount() == 0) return false;
   ++line_;
   if (input_.fail()) fail("the line is longer than 1 MiB: is this a text file?");

@@ -14,6 +14,19 @@ namespace bf = bifold;
 std::optional<bf::Queue> early_queue;
 bf::Buffer<int> early_buffer;
 
+struct AsksLate {
+  bool wanted = false;
+  ~AsksLate() {
+    if (!wanted) return;
+    try {
+      static_cast<void>(bf::default_device());
+    } catch (const bf::NoDevice& error) {
+      if (std::string_view{error.what()}.starts_with("devices cannot be looked up")) return;
+    }
+    std::_Exit(1);
+  }
+} early_asker;
+
 void start_work(bf::Queue& queue, bf::Buffer<int>& keys) {
   keys = bf::Buffer<int>{queue, 100'000};
   bf::fill(queue, keys, 0x01020304);
@@ -34,6 +47,9 @@ int main(int count, char** arguments) try {
     static bf::Queue queue{bf::default_device()};
     static bf::Buffer<int> keys;
     start_work(queue, keys);
+  } else if (way == "late_lookup") {
+    static_cast<void>(bf::default_device());
+    early_asker.wanted = true;
   } else if (way == "live_queue") {
     bf::Queue queue{bf::default_device()};
     bf::Buffer<int> keys;

@@ -13,6 +13,10 @@ exits 1 cmp first second
 
 exits 2 "${one_case[@]}" --digest absent/digest
 says 'cannot write the digest to absent/digest'
+exits 2 "${one_case[@]}" --digets first
+says 'there is no option --digets'
+exits 2 "$1/bifold-conformance" --test-case=nothing
+says 'no case .* is selected'
 BIFOLD_DEVICE=99 exits 2 "${one_case[@]}"
 says 'no .* device matches "99"'
 BIFOLD_PRIMITIVES=best exits 1 "${one_case[@]}"

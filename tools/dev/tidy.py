@@ -9,6 +9,7 @@ import os
 import re
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -23,7 +24,10 @@ def batches_of(builds):
     """Lists (build, files). A file that several builds or targets compile is taken once."""
     batches, seen = {}, set()
     for build in builds:
-        for entry in json.loads((build / "compile_commands.json").read_text()):
+        entries = json.loads((build / "compile_commands.json").read_text())
+        # clang-tidy runs each command of a batch's last file, so that one must have no other.
+        commands = Counter(entry["file"] for entry in entries)
+        for entry in sorted(entries, key=lambda entry: -commands[entry["file"]]):
             file = Path(entry["file"])
             if file not in seen and build not in file.parents:
                 seen.add(file)
@@ -35,7 +39,8 @@ def batches_of(builds):
 def tidy(build, files):
     """Gives the findings, or "" if there are none."""
     included = [f"--extra-arg=-include{file}" for file in files[:-1]]
-    command = ["clang-tidy-19", "--quiet", "-p", build, *included, files[-1]]
+    # Warnings are the build's job; here they would see one file's names from another.
+    command = ["clang-tidy-19", "--quiet", "-p", build, "--extra-arg=-w", *included, files[-1]]
     done = subprocess.run(command, capture_output=True, text=True)
     if included and "[clang-diagnostic-error]" in done.stdout:
         error = re.search(r".*\[clang-diagnostic-error\]", done.stdout)[0]

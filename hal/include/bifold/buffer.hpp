@@ -23,8 +23,7 @@ class Buffer {
 
   /// `size` elements with unspecified values. Waits only if memory is short. Throws OutOfMemory.
   Buffer(Queue& queue, std::size_t size)
-      : storage_{detail::SpanAccess::make<T>(detail::allocate(queue, size, sizeof(T)), 0, size)},
-        elements_{storage_} {}
+      : storage_{detail::SpanAccess::allocate<T>("Buffer", queue, size)}, elements_{storage_} {}
 
   /// Moving leaves the source empty.
   Buffer(Buffer&&) noexcept = default;
@@ -39,14 +38,15 @@ class Buffer {
   /// Keeps the first elements; new ones are unspecified. Beyond `capacity()` the buffer moves, and
   /// earlier spans keep the old memory. If it throws, nothing has changed.
   void resize(Queue& queue, std::size_t size) {
+    detail::check_device("resize", queue, detail::SpanAccess::region(storage_));
     if (size <= capacity()) {
       elements_ = storage_.subspan(0, size);
       return;
     }
-    Buffer larger{queue, size};
+    const Span<T> larger = detail::SpanAccess::allocate<T>("resize", queue, size);
     detail::copy(queue, detail::SpanAccess::region(elements_),
                  detail::SpanAccess::region(larger.subspan(0, elements_.size())));
-    *this = std::move(larger);
+    storage_ = elements_ = larger;
   }
 
   [[nodiscard]] Span<T> span() noexcept { return elements_; }

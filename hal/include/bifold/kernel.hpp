@@ -39,6 +39,21 @@ struct ArgumentTraits {
 };
 
 template <class T>
+concept IntegerParameter = std::integral<T> && !std::same_as<T, bool>;
+
+template <IntegerParameter T>
+struct ArgumentTraits<T> {
+  static constexpr Parameter parameter{Passing::value, type_of<T>};
+  static Argument erase(const Integer<T>& value) { return value.erased(); }
+};
+
+/// What a launch takes for a parameter of type T.
+template <class T>
+struct Passed : std::type_identity<T> {};
+template <IntegerParameter T>
+struct Passed<T> : std::type_identity<Integer<T>> {};
+
+template <class T>
 struct ArgumentTraits<Span<T>> {
   static constexpr Parameter parameter{std::is_const_v<T> ? Passing::const_span : Passing::span,
                                        type_of<std::remove_const_t<T>>};
@@ -70,14 +85,17 @@ class Kernel {
   ~Kernel() = default;
 
   /// Queues the kernel over `range`. Does not wait. Throws InvalidArgument if the queue or a span
-  /// belongs to another device, or if the groups exceed the device's limits.
-  void operator()(Queue& queue, const Range& range, const Args&... args) const {
+  /// belongs to another device, an integer does not fit its parameter, or the groups exceed the
+  /// device's limits.
+  void operator()(Queue& queue, const Range& range,
+                  const typename detail::Passed<Args>::type&... args) const {
     const std::array<detail::Argument, sizeof...(Args)> arguments{
         detail::ArgumentTraits<Args>::erase(args)...};
     detail::launch(queue, *state_, range, arguments);
   }
 
-  /// The most work-items that one group of this kernel can have.
+  /// The most work-items that one group of this kernel can have. NVIDIA's OpenCL does not count
+  /// registers here, so a launch of that size may still be refused.
   [[nodiscard]] std::size_t max_group_size() const noexcept {
     return detail::max_group_size(*state_);
   }

@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstddef>
 #include <memory>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -24,6 +25,11 @@ struct SpanAccess {
   static Span<T> make(std::shared_ptr<Allocation> allocation, std::size_t offset,
                       std::size_t count) noexcept {
     return Span<T>{std::move(allocation), offset, count};
+  }
+
+  template <class T>
+  static Span<T> allocate(std::string_view call, Queue& queue, std::size_t count) {
+    return make<T>(detail::allocate(call, queue, count, sizeof(T)), 0, count);
   }
 
   template <class T>

@@ -14,8 +14,8 @@
 // Each call here throws InvalidArgument if the two sides differ in size.
 namespace bifold {
 
-/// Copies from the host. `from` may be changed or freed as soon as this returns. A small upload
-/// does not wait; a large one may wait for the queue's earlier work.
+/// Copies from the host. `from` may be changed or freed as soon as this returns. Up to 64 KiB of
+/// pageable memory does not wait; anything else may wait for the queue's earlier work.
 template <WritableDeviceRange To>
 void upload(Queue& queue, std::span<const ValueOf<To>> from, To&& to) {
   detail::upload(queue, std::as_bytes(from), detail::SpanAccess::region(to.span()));

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bifold/buffer.hpp>
 #include <bifold/detail/export.hpp>
 #include <bifold/detail/fold.hpp>
 #include <bifold/number.hpp>
@@ -44,7 +43,7 @@ template <DeviceRange In>
   requires Number<ValueOf<In>>
 [[nodiscard]] ValueOf<In> reduce(Queue& queue, In&& input,
                                  const ReduceOptions<ValueOf<In>>& options = {}) {
-  Buffer<ValueOf<In>> result{queue, 1};
+  const auto result = detail::SpanAccess::allocate<ValueOf<In>>("reduce", queue, 1);
   bifold::reduce(queue, input, result, options);
   ValueOf<In> value{};
   bifold::download(queue, result, std::span{&value, 1});

@@ -5,7 +5,10 @@
 #include <bifold/detail/type.hpp>
 #include <bifold/range.hpp>
 
+#include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <variant>
@@ -31,8 +34,39 @@ struct FaultArgument {
   std::string_view message;
 };
 
+/// An integer that its parameter cannot hold.
+struct Misfit {
+  bool negative = false;
+  std::uint64_t magnitude = 0;
+  Type type;
+};
+
 /// One argument of a launch. It refers to the caller's objects.
-using Argument = std::variant<std::span<const std::byte>, Region, LocalArgument, FaultArgument>;
+using Argument =
+    std::variant<std::span<const std::byte>, Region, LocalArgument, FaultArgument, Misfit>;
+
+/// The argument for an integer parameter: any integer, but no floating-point number.
+template <std::integral T>
+class Integer {
+ public:
+  template <std::convertible_to<T> From>
+    requires(!std::floating_point<From>)
+  Integer(const From& from) : value_{static_cast<T>(from)} {
+    if constexpr (std::integral<From>) {
+      const bool negative = from < From{};
+      const auto bits = static_cast<std::uint64_t>(+from);
+      if (negative != (value_ < T{}) || bits != static_cast<std::uint64_t>(+value_)) {
+        misfit_ = Misfit{negative, negative ? 0 - bits : bits, type_of<T>};
+      }
+    }
+  }
+
+  [[nodiscard]] Argument erased() const { return misfit_ ? Argument{*misfit_} : bytes_of(value_); }
+
+ private:
+  T value_;
+  std::optional<Misfit> misfit_;
+};
 
 BIFOLD_API void launch(Queue& queue, const KernelState& kernel, const Range& range,
                        std::span<const Argument> arguments);

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <string_view>
 
 namespace bifold {
 class Queue;
@@ -24,9 +25,10 @@ struct Region {
   [[nodiscard]] std::size_t bytes() const noexcept { return count * element_size; }
 };
 
-/// Null for no elements.
-BIFOLD_API std::shared_ptr<Allocation> allocate(Queue& queue, std::size_t count,
-                                                std::size_t element_size);
+/// Null for no elements. Errors are reported under the name `call`.
+BIFOLD_API std::shared_ptr<Allocation> allocate(std::string_view call, Queue& queue,
+                                                std::size_t count, std::size_t element_size);
+BIFOLD_API void check_device(std::string_view call, const Queue& queue, const Region& region);
 BIFOLD_API void check_subspan(std::size_t size, std::size_t offset, std::size_t count);
 
 BIFOLD_API void upload(Queue& queue, std::span<const std::byte> from, const Region& to);

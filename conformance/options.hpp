@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace conformance {
+
+struct Options {
+  std::optional<std::string> digest;
+  std::optional<std::size_t> max_size;
+  std::vector<const char*> for_doctest;
+  bool help = false;
+};
+
+/// Throws std::invalid_argument for an option that is neither ours nor doctest's.
+Options parse_options(std::span<char*> arguments);
+
+}  // namespace conformance

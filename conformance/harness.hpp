@@ -1,7 +1,8 @@
 #pragma once
 
 // A case that needs something of the device says so in its name, and main.cpp skips it elsewhere:
-// f64, [large], [huge], [subgroups], [atomics64], [strict], [two devices], [own scratch].
+// f64, [large], [huge], [subgroups], [atomics64], [strict], [two devices], [own scratch],
+// [local size].
 
 #include <bifold/bifold.hpp>
 

@@ -68,6 +68,9 @@ void skip_what_cannot_run(doctest::Context& context, const bf::DeviceInfo& devic
   need(device.subgroup_size != 0, "[subgroups]", "the device has none");
   need(device.atomics64, "[atomics64]", "the device has none");
   need(device.strict_arithmetic, "[strict]", "the device lacks strict arithmetic");
+  need(!device.platform.starts_with("Portable Computing Language") ||
+           device.platform.starts_with("Portable Computing Language 3."),
+       "[local size]", "this PoCL does not report a kernel's local arrays");
   need(bf::devices().size() > 1, "[two devices]", "there is only one");
   need(primitives == nullptr || std::string_view{primitives} != "vendor", "[own scratch]",
        "the vendor's library manages its own");

@@ -183,14 +183,14 @@ TEST_CASE("a kernel's macros and variables do not disturb the dialect") {
            42);
 }
 
-TEST_CASE("a kernel with more local memory than the device is refused") {
+TEST_CASE("[local size] a kernel with more local memory than the device is refused") {
   const std::string count = std::to_string(device().info().local_memory_bytes);
   const auto build = [&] {
     return bf::Program{device(),
                        R"(
       KERNEL void set(GLOBAL i32* out) {
         LOCAL i32 all[COUNT];
-        all[out[0]] = 1;
+        all[out[0]] = out[2];
         group_barrier();
         out[0] = all[out[1]];
       })",

@@ -102,15 +102,17 @@ TEST_CASE("[large] eight threads launch one new kernel with their own arguments"
     KERNEL void add(GLOBAL u32* x, u32 step, u64 n) {
       if (global_id(0) < n) x[global_id(0)] += step;
     })"};
+  // PoCL compiles a kernel apart for ranges below and above 65,535.
+  const auto size_for = [](u32 thread) { return 1000 + thread + (thread % 2 * 70'000); };
   const auto results = on_eight_threads([&](u32 thread) {
     bf::Queue queue{device()};
     const auto add = program.kernel<bf::Span<u32>, u32, u64>("add");
-    bf::Buffer<u32> x = bf::to_device(queue, std::vector<u32>(1000 + thread));
+    bf::Buffer<u32> x = bf::to_device(queue, std::vector<u32>(size_for(thread)));
     for (int i = 0; i < 200; ++i) add(queue, x.size(), x, thread, x.size());
     return bf::to_host(queue, x);
   });
   for (u32 thread = 0; thread < results.size(); ++thread) {
-    check_result(results[thread], std::vector<u32>(1000 + thread, 200 * thread));
+    check_result(results[thread], std::vector<u32>(size_for(thread), 200 * thread));
   }
 }
 

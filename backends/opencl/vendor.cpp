@@ -79,6 +79,8 @@ void sort_as(const SortCall& call, compute::command_queue& queue) {
 
 bool scan(Queue& queue, const detail::ScanCall& call) {
   if (!is_plain_sum(call.fold) || call.total || !fits(queue, call.input)) return false;
+  // On GPUs it adds the groups' totals at the start of the output's buffer, whatever the offset.
+  if (call.output.offset != 0) return false;
   const auto run = call.fold.type.size == 4 ? scan_as<cl_uint> : scan_as<cl_ulong>;
   submit(queue, {call.input, call.output}, [&](compute::command_queue& on) { run(call, on); });
   return true;

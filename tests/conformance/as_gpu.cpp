@@ -1,0 +1,18 @@
+// Preloaded, it makes every OpenCL device call itself a GPU, for Boost.Compute has other kernels
+// for those.
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <dlfcn.h>
+
+#include <bit>
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, void* value,
+                       size_t* size) {
+  const auto real = std::bit_cast<decltype(&clGetDeviceInfo)>(dlsym(RTLD_NEXT, "clGetDeviceInfo"));
+  const cl_int status = real(device, what, room, value, size);
+  if (status == CL_SUCCESS && what == CL_DEVICE_TYPE && value != nullptr) {
+    *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
+  }
+  return status;
+}

@@ -31,12 +31,17 @@ set_target_properties(bifold PROPERTIES
 if(BUILD_SHARED_LIBS)
   target_compile_definitions(bifold PUBLIC BIFOLD_SHARED)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # One such symbol, even of the standard library's, would keep a plug-in from ever unloading.
+  target_compile_options(bifold PRIVATE -fno-gnu-unique)
+endif()
 find_package(Threads REQUIRED)
 target_link_libraries(bifold PRIVATE Threads::Threads)
 
 # Included rather than added, so that generated files belong to the target's own directory.
 include(hal/sources.cmake)
 include(algorithms/sources.cmake)
+include(bindings/c/sources.cmake)
 include(backends/common/sources.cmake)
 include(backends/${bifold_backend}/sources.cmake)
 

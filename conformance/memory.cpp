@@ -71,7 +71,7 @@ TEST_CASE("a subspan may reach the end but not pass it") {
   const bf::Buffer<i32> data{queue, 4};
   CHECK(data.subspan(4).empty());
   CHECK_EQ(data.subspan(1, 3).subspan(1).size_bytes(), 8);
-  CHECK_REFUSED(bf::InvalidArgument, "3 elements at offset 2, but the span holds 4",
+  CHECK_REFUSED(bf::InvalidArgument, "3 elements at offset 2, but there are only 4",
                 data.subspan(2, 3));
   CHECK_REFUSED(bf::InvalidArgument, "at offset 5", data.subspan(5));
   CHECK_REFUSED(bf::InvalidArgument, "at offset 2", data.subspan(2, ~std::size_t{0}));

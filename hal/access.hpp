@@ -13,7 +13,11 @@ namespace bifold::detail {
 struct Access {
   static Device device(std::shared_ptr<DeviceState> state) { return Device{std::move(state)}; }
   static Event event(std::shared_ptr<const EventState> state) { return Event{std::move(state)}; }
+  static Queue queue(std::shared_ptr<QueueState> state) { return Queue{std::move(state)}; }
 
+  static const std::shared_ptr<QueueState>& shared_state(const Queue& queue) noexcept {
+    return queue.state_;
+  }
   static const std::shared_ptr<DeviceState>& shared_state(const Device& device) noexcept {
     return device.state_;
   }

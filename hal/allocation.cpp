@@ -19,7 +19,12 @@ Allocation::Allocation(std::shared_ptr<DeviceState> device, const Timeline& time
   if (!block_.uses.empty()) last_owner_ = block_.uses.front();
 }
 
+Allocation::Allocation(std::shared_ptr<DeviceState> device,
+                       backend::Handle<backend::Memory> adopted)
+    : device_{std::move(device)}, block_{std::move(adopted), 0, {}}, pooled_{false} {}
+
 Allocation::~Allocation() {
+  if (!pooled_) return;
   if (exposed_) {
     for (Use& use : block_.uses) use.period = use.timeline->now();
   }
@@ -29,9 +34,13 @@ Allocation::~Allocation() {
 void Allocation::begin_use(const std::shared_ptr<Timeline>& timeline) {
   const std::scoped_lock lock{mutex_};
   if (std::ranges::find(block_.uses, timeline, &Use::timeline) != block_.uses.end()) return;
-  if (last_owner_.timeline) last_owner_.timeline->hold_back(timeline->stream(), last_owner_.period);
+  if (last_owner_.timeline && !last_owner_.timeline->shares_stream_with(*timeline)) {
+    last_owner_.timeline->hold_back(timeline->stream(), last_owner_.period);
+  }
   // A long-lived buffer must not collect every short-lived queue that ever touched it.
-  std::erase_if(block_.uses, [](const Use& use) { return use.timeline->is_closed(); });
+  std::erase_if(block_.uses, [&](const Use& use) {
+    return use.timeline->shares_stream_with(*timeline) || use.timeline->is_over();
+  });
   block_.uses.push_back({timeline, 0});
 }
 
@@ -66,10 +75,10 @@ void check_device(std::string_view call, const Queue& queue, const Region& regio
   Checks{call, queue}.on_device({"the buffer", region});
 }
 
-void check_subspan(std::size_t size, std::size_t offset, std::size_t count) {
+void check_part(std::string_view call, std::size_t size, std::size_t offset, std::size_t count) {
   if (offset > size || count > size - offset) {
-    throw InvalidArgument{cat("subspan: asked for ", counted(count, "element"), " at offset ",
-                              offset, ", but the span holds ", size)};
+    throw InvalidArgument{cat(call, ": asked for ", counted(count, "element"), " at offset ",
+                              offset, ", but there are only ", size)};
   }
 }
 

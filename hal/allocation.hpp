@@ -2,6 +2,7 @@
 
 #include <bifold/detail/region.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <mutex>
@@ -12,17 +13,21 @@
 
 namespace bifold::detail {
 
-/// A block on loan from a device's pool. It notes which queues use the block, so that the pool
-/// never hands it out too early.
-class Allocation {
+/// A block on loan from a device's pool, or from the caller. It notes which queues use the block,
+/// so that the pool never hands it out too early.
+class Allocation : public std::enable_shared_from_this<Allocation> {
  public:
   Allocation(std::shared_ptr<DeviceState> device, const Timeline& timeline, std::size_t bytes);
+  Allocation(std::shared_ptr<DeviceState> device, backend::Handle<backend::Memory> adopted);
   Allocation(const Allocation&) = delete;
   Allocation& operator=(const Allocation&) = delete;
   ~Allocation();
 
   [[nodiscard]] const DeviceState& device() const noexcept { return *device_; }
   [[nodiscard]] const backend::Memory& memory() const noexcept { return *block_.memory; }
+
+  [[nodiscard]] bool is_mapped() const noexcept { return mapped_; }
+  void set_mapped(bool mapped) noexcept { mapped_ = mapped; }
 
   /// Call before enqueueing work on the block: it orders that work after the last owner's.
   void begin_use(const std::shared_ptr<Timeline>& timeline);
@@ -37,7 +42,9 @@ class Allocation {
   std::shared_ptr<DeviceState> device_;
   Block block_;
   Use last_owner_;
+  bool pooled_ = true;
   bool exposed_ = false;
+  std::atomic<bool> mapped_ = false;
   std::mutex mutex_;
 };
 
@@ -47,6 +54,13 @@ std::shared_ptr<Allocation> allocate(Queue& queue, std::size_t bytes);
 inline backend::Address address_of(const Region& region) noexcept {
   if (region.count == 0) return {};
   return {&region.allocation->memory(), region.offset};
+}
+
+/// For a region that is not empty.
+inline backend::Location location_of(const Region& region) noexcept {
+  backend::Location location = backend::locate(region.allocation->memory());
+  location.offset += region.offset;
+  return location;
 }
 
 /// `count` elements of `region` from `first` on.

@@ -15,11 +15,11 @@ namespace {
 constexpr std::size_t widest_word = 16;
 
 Builtin build(DeviceState& device, const Recipe& recipe) {
-  const CompiledProgram program =
-      compile(device, recipe.source, recipe.options, recipe.max_registers);
+  const auto program = std::make_shared<CompiledProgram>(device, recipe.source, recipe.options,
+                                                         recipe.max_registers);
   Builtin kernels;
   for (const std::string& name : recipe.kernels) {
-    std::optional<KernelState> kernel = load_kernel(device, program, name);
+    std::optional<KernelState> kernel = program->kernel(name);
     if (!kernel) throw BuildError{cat(recipe.source.name, " lacks its kernel ", name)};
     kernels.push_back(std::move(*kernel));
   }

@@ -16,7 +16,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "hal/kernel_state.hpp"
+#include "hal/compiled_program.hpp"
 
 namespace bifold::detail {
 

@@ -1,5 +1,7 @@
 #include "hal/checks.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "hal/allocation.hpp"
@@ -8,9 +10,17 @@
 namespace bifold::detail {
 namespace {
 
-bool overlap(const Region& a, const Region& b) {
-  return a.count != 0 && b.count != 0 && a.allocation == b.allocation &&
-         a.offset < b.offset + b.bytes() && b.offset < a.offset + a.bytes();
+backend::Location start_of(const Named& span) {
+  if (span.host == nullptr) return location_of(span.region);
+  return {0, std::bit_cast<std::size_t>(span.host)};
+}
+
+bool overlap(const Named& first, const Named& second) {
+  if (first.region.count == 0 || second.region.count == 0) return false;
+  const backend::Location a = start_of(first);
+  const backend::Location b = start_of(second);
+  return a.space == b.space && a.offset < b.offset + second.region.bytes() &&
+         b.offset < a.offset + first.region.bytes();
 }
 
 }  // namespace
@@ -18,15 +28,24 @@ bool overlap(const Region& a, const Region& b) {
 Checks::Checks(std::string_view call, const Queue& queue)
     : call_{call}, device_{&Access::state(queue.device())} {}
 
-bool Checks::is_on_device(const Region& region) const noexcept {
-  return region.count == 0 || &region.allocation->device() == device_;
+void Checks::on_device(const Named& span) const {
+  if (span.region.count == 0) return;
+  on_device(span.name, span.region.allocation->device());
+  if (span.region.allocation->is_mapped()) {
+    refuse(span.name, " is in a buffer that is mapped to the host; end the Mapping first");
+  }
 }
 
-void Checks::on_device(const Named& span) const {
-  if (is_on_device(span.region)) return;
-  const DeviceInfo& owner = span.region.allocation->device().info();
-  refuse(span.name, " is on device ", owner.index, " (", owner.name,
-         "), but the queue is on device ", device_->info().index, " (", device_->info().name, ")");
+void Checks::on_device(std::string_view name, const DeviceState& owner) const {
+  if (&owner == device_) return;
+  const DeviceInfo& there = owner.info();
+  const DeviceInfo& here = device_->info();
+  if (there.index == here.index) {
+    refuse(name, " and the queue are in two contexts of ", here.name,
+           "; use an adopted queue only with what was made for its device()");
+  }
+  refuse(name, " is on device ", there.index, " (", there.name, "), but the queue is on device ",
+         here.index, " (", here.name, ")");
 }
 
 void Checks::same_count(const Named& span, std::string_view other, std::size_t count) const {
@@ -41,16 +60,16 @@ void Checks::single(const Named& span) const {
 }
 
 void Checks::disjoint(const Named& first, const Named& second) const {
-  if (!overlap(first.region, second.region)) return;
+  if (!overlap(first, second)) return;
   refuse(first.name, " and ", second.name, " overlap; give them separate memory");
 }
 
 void Checks::disjoint_or_same(const Named& first, const Named& second) const {
-  if (!overlap(first.region, second.region) || first.region.offset == second.region.offset) return;
-  refuse(first.name, " and ", second.name, " overlap in part (they start at elements ",
-         first.region.offset / first.region.element_size, " and ",
-         second.region.offset / second.region.element_size,
-         " of one buffer); use the same span or separate memory");
+  if (!overlap(first, second) || start_of(first) == start_of(second)) return;
+  const auto [low, high] = std::minmax({start_of(first).offset, start_of(second).offset});
+  refuse(first.name, " and ", second.name, " overlap in part (they start ",
+         counted((high - low) / first.region.element_size, "element"),
+         " apart); use the same span or separate memory");
 }
 
 std::size_t Checks::bytes_in(std::size_t count, std::size_t element_size) const {
@@ -65,10 +84,20 @@ void Checks::supported(const Fold& fold) const {
   if (fold.op != Op::sum && fold.op != Op::min && fold.op != Op::max) {
     refuse("the operator is ", static_cast<int>(fold.op), ", which is none of sum, min and max");
   }
-  if (fold.type == type_of<double> && !device_->info().fp64) {
+  if (fold.type == type_of<double> && device_ != nullptr && !device_->info().fp64) {
     throw Unsupported{cat(call_, ": ", device_->info().name,
                           " has no double precision; use float or another device")};
   }
+}
+
+void Checks::scan_spans(const Named& input, const Named& output,
+                        const std::optional<Named>& total) const {
+  same_count(output, input.name, input.region.count);
+  disjoint_or_same(input, output);
+  if (!total) return;
+  single(*total);
+  disjoint(input, *total);
+  disjoint(output, *total);
 }
 
 }  // namespace bifold::detail

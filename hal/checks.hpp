@@ -6,6 +6,7 @@
 #include <bifold/queue.hpp>
 
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 #include "hal/text.hpp"
@@ -16,6 +17,8 @@ namespace bifold::detail {
 struct Named {
   std::string_view name;
   Region region;
+  const std::byte* host =
+      nullptr;  ///< Where it starts, if it is on the host and has no allocation.
 };
 
 /// The argument checks of one public call. Both backends refuse through these, in the same words.
@@ -23,19 +26,26 @@ class Checks {
  public:
   Checks(std::string_view call, const Queue& queue);
 
+  /// For a call on the host.
+  explicit Checks(std::string_view call) : call_{call} {}
+
   template <class... Parts>
   [[noreturn]] void refuse(const Parts&... parts) const {
     throw InvalidArgument{cat(call_, ": ", parts...)};
   }
 
-  [[nodiscard]] bool is_on_device(const Region& region) const noexcept;
+  /// Also refuses a span whose buffer is mapped.
   void on_device(const Named& span) const;
+  void on_device(std::string_view name, const DeviceState& owner) const;
   void same_count(const Named& span, std::string_view other, std::size_t count) const;
   void single(const Named& span) const;
   void disjoint(const Named& first, const Named& second) const;
   void disjoint_or_same(const Named& first, const Named& second) const;
   [[nodiscard]] std::size_t bytes_in(std::size_t count, std::size_t element_size) const;
   void supported(const Fold& fold) const;
+
+  /// What a scan asks of its spans, wherever they are.
+  void scan_spans(const Named& input, const Named& output, const std::optional<Named>& total) const;
 
   /// Runs the call's work, so that scratch that cannot be had is reported under the call's name.
   template <class Work>
@@ -49,7 +59,7 @@ class Checks {
 
  private:
   std::string_view call_;
-  const DeviceState* device_;
+  const DeviceState* device_ = nullptr;
 };
 
 }  // namespace bifold::detail

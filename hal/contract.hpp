@@ -4,6 +4,7 @@
 // and every function may be called from any thread. Failures are thrown as Bifold's errors.
 
 #include <bifold/detail/fold.hpp>
+#include <bifold/detail/host_memory.hpp>
 #include <bifold/detail/region.hpp>
 #include <bifold/device.hpp>
 #include <bifold/queue.hpp>
@@ -12,6 +13,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -40,6 +42,7 @@ struct Description {
   bool dedicated_memory = false;
   unsigned nvidia_architecture = 0;  ///< 90 for sm_90; 0 unless it is an NVIDIA GPU from sm_75 on.
   std::size_t ordinal = 0;           ///< The backend's own number for it.
+  std::size_t max_short_axis = ~std::size_t{0};  ///< Groups along y or z; see `long_axis`.
 };
 
 struct Census {
@@ -54,6 +57,9 @@ Handle<Context> open_device(const Description& description);
 // Queues and events
 
 Handle<Stream> make_stream(const Handle<Context>& context, bool timing);
+
+/// The same for all handles to one native stream, and for no other that has work pending.
+std::uint64_t identity(const Stream& stream);
 void finish(Stream& stream);
 Handle<Marker> record(Stream& stream);
 bool is_done(const Marker& marker);
@@ -68,16 +74,35 @@ struct Address {
   std::size_t offset = 0;
 };
 
+/// Where bytes lie, so that memory adopted twice is seen to overlap.
+struct Location {
+  std::uintptr_t space = 0;
+  std::size_t offset = 0;
+
+  friend bool operator==(const Location&, const Location&) = default;
+};
+
+Location locate(const Memory& memory) noexcept;
+
 /// Aligned to at least 16 bytes. Null if the device is out of memory.
 Handle<Memory> allocate(const Handle<Context>& context, std::size_t bytes);
+
+/// Host memory, aligned to 256 bytes. Null if it cannot be had.
+std::shared_ptr<std::byte> allocate_pinned(const Handle<Context>& context, std::size_t bytes);
 
 /// Has consumed `from` when it returns.
 void upload(Stream& stream, std::span<const std::byte> from, Address to);
 
-/// `to` is complete once the stream has been finished.
-void download(Stream& stream, Address from, std::span<std::byte> to);
+// These two use the host's memory until the stream is past them.
+void start_upload(Stream& stream, std::span<const std::byte> from, Address to);
+void start_download(Stream& stream, Address from, std::span<std::byte> to);
+
 void copy(Stream& stream, Address from, Address to, std::size_t bytes);
 void set_bytes(Stream& stream, Address to, std::byte value, std::size_t bytes);
+
+// Both wait.
+std::byte* map(Stream& stream, Address at, std::size_t bytes, detail::Intent intent);
+void unmap(Stream& stream, Address at, std::span<std::byte> mapped, detail::Intent intent);
 
 // Programs
 
@@ -94,11 +119,21 @@ struct CompileOptions {
   bool fast_arithmetic = false;
   bool native = false;
   unsigned max_registers = 0;  ///< For each work-item on an NVIDIA GPU; 0 leaves it open.
+  std::size_t long_axis = 0;   ///< The one that may pass `max_short_axis`.
 };
+
+/// The compiler's version, and whatever it is told besides the text.
+std::string describe_compiler(const Context& context, const CompileOptions& options);
 
 /// Throws BuildError that holds just the compiler's log.
 Handle<Module> compile(const Handle<Context>& context, const std::string& text,
                        const CompileOptions& options);
+
+std::string image_of(const Module& module);
+
+/// From the image of a module with these options. Null if the driver refuses it.
+Handle<Module> load(const Handle<Context>& context, const std::string& image,
+                    const CompileOptions& options);
 
 struct Entry {
   Handle<Function> function;

@@ -7,6 +7,7 @@
 
 #include "hal/device_state.hpp"
 #include "hal/text.hpp"
+#include "hal/until_exit.hpp"
 
 namespace bifold {
 namespace {
@@ -17,33 +18,18 @@ using detail::cat;
 struct Registry {
   std::vector<Device> devices;
   std::string why_none;
+
+  Registry() {
+    backend::Census census = backend::find_devices();
+    why_none = std::move(census.why_none);
+    for (backend::Description& found : census.devices) {
+      found.info.index = devices.size();
+      devices.push_back(Access::device(std::make_shared<detail::DeviceState>(std::move(found))));
+    }
+  }
 };
 
-Registry take_census() {
-  backend::Census census = backend::find_devices();
-  Registry registry{{}, std::move(census.why_none)};
-  for (backend::Description& found : census.devices) {
-    found.info.index = registry.devices.size();
-    registry.devices.push_back(
-        Access::device(std::make_shared<detail::DeviceState>(std::move(found))));
-  }
-  return registry;
-}
-
-const Registry& registry() {
-  // It is destroyed, so that an unloaded plug-in leaves nothing behind.
-  static bool gone = false;
-  if (gone) {
-    throw NoDevice{
-        "devices cannot be looked up while the process exits; keep a Device in the static object "
-        "that needs one"};
-  }
-  static const struct Once {
-    Registry registry = take_census();
-    ~Once() { gone = true; }
-  } once;
-  return once.registry;
-}
+const Registry& registry() { return detail::until_exit<Registry>(); }
 
 const std::vector<Device>& some_devices() {
   if (registry().devices.empty()) throw NoDevice{registry().why_none};
@@ -84,6 +70,7 @@ auto merit(const Device& device) {
 }  // namespace
 
 const DeviceInfo& Device::info() const noexcept { return state_->info(); }
+BuildCounts Device::build_counts() const noexcept { return state_->build_counts(); }
 MemoryUsage Device::memory_usage() const { return state_->pool().usage(); }
 void Device::reset_peak_memory() const { state_->pool().reset_peak(); }
 void Device::release_cached_memory() const { state_->pool().release_cached(); }
@@ -101,6 +88,16 @@ Device default_device() {
   const std::string choice = detail::environment("BIFOLD_DEVICE");
   if (!choice.empty()) return choose("BIFOLD_DEVICE", choice);
   return *std::ranges::max_element(some_devices(), {}, merit);
+}
+
+std::optional<Device> available_device() {
+  try {
+    const Device device = default_device();
+    Access::state(device).wake();
+    return device;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace bifold

@@ -2,6 +2,7 @@
 
 #include <bifold/device.hpp>
 
+#include <atomic>
 #include <mutex>
 #include <utility>
 
@@ -15,8 +16,11 @@ namespace bifold::detail {
 /// What all handles to one device share.
 class DeviceState {
  public:
-  explicit DeviceState(backend::Description description)
-      : description_{std::move(description)}, pool_{description_.info} {}
+  explicit DeviceState(backend::Description description,
+                       backend::Handle<backend::Context> context = {})
+      : description_{std::move(description)},
+        context_{std::move(context)},
+        pool_{description_.info} {}
 
   [[nodiscard]] const backend::Description& description() const noexcept { return description_; }
   [[nodiscard]] const DeviceInfo& info() const noexcept { return description_.info; }
@@ -30,12 +34,31 @@ class DeviceState {
     return context_;
   }
 
+  [[nodiscard]] backend::Handle<backend::Context> context_if_open() {
+    const std::scoped_lock lock{opening_};
+    return context_;
+  }
+
+  /// Loads the driver, and throws if the device cannot be used.
+  void wake() {
+    if (awake_) return;
+    backend::make_stream(context(), false);
+    awake_ = true;
+  }
+
+  [[nodiscard]] BuildCounts build_counts() const noexcept { return {compiled_, loaded_}; }
+  void count_compiled() noexcept { ++compiled_; }
+  void count_loaded() noexcept { ++loaded_; }
+
  private:
   backend::Description description_;
   std::mutex opening_;
   backend::Handle<backend::Context> context_;
   Pool pool_;
   BuiltinCache builtins_;
+  std::atomic<bool> awake_ = false;
+  std::atomic<std::size_t> compiled_ = 0;
+  std::atomic<std::size_t> loaded_ = 0;
 };
 
 }  // namespace bifold::detail

@@ -47,7 +47,8 @@ void FaultLog::finish_and_report(QueueState& queue) {
   const Region region = record_->region();
   Record record;
   queue.submit({region}, [&](backend::Stream& stream) {
-    backend::download(stream, address_of(region), std::as_writable_bytes(std::span{&record, 1}));
+    backend::start_download(stream, address_of(region),
+                            std::as_writable_bytes(std::span{&record, 1}));
   });
   queue.timeline()->finish();
 

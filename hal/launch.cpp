@@ -8,8 +8,8 @@
 
 #include "hal/bits.hpp"
 #include "hal/checks.hpp"
+#include "hal/compiled_program.hpp"
 #include "hal/device_state.hpp"
-#include "hal/kernel_state.hpp"
 #include "hal/queue_state.hpp"
 
 namespace bifold::detail {
@@ -65,6 +65,16 @@ Extent count_groups(const Checks& check, const Extent& items, const Extent& grou
   return groups;
 }
 
+// With fewer than 2^31 groups in all, at most one axis is long.
+backend::Function& function_for(const KernelState& kernel, const Extent& groups) {
+  for (const std::size_t axis : {1U, 2U}) {
+    if (groups.at(axis) > kernel.device->description().max_short_axis) {
+      return kernel.program->with_long_axis(kernel.name, axis);
+    }
+  }
+  return *kernel.entry.function;
+}
+
 /// A launch's arguments in the backend's terms.
 class Lowered {
  public:
@@ -74,7 +84,7 @@ class Lowered {
   void add(std::span<const std::byte> value) { push(value); }
 
   void add(const Region& region) {
-    if (!check_->is_on_device(region)) check_->on_device({"a span", region});
+    check_->on_device({"a span", region});
     push(address_of(region));
     if (region.count != 0) used_.at(used_count_++) = region.allocation;
   }
@@ -142,9 +152,11 @@ void launch(Queue& queue, const KernelState& kernel, const Range& range,
             std::span<const Argument> arguments) {
   const Checks check{kernel.name, queue};
   if (&Access::state(queue.device()) != kernel.device) {
-    check.refuse("the kernel was built for device ", kernel.device->info().index,
-                 ", but the queue is on device ", queue.device().info().index,
-                 "; make a Program for each device");
+    const std::size_t built = kernel.device->info().index;
+    const std::size_t here = queue.device().info().index;
+    check.refuse("the kernel was built for device ", built, ", but the queue is ",
+                 built == here ? "in another context there" : cat("on device ", here),
+                 "; make a Program for the queue's device()");
   }
   const Extent& items = range.items();
   const std::optional<Extent>& chosen = range.group();
@@ -158,8 +170,9 @@ void launch(Queue& queue, const KernelState& kernel, const Range& range,
 
   const Extent group = chosen ? *chosen : choose_group(items, kernel);
   const Extent groups = count_groups(check, items, group);
+  backend::Function& function = function_for(kernel, groups);
   Access::state(queue).submit(lowered.used(), [&](backend::Stream& stream) {
-    backend::launch(stream, *kernel.entry.function, groups, group, lowered.arguments());
+    backend::launch(stream, function, groups, group, lowered.arguments());
   });
 }
 

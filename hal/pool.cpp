@@ -25,7 +25,8 @@ std::size_t block_size(std::size_t bytes) {
 
 bool is_free_for(const Block& block, const Timeline* timeline) {
   return std::ranges::all_of(block.uses, [timeline](const Use& use) {
-    return use.timeline.get() == timeline || use.timeline->is_past(use.period);
+    return (timeline != nullptr && use.timeline->shares_stream_with(*timeline)) ||
+           use.timeline->is_past(use.period);
   });
 }
 
@@ -55,7 +56,8 @@ std::optional<Block> Pool::take_cached(const Timeline& timeline, std::size_t byt
     Block block = std::move(at->second);
     cached_.erase(at);
     usage_.cached_bytes -= block.bytes;
-    std::erase_if(block.uses, [&](const Use& use) { return use.timeline.get() != &timeline; });
+    std::erase_if(block.uses,
+                  [&](const Use& use) { return !use.timeline->shares_stream_with(timeline); });
     return block;
   }
   return std::nullopt;
@@ -111,9 +113,7 @@ void Pool::release_idle() {
 void Pool::release_all() {
   // A driver may put off freeing a busy block, and then its memory would not be there to take.
   for (const auto& [bytes, block] : cached_) {
-    for (const Use& use : block.uses) {
-      if (!use.timeline->known_past(use.period)) use.timeline->finish();
-    }
+    for (const Use& use : block.uses) use.timeline->wait_until_past(use.period);
   }
   cached_.clear();
   usage_.cached_bytes = 0;

@@ -10,8 +10,9 @@
 
 #include "hal/allocation.hpp"
 #include "hal/builtin.hpp"
+#include "hal/compiled_program.hpp"
 #include "hal/device_state.hpp"
-#include "hal/kernel_state.hpp"
+#include "hal/program_binary.hpp"
 #include "hal/text.hpp"
 
 namespace bifold::detail {
@@ -41,7 +42,8 @@ bool accepts(const Parameter& kernel, const Parameter& host) {
   if (kernel.type.kind == Kind::unusable) return false;
   if (kernel.type.kind != Kind::record) return kernel.type == host.type;
   // Native text has vectors of its own, which it reports as records.
-  return (host.type.kind == Kind::record || host.type.lanes > 1) &&
+  return (host.type.kind == Kind::record || host.type.kind == Kind::complex ||
+          host.type.lanes > 1) &&
          kernel.type.size == host.type.size && kernel.type.alignment == host.type.alignment;
 }
 
@@ -52,6 +54,7 @@ std::string type_name(const Type& type) {
   if (type.kind == Kind::record) {
     return cat("a struct of ", counted(type.size, "byte"), " aligned to ", type.alignment);
   }
+  if (type.kind == Kind::complex) return cat("c", 4 * type.size);
   const std::string_view letter =
       std::string_view{"iuf"}.substr(static_cast<std::size_t>(type.kind) - 1, 1);
   return cat(letter, 8 * type.size / type.lanes, type.lanes == 1 ? "" : cat("x", type.lanes));
@@ -66,10 +69,32 @@ class ProgramState {
     std::vector<Parameter> parameters;
   };
 
-  ProgramState(const Device& device, const Source& source, const ProgramOptions& options)
+  ProgramState(const Device& device, const Source& source, const ProgramOptions& options,
+               const Prebuilt& prebuilt = {})
       : device_{device},
         name_{source.name},
-        compiled_{compile(Access::state(device), source, options)} {}
+        texts_{encode_program({backend::name(), device.info().name, source, options, {}})},
+        compiled_{std::make_shared<CompiledProgram>(Access::state(device), source, options, 0,
+                                                    prebuilt)} {}
+
+  [[nodiscard]] bool has_kernel(const std::string& name) const {
+    return compiled_->has_kernel(name);
+  }
+
+  [[nodiscard]] std::vector<std::string> kernel_names() const {
+    std::vector<std::string> names;
+    for (const Declaration& each : compiled_->declarations()) {
+      if (std::ranges::count(names, each.name) == 0 && has_kernel(each.name))
+        names.push_back(each.name);
+    }
+    return names;
+  }
+
+  [[nodiscard]] std::string binary() const {
+    ProgramOrigin origin = decode_program(texts_);
+    origin.prebuilt = compiled_->prebuilt();
+    return encode_program(origin);
+  }
 
   const Described& find(std::string_view name) {
     const std::scoped_lock lock{mutex_};
@@ -79,21 +104,17 @@ class ProgramState {
   }
 
  private:
-  [[nodiscard]] std::optional<KernelState> load(const std::string& name) const {
-    return load_kernel(Access::state(device_), compiled_, name);
-  }
-
   // Only the compiler can see through typedefs and macros, so a kernel that it made is asked.
   [[nodiscard]] Described describe(const std::string& name) const {
     std::size_t longest = 0;
     bool declared = false;
-    for (const Declaration& declaration : compiled_.declarations) {
+    for (const Declaration& declaration : compiled_->declarations()) {
       longest = std::max(longest, declaration.parameters.size());
       declared = declared || declaration.name == name;
     }
-    std::optional<KernelState> kernel = declared ? load(name) : std::nullopt;
+    std::optional<KernelState> kernel = declared ? compiled_->kernel(name) : std::nullopt;
     const std::optional<KernelState> describer =
-        declared ? load(describer_name(name)) : std::nullopt;
+        declared ? compiled_->kernel(describer_name(name)) : std::nullopt;
     if (!kernel || !describer) throw InvalidArgument{no_such_kernel(name)};
 
     // The first entry holds the declaration's index, in place of a size.
@@ -105,7 +126,7 @@ class ProgramState {
     run(queue, *describer, Range{1}.in_groups_of(1), on_device);
     download(queue, on_device, std::as_writable_bytes(std::span{report}));
 
-    Described described{std::move(*kernel), &compiled_.declarations.at(report.front().size), {}};
+    Described described{std::move(*kernel), &compiled_->declarations().at(report.front().size), {}};
     for (const Declaration::Parameter& parameter : described.declaration->parameters) {
       described.parameters.push_back({parameter.passing, report[1 + described.parameters.size()]});
     }
@@ -114,16 +135,15 @@ class ProgramState {
 
   [[nodiscard]] std::string no_such_kernel(std::string_view name) const {
     std::string others;
-    for (const Declaration& declaration : compiled_.declarations) {
-      if (load(declaration.name)) others += cat(others.empty() ? "" : ", ", declaration.name);
-    }
+    for (const std::string& each : kernel_names()) others += cat(others.empty() ? "" : ", ", each);
     return cat("kernel: ", name_, " has no kernel named \"", name, "\"; it has ",
                others.empty() ? "none" : others);
   }
 
   Device device_;
   std::string name_;
-  CompiledProgram compiled_;
+  std::string texts_;
+  std::shared_ptr<CompiledProgram> compiled_;
   std::mutex mutex_;
   std::map<std::string, Described, std::less<>> kernels_;
 };
@@ -134,6 +154,32 @@ namespace bifold {
 
 Program::Program(const Device& device, const Source& source, const ProgramOptions& options)
     : state_{std::make_shared<detail::ProgramState>(device, source, options)} {}
+
+Program Program::from_binary(const Device& device, std::span<const std::byte> binary) {
+  std::string bytes(binary.size(), '\0');
+  std::ranges::copy(binary, std::as_writable_bytes(std::span{bytes}).begin());
+  const detail::ProgramOrigin origin = detail::decode_program(bytes);
+  if (origin.backend != backend::name() || origin.device != device.info().name) {
+    throw InvalidArgument{detail::cat("Program::from_binary: ", origin.source.name,
+                                      " was built for ", origin.device, " (", origin.backend,
+                                      "), not for ", device.info().name, " (", backend::name(),
+                                      "); build the program from its text")};
+  }
+  return Program{std::make_shared<detail::ProgramState>(device, origin.source, origin.options,
+                                                        origin.prebuilt)};
+}
+
+std::vector<std::byte> Program::binary() const {
+  const std::string text = state_->binary();
+  const std::span bytes = std::as_bytes(std::span{text});
+  return {bytes.begin(), bytes.end()};
+}
+
+std::vector<std::string> Program::kernel_names() const { return state_->kernel_names(); }
+
+bool Program::has_kernel(std::string_view name) const {
+  return state_->has_kernel(std::string{name});
+}
 
 std::shared_ptr<const detail::KernelState> Program::find(
     std::string_view name, std::span<const detail::Parameter> parameters) const {

@@ -14,15 +14,22 @@ detail::QueueState::QueueState(const Device& device, const QueueOptions& options
       timeline_{std::make_shared<Timeline>(
           backend::make_stream(Access::state(device).context(), options.timing))} {}
 
+detail::QueueState::QueueState(const Device& device, backend::Handle<backend::Stream> adopted,
+                               bool timing)
+    : device_{device},
+      timing_{timing},
+      adopted_{true},
+      timeline_{std::make_shared<Timeline>(std::move(adopted))} {}
+
 detail::QueueState::~QueueState() {
   try {
-    timeline_->close();
+    adopted_ ? timeline_->let_go() : timeline_->close();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the device is lost, or shutting down
   }
 }
 
 Queue::Queue(const Device& device, const QueueOptions& options)
-    : state_{std::make_unique<detail::QueueState>(device, options)} {}
+    : state_{std::make_shared<detail::QueueState>(device, options)} {}
 Queue::Queue(Queue&& other) noexcept = default;
 Queue& Queue::operator=(Queue&& other) noexcept = default;
 Queue::~Queue() = default;

@@ -32,6 +32,7 @@ struct Workspace {
 class QueueState {
  public:
   QueueState(const Device& device, const QueueOptions& options);
+  QueueState(const Device& device, backend::Handle<backend::Stream> adopted, bool timing);
   QueueState(const QueueState&) = delete;
   QueueState& operator=(const QueueState&) = delete;
   ~QueueState();
@@ -76,6 +77,7 @@ class QueueState {
 
   Device device_;
   bool timing_;
+  bool adopted_ = false;
   std::shared_ptr<Timeline> timeline_;
   FaultLog faults_;
   Workspace workspace_;

@@ -12,15 +12,9 @@ void scan(Queue& queue, const ScanCall& call) {
   check.supported(call.fold);
   check.on_device(input);
   check.on_device(output);
-  check.same_count(output, input.name, call.input.count);
-  check.disjoint_or_same(input, output);
-  if (call.total) {
-    const Named total{"the total", *call.total};
-    check.on_device(total);
-    check.single(total);
-    check.disjoint(input, total);
-    check.disjoint(output, total);
-  }
+  std::optional<Named> total;
+  if (call.total) check.on_device(total.emplace(Named{"the total", *call.total}));
+  check.scan_spans(input, output, total);
 
   if (call.input.count != 0) {
     check.naming_the_call([&] { backend::scan(queue, call); });

@@ -1,8 +1,12 @@
 bifold_library_files(
   INCLUDES include
-  SOURCES allocation.cpp builtin.cpp checks.cpp compile.cpp device.cpp faults.cpp fill.cpp launch.cpp
-          lexer.cpp pool.cpp program.cpp queue.cpp scan.cpp timeline.cpp transfer.cpp translate.cpp
+  SOURCES allocation.cpp assemble.cpp builtin.cpp checks.cpp compiled_program.cpp device.cpp
+          faults.cpp fill.cpp host_memory.cpp interval_set.cpp kernel_cache.cpp launch.cpp lexer.cpp
+          mapping.cpp mirror.cpp pool.cpp program.cpp
+          program_binary.cpp program_family.cpp queue.cpp record.cpp scan.cpp timeline.cpp
+          transfer.cpp translate.cpp
   KERNEL_HEADER hal_kernels.hpp
   KERNEL_NAMESPACE bifold::detail::kernels
-  KERNELS fill.kernel dialect/describe.kernel dialect/fault.kernel dialect/groups.kernel
-          dialect/numbers.kernel dialect/nvidia.kernel dialect/vectors.kernel)
+  KERNELS fill.kernel dialect/complex.kernel dialect/describe.kernel dialect/fault.kernel
+          dialect/groups.kernel dialect/math.kernel dialect/numbers.kernel dialect/nvidia.kernel
+          dialect/vectors.kernel)

@@ -13,24 +13,56 @@ void Timeline::close() {
   note_passed(end_of_time);
 }
 
+void Timeline::let_go() {
+  const std::scoped_lock lock{mutex_};
+  const backend::Handle<backend::Stream> stream = std::exchange(stream_, nullptr);
+  marked_ = end_of_time;
+  marker_.reset();
+  try {
+    marker_ = backend::record(*stream);
+  } catch (...) {
+    note_passed(end_of_time);
+    throw;
+  }
+}
+
+bool Timeline::is_over() {
+  if (known_past(end_of_time)) return true;
+  const std::scoped_lock lock{mutex_};
+  if (!stream_) poll();
+  return known_past(end_of_time);
+}
+
 bool Timeline::is_past(Period period) {
   if (known_past(period)) return true;
   const std::scoped_lock lock{mutex_};
-  if (marker_ && backend::is_done(*marker_)) {
-    note_passed(marked_);
-    marker_.reset();
-  }
+  poll();
   if (known_past(period)) return true;
   // A pending marker is kept: replacing it on each poll would chase a busy stream for ever.
   if (!marker_) place_marker();
   return false;
 }
 
+void Timeline::wait_until_past(Period period) {
+  if (const auto marker = marker_after(period)) backend::wait(*marker);
+  note_passed(period);
+}
+
 void Timeline::hold_back(backend::Stream& other, Period period) {
-  if (known_past(period)) return;
+  if (const auto marker = marker_after(period)) backend::wait_on_device(other, *marker);
+}
+
+backend::Handle<backend::Marker> Timeline::marker_after(Period period) {
   const std::scoped_lock lock{mutex_};
+  if (known_past(period)) return nullptr;
   if (!marker_ || marked_ < period) place_marker();
-  backend::wait_on_device(other, *marker_);
+  return marker_;
+}
+
+void Timeline::poll() {
+  if (!marker_ || !backend::is_done(*marker_)) return;
+  note_passed(marked_);
+  marker_.reset();
 }
 
 void Timeline::place_marker() {

@@ -18,18 +18,33 @@ class Timeline {
  public:
   using Period = std::uint64_t;
 
-  explicit Timeline(backend::Handle<backend::Stream> stream) : stream_{std::move(stream)} {}
+  explicit Timeline(backend::Handle<backend::Stream> stream)
+      : stream_{std::move(stream)}, identity_{backend::identity(*stream_)} {}
 
+  // These three are for the thread that has the queue.
   [[nodiscard]] backend::Stream& stream() const noexcept { return *stream_; }
+  [[nodiscard]] const backend::Handle<backend::Stream>& stream_handle() const noexcept {
+    return stream_;
+  }
+  void finish();
+
+  /// Each adoption of a stream has a timeline of its own, but their work is in one order.
+  [[nodiscard]] bool shares_stream_with(const Timeline& other) const noexcept {
+    return identity_ == other.identity_;
+  }
 
   /// A period that covers all work whose enqueueing has returned.
   [[nodiscard]] Period now() const noexcept { return current_; }
 
-  void finish();
-
   /// Finishes, for a stream that will get no more work: every period is then past.
   void close();
-  [[nodiscard]] bool is_closed() const noexcept { return known_past(end_of_time); }
+
+  /// The same without waiting, for a stream that its owner may now destroy. One last marker
+  /// answers all later questions.
+  void let_go();
+
+  /// Whether it will get no more work, and has done all that it had.
+  [[nodiscard]] bool is_over();
 
   /// True if a wait or an earlier poll has already shown it. Never calls the driver.
   [[nodiscard]] bool known_past(Period period) const noexcept { return period <= passed_; }
@@ -37,16 +52,21 @@ class Timeline {
   /// Asks the driver, without waiting. Becomes true eventually if it is asked again.
   [[nodiscard]] bool is_past(Period period);
 
+  void wait_until_past(Period period);
+
   /// Holds `other` back on the device until this stream is past `period`.
   void hold_back(backend::Stream& other, Period period);
 
  private:
   static constexpr Period end_of_time = ~Period{0};
 
+  backend::Handle<backend::Marker> marker_after(Period period);
+  void poll();
   void place_marker();
   void note_passed(Period period) noexcept;
 
   backend::Handle<backend::Stream> stream_;
+  std::uint64_t identity_;
   std::atomic<Period> current_{1};
   std::atomic<Period> passed_{0};
   std::mutex mutex_;

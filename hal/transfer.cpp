@@ -1,29 +1,55 @@
 #include <bifold/transfer.hpp>
 
+#include <algorithm>
+#include <vector>
+
 #include "hal/checks.hpp"
 #include "hal/queue_state.hpp"
 
 namespace bifold::detail {
+namespace {
 
-void upload(Queue& queue, std::span<const std::byte> from, const Region& to) {
-  const Checks check{"upload", queue};
+constexpr std::size_t relay_bytes = std::size_t{8} << 20U;
+
+void send(std::string_view call, Queue& queue, std::span<const std::byte> from, const Region& to,
+          decltype(&backend::upload) transfer) {
+  const Checks check{call, queue};
   check.on_device({"the destination", to});
   check.same_count({"the destination", to}, "the source", from.size() / to.element_size);
   if (to.count == 0) return;
   Access::state(queue).submit(
-      {to}, [&](backend::Stream& stream) { backend::upload(stream, from, address_of(to)); });
+      {to}, [&](backend::Stream& stream) { transfer(stream, from, address_of(to)); });
+}
+
+void receive(std::string_view call, Queue& queue, const Region& from, std::span<std::byte> to) {
+  const Checks check{call, queue};
+  check.on_device({"the source", from});
+  check.same_count({"the source", from}, "the destination", to.size() / from.element_size);
+  if (from.count == 0) return;
+  Access::state(queue).submit({from}, [&](backend::Stream& stream) {
+    backend::start_download(stream, address_of(from), to);
+  });
+}
+
+}  // namespace
+
+void upload(Queue& queue, std::span<const std::byte> from, const Region& to) {
+  send("upload", queue, from, to, backend::upload);
+}
+
+Event upload_async(Queue& queue, std::span<const std::byte> from, const Region& to) {
+  send("upload_async", queue, from, to, backend::start_upload);
+  return queue.record();
 }
 
 void download(Queue& queue, const Region& from, std::span<std::byte> to) {
-  const Checks check{"download", queue};
-  check.on_device({"the source", from});
-  check.same_count({"the source", from}, "the destination", to.size() / from.element_size);
-  QueueState& state = Access::state(queue);
-  if (from.count != 0) {
-    state.submit({from},
-                 [&](backend::Stream& stream) { backend::download(stream, address_of(from), to); });
-  }
-  state.finish();
+  receive("download", queue, from, to);
+  queue.finish();
+}
+
+Event download_async(Queue& queue, const Region& from, std::span<std::byte> to) {
+  receive("download_async", queue, from, to);
+  return queue.record();
 }
 
 void copy(Queue& queue, const Region& from, const Region& to) {
@@ -32,10 +58,33 @@ void copy(Queue& queue, const Region& from, const Region& to) {
   check.on_device({"the destination", to});
   check.same_count({"the destination", to}, "the source", from.count);
   check.disjoint_or_same({"the source", from}, {"the destination", to});
-  if (to.count == 0 || (from.allocation == to.allocation && from.offset == to.offset)) return;
+  if (to.count == 0 || location_of(from) == location_of(to)) return;
   Access::state(queue).submit({from, to}, [&](backend::Stream& stream) {
     backend::copy(stream, address_of(from), address_of(to), to.bytes());
   });
+}
+
+void copy(Queue& from_queue, const Region& from, Queue& to_queue, const Region& to) {
+  const Checks check{"copy", to_queue};
+  Checks{"copy", from_queue}.on_device({"the source", from});
+  check.on_device({"the destination", to});
+  check.same_count({"the destination", to}, "the source", from.count);
+  if (from_queue.device() == to_queue.device()) {
+    to_queue.wait_for(from_queue.record());
+    copy(to_queue, from, to);
+    from_queue.wait_for(to_queue.record());
+    return;
+  }
+
+  // A piece is sent on while the next is fetched.
+  const std::size_t piece = std::max<std::size_t>(relay_bytes / from.element_size, 1);
+  std::vector<std::byte> relay;
+  for (std::size_t first = 0; first < from.count; first += piece) {
+    const std::size_t count = std::min(piece, from.count - first);
+    relay.resize(count * from.element_size);
+    download(from_queue, slice(from, first, count), relay);
+    upload(to_queue, relay, slice(to, first, count));
+  }
 }
 
 }  // namespace bifold::detail

@@ -149,7 +149,10 @@ class FileTranslator {
       if (whole.size() > 2) file = whole.substr(1, whole.size() - 2);
     }
     const auto found = std::ranges::find(job_->includes, file, &Source::name);
-    if (found == job_->includes.end() && job_->native()) return false;
+    if (found == job_->includes.end() && job_->native()) {
+      job_->result.is_whole = false;
+      return false;
+    }
 
     replace({&token, 1}, "");
     if (found == job_->includes.end()) {

@@ -27,6 +27,7 @@ struct Declaration {
 struct Translation {
   std::string text;
   std::vector<Declaration> declarations;
+  bool is_whole = true;  ///< False if an `#include` is left for the compiler.
 };
 
 /// Expands includes, and rewrites each kernel's header in terms of the backend's glue macros, so

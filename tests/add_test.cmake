@@ -26,6 +26,7 @@ function(bifold_add_test name)
   add_test(NAME ${name} COMMAND ${arg_COMMAND} WORKING_DIRECTORY "${folder}")
   set(environment
     "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/pocl-cache"
+    BIFOLD_CACHE=off       # its own tests turn it on
     POCL_SIGFPE_HANDLER=0  # it would hide the host's divisions by zero
     ${arg_ENVIRONMENT})
   set_tests_properties(${name} PROPERTIES

@@ -7,6 +7,7 @@
 #include "backends/common/scan.hpp"
 #include "backends/common/sort.hpp"
 #include "backends/cuda/nvrtc.hpp"
+#include "hal/assemble.hpp"
 
 namespace {
 
@@ -29,10 +30,9 @@ void compile(const detail::Recipe& recipe, unsigned architecture = 90) {
     variant += " " + define.name + "=" + define.value;
   INFO(variant, " for sm_", architecture);
   const std::string text = detail::assemble(gpu(architecture), recipe.source, recipe.options).text;
-  const std::vector<char> image = backend::compile_image(text, architecture, {});
+  const std::string image = backend::compile_image(text, architecture, {});
   for (const std::string& kernel : recipe.kernels) {
-    CHECK(std::string_view{image.data(), image.size()}.find(".text." + kernel) !=
-          std::string_view::npos);
+    CHECK(image.find(".text.bf_kernel_" + kernel) != std::string::npos);
   }
 }
 
@@ -57,6 +57,15 @@ backend::SortCall sort_call(std::size_t count, std::size_t value_size) {
 void compile_sweep(const backend::SortCall& call, unsigned architecture = 90) {
   compile(backend::sweep_recipe(backend::sweep_key(call, backend::sweep_shape(call))),
           architecture);
+}
+
+TEST_CASE("the dialect's includes compile") {
+  compile({{"includes", R"(
+    #include <bifold/complex.kernel>
+    #include <bifold/math.kernel>
+    KERNEL void use(GLOBAL c64* z) { *z = divide(*z, (f64)strict_sin((f32)modulus(*z))); })"},
+           {},
+           {"use"}});
 }
 
 TEST_CASE("fills compile for every word size") {

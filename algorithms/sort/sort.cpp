@@ -1,20 +1,16 @@
 #include <bifold/sort.hpp>
 
-#include "hal/checks.hpp"
+#include "algorithms/sort/checks.hpp"
 #include "hal/contract.hpp"
 
 namespace bifold::detail {
 
-void sort(Queue& queue, const Type& key, const Region& keys, const std::optional<Region>& values,
-          const SortOptions& options) {
-  const Checks check{values ? "sort_by_key" : "sort", queue};
-  check.on_device({"the key span", keys});
+BitRange check_sort(const Checks& check, const Type& key, const Named& keys,
+                    const std::optional<Named>& values, const SortOptions& options) {
   if (values) {
-    check.on_device({"the value span", *values});
-    check.same_count({"the value span", *values}, "the key span", keys.count);
-    check.disjoint({"the key span", keys}, {"the value span", *values});
+    check.same_count(*values, keys.name, keys.region.count);
+    check.disjoint(keys, *values);
   }
-
   const int width = 8 * static_cast<int>(key.size);
   const int begin = options.begin_bit;
   const int end = options.end_bit.value_or(width);
@@ -26,11 +22,22 @@ void sort(Queue& queue, const Type& key, const Region& keys, const std::optional
     check.refuse("the bit range is [", begin, ", ", end,
                  "), but floating-point keys are sorted whole; leave the range out");
   }
-  if (keys.count < 2 || begin == end) return;
+  return {static_cast<unsigned>(begin), static_cast<unsigned>(end)};
+}
+
+void sort(Queue& queue, const Type& key, const Region& keys, const std::optional<Region>& values,
+          const SortOptions& options) {
+  const Checks check{values ? "sort_by_key" : "sort", queue};
+  const Named named_keys{"the key span", keys};
+  std::optional<Named> named_values;
+  check.on_device(named_keys);
+  if (values) check.on_device(named_values.emplace(Named{"the value span", *values}));
+  const BitRange bits = check_sort(check, key, named_keys, named_values, options);
+  if (keys.count < 2 || bits.begin == bits.end) return;
 
   check.naming_the_call([&] {
-    backend::sort(queue, {key, keys, values, options.order == Order::descending,
-                          static_cast<unsigned>(begin), static_cast<unsigned>(end)});
+    backend::sort(queue,
+                  {key, keys, values, options.order == Order::descending, bits.begin, bits.end});
   });
 }
 

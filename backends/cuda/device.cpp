@@ -37,7 +37,8 @@ Description describe(int ordinal) {
                    .strict_arithmetic = true},
           .dedicated_memory = device.integrated == 0,
           .nvidia_architecture = static_cast<unsigned>((10 * device.major) + device.minor),
-          .ordinal = size_of(ordinal)};
+          .ordinal = size_of(ordinal),
+          .max_short_axis = size_of(device.maxGridSize[1])};
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <memory>
 #include <type_traits>
+#include <vector>
 
 #include "hal/text.hpp"
 
@@ -39,37 +40,58 @@ unsigned known_architecture(unsigned wanted) {
 }
 
 template <class GetSize, class Get>
-std::vector<char> fetch(nvrtcProgram program, GetSize get_size, Get get) {
+std::string fetch(nvrtcProgram program, GetSize get_size, Get get) {
   std::size_t size = 0;
   check_nvrtc(get_size(program, &size));
-  std::vector<char> bytes(size + 1);
+  std::string bytes(size, '\0');
   check_nvrtc(get(program, bytes.data()));
   return bytes;
 }
 
+// Machine code wherever possible: a driver older than NVRTC cannot load its PTX.
+bool gets_machine_code(unsigned architecture) {
+  return known_architecture(architecture) == architecture;
+}
+
+std::vector<std::string> nvrtc_flags(unsigned architecture, const CompileOptions& options) {
+  return {cat(gets_machine_code(architecture) ? "-arch=sm_" : "-arch=compute_",
+              known_architecture(architecture)),
+          "-std=c++17",
+          "-w",
+          "-lineinfo",
+          options.fast_arithmetic ? "--use_fast_math" : "--fmad=false",
+          cat("-DBF_LONG_AXIS=", options.long_axis)};
+}
+
 }  // namespace
 
-std::vector<char> compile_image(const std::string& text, unsigned architecture,
-                                const CompileOptions& options) {
+std::string describe_nvrtc(unsigned architecture, const CompileOptions& options) {
+  int major = 0;
+  int minor = 0;
+  check_nvrtc(nvrtcVersion(&major, &minor));
+  std::string text = cat("NVRTC ", major, ".", minor);
+  for (const std::string& flag : nvrtc_flags(architecture, options)) text += cat(" ", flag);
+  return text;
+}
+
+std::string compile_image(const std::string& text, unsigned architecture,
+                          const CompileOptions& options) {
   nvrtcProgram program = nullptr;
   check_nvrtc(nvrtcCreateProgram(&program, text.c_str(), "program", 0, nullptr, nullptr));
   const std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, ProgramDestroyer> owner{program};
 
-  // Machine code wherever possible: a driver older than NVRTC cannot load its PTX.
-  const unsigned known = known_architecture(architecture);
-  const bool native = known == architecture;
-  const std::string target = cat(native ? "-arch=sm_" : "-arch=compute_", known);
-  const std::vector<const char*> flags{
-      target.c_str(), "-std=c++17", "-w", "-lineinfo",
-      options.fast_arithmetic ? "--use_fast_math" : "--fmad=false"};
+  const std::vector<std::string> words = nvrtc_flags(architecture, options);
+  std::vector<const char*> flags(words.size());
+  std::ranges::transform(words, flags.begin(),
+                         [](const std::string& word) { return word.c_str(); });
   const nvrtcResult status =
       nvrtcCompileProgram(program, static_cast<int>(flags.size()), flags.data());
   if (status == NVRTC_ERROR_COMPILATION) {
     throw BuildError{fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog).data()};
   }
   check_nvrtc(status);
-  return native ? fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN)
-                : fetch(program, nvrtcGetPTXSize, nvrtcGetPTX);
+  return gets_machine_code(architecture) ? fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN)
+                                         : fetch(program, nvrtcGetPTXSize, nvrtcGetPTX);
 }
 
 }  // namespace bifold::backend

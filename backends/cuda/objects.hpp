@@ -42,7 +42,8 @@ struct Context {
 
 struct Stream {
   Context context;
-  Owned<cudaStream_t, cudaStreamDestroy> stream;
+  cudaStream_t native = nullptr;
+  Owned<cudaStream_t, cudaStreamDestroy> owned;  ///< Null if it is the caller's.
   bool timing = false;
 };
 
@@ -51,11 +52,12 @@ struct Marker {
 };
 
 struct Memory {
-  Owned<std::byte*, cudaFree> bytes;
+  std::byte* start = nullptr;
+  Owned<std::byte*, cudaFree> owned;  ///< Null if it is the caller's.
 };
 
 inline std::byte* pointer_to(Address address) noexcept {
-  return address.memory == nullptr ? nullptr : address.memory->bytes.get() + address.offset;
+  return address.memory == nullptr ? nullptr : address.memory->start + address.offset;
 }
 
 /// Makes a device current for a scope, and then gives the caller's back.

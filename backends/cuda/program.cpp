@@ -3,7 +3,6 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <mutex>
 #include <utility>
 
 #include "backends/cuda/nvrtc.hpp"
@@ -16,16 +15,10 @@ namespace bifold::backend {
 using detail::cat;
 
 struct Module {
-  struct Build {
-    std::vector<char> image;
-    Owned<cudaLibrary_t, cudaLibraryUnload> library;
-  };
-
   Context context;
-  std::string text;
-  CompileOptions options;
-  std::mutex mutex;
-  std::array<Build, 3> builds;  ///< By the axis that may pass 65,535 groups; made when needed.
+  std::size_t long_axis = 0;
+  std::string image;
+  Owned<cudaLibrary_t, cudaLibraryUnload> library;
 };
 
 struct Function {
@@ -37,32 +30,17 @@ struct Function {
 namespace {
 
 constexpr std::array<std::string_view, 1> kernel_keywords{"__global__"};
-constexpr std::size_t max_short_axis = 65535;
 
-cudaLibrary_t library_of(Module& module, std::size_t long_axis) {
-  Module::Build& build = module.builds.at(long_axis);
-  if (!build.library) {
-    build.image = compile_image(cat("#define BF_LONG_AXIS ", long_axis, "\n", module.text),
-                                module.context.architecture, module.options);
-    const OnDevice scope{module.context};
-    cudaLibrary_t library = nullptr;
-    check(
-        cudaLibraryLoadData(&library, build.image.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
+Handle<Module> module_of(const Context& context, std::string image, const CompileOptions& options) {
+  auto module =
+      std::make_shared<Module>(Module{context, options.long_axis, std::move(image), nullptr});
+  const OnDevice scope{context};
+  cudaLibrary_t library = nullptr;
+  check(cudaLibraryLoadData(&library, module->image.c_str(), nullptr, nullptr, 0, nullptr, nullptr,
+                            0),
         "cudaLibraryLoadData");
-    build.library.reset(library);
-  }
-  return build.library.get();
-}
-
-// Null if the module has no kernel of that name.
-cudaKernel_t kernel_in(Module& module, std::size_t long_axis, const std::string& name) {
-  const std::scoped_lock lock{module.mutex};
-  cudaKernel_t kernel = nullptr;
-  const cudaError_t status =
-      expect(cudaLibraryGetKernel(&kernel, library_of(module, long_axis), name.c_str()));
-  if (status == cudaErrorSymbolNotFound) return nullptr;
-  check(status, "cudaLibraryGetKernel");
-  return kernel;
+  module->library.reset(library);
+  return module;
 }
 
 dim3 as_dim3(const Range::Extent& extent) {
@@ -102,20 +80,31 @@ const Preludes& preludes() noexcept {
   return texts;
 }
 
+std::string describe_compiler(const Context& context, const CompileOptions& options) {
+  return describe_nvrtc(context.architecture, options);
+}
+
 Handle<Module> compile(const Handle<Context>& context, const std::string& text,
                        const CompileOptions& options) {
-  auto module = std::make_shared<Module>();
-  module->context = *context;
-  module->text = text;
-  module->options = options;
-  library_of(*module, 0);
-  return module;
+  return module_of(*context, compile_image(text, context->architecture, options), options);
+}
+
+std::string image_of(const Module& module) { return module.image; }
+
+Handle<Module> load(const Handle<Context>& context, const std::string& image,
+                    const CompileOptions& options) try {
+  return module_of(*context, image, options);
+} catch (const DeviceError&) {
+  return nullptr;
 }
 
 std::optional<Entry> find_function(const Handle<Module>& module, const std::string& name) {
   const OnDevice scope{module->context};
-  cudaKernel_t kernel = kernel_in(*module, 0, name);
-  if (kernel == nullptr) return std::nullopt;
+  cudaKernel_t kernel = nullptr;
+  const cudaError_t status =
+      expect(cudaLibraryGetKernel(&kernel, module->library.get(), name.c_str()));
+  if (status == cudaErrorSymbolNotFound) return std::nullopt;
+  check(status, "cudaLibraryGetKernel");
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "cudaFuncGetAttributes");
   return Entry{std::make_shared<Function>(Function{module, name, kernel}),
@@ -125,24 +114,13 @@ std::optional<Entry> find_function(const Handle<Module>& module, const std::stri
 void launch(Stream& stream, Function& function, const Range::Extent& groups,
             const Range::Extent& group, std::span<const Argument> arguments) {
   const OnDevice scope{stream.context};
-  cudaKernel_t kernel = function.kernel;
   Range::Extent grid = groups;
-  // With fewer than 2^31 groups in all, at most one axis is long.
-  for (const std::size_t axis : {1U, 2U}) {
-    if (groups.at(axis) <= max_short_axis) continue;
-    if (function.module->options.native) {
-      throw InvalidArgument{cat(function.name, ": native CUDA text takes at most ", max_short_axis,
-                                " groups along y and z, not ", groups.at(axis))};
-    }
-    kernel = kernel_in(*function.module, axis, function.name);
-    std::swap(grid[0], grid.at(axis));
-  }
+  std::swap(grid[0], grid.at(function.module->long_axis));
 
   ArgumentTable table;
   for (const Argument& argument : arguments) std::visit(table, argument);
-  const cudaError_t status =
-      cudaLaunchKernel(kernel, as_dim3(grid), as_dim3(group), table.pointers(), table.local_bytes(),
-                       stream.stream.get());
+  const cudaError_t status = cudaLaunchKernel(function.kernel, as_dim3(grid), as_dim3(group),
+                                              table.pointers(), table.local_bytes(), stream.native);
   if (status != cudaSuccess) fail(status, cat("launching ", function.name));
 }
 

@@ -27,7 +27,7 @@ bool submit(Queue& queue, std::initializer_list<Region> regions, const Call& cal
   detail::QueueState& state = detail::Access::state(queue);
   const Stream& stream = state.timeline()->stream();
   const OnDevice scope{stream.context};
-  cub_calls::Launch launch{stream.stream.get()};
+  cub_calls::Launch launch{stream.native};
   if (expect(call(launch)) != cudaSuccess) return false;
 
   const Scratch scratch{queue, std::max<std::size_t>(launch.scratch_bytes, 1), 1};

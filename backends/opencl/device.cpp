@@ -72,9 +72,22 @@ DeviceKind kind_of(const compute::device& device) {
   return (device.type() & CL_DEVICE_TYPE_CPU) != 0 ? DeviceKind::cpu : DeviceKind::other;
 }
 
+Quirks quirks_of(const compute::device& device) {
+  const bool pocl = device.platform().name() == "Portable Computing Language";
+  const bool oclgrind = device.platform().name() == "Oclgrind";
+  return {.allocates_late = is_nvidia(device),
+          .understates_group_size = is_nvidia(device),
+          .ignores_line_directives = is_nvidia(device) || oclgrind,
+          .misaligns_arguments = pocl,
+          .compiles_during_exit = pocl};
+}
+
+}  // namespace
+
 Description describe(const compute::device& device) {
   Description description;
   description.nvidia_architecture = nvidia_architecture(device);
+  description.ordinal = std::bit_cast<std::size_t>(device.id());
   description.dedicated_memory = device.get_info<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) == 0;
 
   DeviceInfo& info = description.info;
@@ -100,18 +113,6 @@ Description describe(const compute::device& device) {
   return description;
 }
 
-Quirks quirks_of(const compute::device& device) {
-  const bool pocl = device.platform().name() == "Portable Computing Language";
-  const bool oclgrind = device.platform().name() == "Oclgrind";
-  return {.allocates_late = is_nvidia(device),
-          .understates_group_size = is_nvidia(device),
-          .ignores_line_directives = is_nvidia(device) || oclgrind,
-          .misaligns_arguments = pocl,
-          .compiles_during_exit = pocl};
-}
-
-}  // namespace
-
 void fail(cl_int status, std::string_view call) {
   const std::string cause = cat(call, " failed: ", compute::opencl_error::to_string(status),
                                 " (OpenCL error ", status, ")");
@@ -134,18 +135,24 @@ Census find_devices() try {
                 "the CPU"};
   for (cl_device_id id : usable_devices()) {
     census.devices.push_back(describe(compute::device{id}));
-    census.devices.back().ordinal = std::bit_cast<std::size_t>(id);
   }
   return census;
 } catch (const compute::opencl_error& error) {
   fail(error.error_code(), "clGetDeviceInfo");
 }
 
-Handle<Context> open_device(const Description& description) try {
+Handle<Context> open_in(const compute::context& context, const Description& description) {
   const compute::device device{std::bit_cast<cl_device_id>(description.ordinal)};
   return std::make_shared<Context>(
-      Context{description.info, quirks_of(device), device.id(), compute::context{device},
-              has_float_flags(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)});
+      Context{description.info, quirks_of(device), device.id(), context,
+              has_float_flags(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+              cat(device.platform().version(), " ", device.version())});
+}
+
+Handle<Context> open_device(const Description& description) try {
+  return open_in(
+      compute::context{compute::device{std::bit_cast<cl_device_id>(description.ordinal)}},
+      description);
 } catch (const compute::opencl_error& error) {
   fail(error.error_code(), "clCreateContext");
 }

@@ -10,12 +10,12 @@
 #include <boost/compute/program.hpp>
 
 #include <cstddef>
-#include <deque>
+#include <memory>
 #include <mutex>
 #include <string_view>
-#include <vector>
 
 #include "backends/opencl/quirks.hpp"
+#include "backends/opencl/uploads.hpp"
 #include "hal/contract.hpp"
 
 namespace bifold::backend {
@@ -26,20 +26,21 @@ struct Context {
   cl_device_id device = nullptr;
   boost::compute::context context;
   bool rounds_division = false;  ///< Whether the compiler can be asked to round it correctly.
+  std::string versions;          ///< Of the platform and the device, which may name the compiler.
+
+  /// Those of streams that were let go without waiting.
+  std::unique_ptr<StagedUploads> orphaned_uploads = std::make_unique<StagedUploads>();
 };
 
 struct Stream {
-  /// A copy of the host's data, kept until the device has read it.
-  struct Upload {
-    std::vector<std::byte> bytes;
-    boost::compute::event done;
-  };
+  Stream(Handle<Context> owner, boost::compute::command_queue native);
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream();
 
   Handle<Context> context;
   boost::compute::command_queue queue;
-  std::mutex uploads_mutex;
-  std::deque<Upload> uploads;
-  std::size_t upload_bytes = 0;
+  StagedUploads uploads;
 };
 
 struct Marker {
@@ -48,6 +49,7 @@ struct Marker {
 
 struct Memory {
   boost::compute::buffer buffer;
+  Location location;  ///< For a sub-buffer, within its parent.
 };
 
 struct Module {
@@ -59,6 +61,14 @@ struct Function {
   boost::compute::kernel kernel;
   std::mutex mutex;  ///< Setting a kernel's arguments and enqueueing it must be one step.
 };
+
+Description describe(const boost::compute::device& device);
+Handle<Context> open_in(const boost::compute::context& context, const Description& description);
+boost::compute::command_queue make_queue(const Context& context,
+                                         cl_command_queue_properties properties);
+
+/// CL_COMPLETE once it is done, and an error's code if it has failed.
+cl_int execution_status(const boost::compute::event& event) noexcept;
 
 [[noreturn]] void fail(cl_int status, std::string_view call);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "backends/opencl/build_log.hpp"
 #include "backends/opencl/objects.hpp"
@@ -67,6 +68,10 @@ const Preludes& preludes() noexcept {
   return texts;
 }
 
+std::string describe_compiler(const Context& context, const CompileOptions& options) {
+  return cat(context.versions, " ", flags_for(context, options));
+}
+
 Handle<Module> compile(const Handle<Context>& context, const std::string& text,
                        const CompileOptions& options) {
   const char* start = text.c_str();
@@ -82,6 +87,44 @@ Handle<Module> compile(const Handle<Context>& context, const std::string& text,
     throw BuildError{context->quirks.ignores_line_directives ? with_source_lines(log, text) : log};
   }
   check(status, "clBuildProgram");
+  return std::make_shared<Module>(Module{context, program});
+}
+
+std::string image_of(const Module& module) {
+  // The lists have an entry for each of the context's devices, built for or not.
+  const std::vector<compute::device> devices = module.program.get_devices();
+  const auto ours = static_cast<std::size_t>(
+      std::ranges::find(devices, module.context->device, &compute::device::id) - devices.begin());
+  std::vector<std::size_t> sizes(devices.size());
+  check(clGetProgramInfo(module.program.get(), CL_PROGRAM_BINARY_SIZES,
+                         std::span{sizes}.size_bytes(), sizes.data(), nullptr),
+        "clGetProgramInfo");
+  std::vector<std::string> images(devices.size());
+  std::vector<char*> starts(devices.size());
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    images[i].resize(sizes[i]);
+    starts[i] = images[i].data();
+  }
+  check(clGetProgramInfo(module.program.get(), CL_PROGRAM_BINARIES, std::span{starts}.size_bytes(),
+                         static_cast<void*>(starts.data()), nullptr),
+        "clGetProgramInfo");
+  return images.at(ours);
+}
+
+Handle<Module> load(const Handle<Context>& context, const std::string& image,
+                    const CompileOptions& options) {
+  const std::size_t size = image.size();
+  const auto* start = std::bit_cast<const unsigned char*>(image.c_str());
+  cl_int status = CL_SUCCESS;
+  const compute::program program{
+      clCreateProgramWithBinary(context->context.get(), 1, &context->device, &size, &start, nullptr,
+                                &status),
+      false};
+  if (status != CL_SUCCESS ||
+      clBuildProgram(program.get(), 1, &context->device, flags_for(*context, options).c_str(),
+                     nullptr, nullptr) != CL_SUCCESS) {
+    return nullptr;
+  }
   return std::make_shared<Module>(Module{context, program});
 }
 

@@ -42,7 +42,10 @@ void run(const Options& options) {
 
   const Solution solution = solve(queue, a, options.solver);
   const u64 hash = digest(bf::to_host(queue, solution.x));
-  std::cout << "iterations: " << solution.iterations << '\n'
+  const bf::BuildCounts builds = device.build_counts();
+  std::cout << "programs: " << builds.compiled << " compiled, " << builds.loaded
+            << " from the cache\n"
+            << "iterations: " << solution.iterations << '\n'
             << "relative residual: " << solution.residual << '\n'
             << "digest: " << std::hex << std::setfill('0') << std::setw(16) << hash << '\n';
 }

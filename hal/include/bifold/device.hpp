@@ -45,6 +45,12 @@ struct MemoryUsage {
   std::size_t driver_allocations = 0;  ///< Blocks ever taken from the driver.
 };
 
+/// How the programs on a device have been built so far, Bifold's own included.
+struct BuildCounts {
+  std::size_t compiled = 0;
+  std::size_t loaded = 0;  ///< From the disk cache or a binary.
+};
+
 /// A cheap shared handle. All handles to one device share its pool and its compiled kernels, and
 /// may be used from any thread.
 class BIFOLD_API Device {
@@ -55,6 +61,8 @@ class BIFOLD_API Device {
   ~Device() = default;
 
   [[nodiscard]] const DeviceInfo& info() const noexcept;
+
+  [[nodiscard]] BuildCounts build_counts() const noexcept;
 
   [[nodiscard]] MemoryUsage memory_usage() const;
   void reset_peak_memory() const;
@@ -86,5 +94,8 @@ class BIFOLD_API Device {
 
 /// The device that `BIFOLD_DEVICE` chooses, else the best GPU, else a CPU. Throws NoDevice.
 [[nodiscard]] BIFOLD_API Device default_device();
+
+/// The same, if there is one and its driver gives a queue. Otherwise nothing.
+[[nodiscard]] BIFOLD_API std::optional<Device> available_device();
 
 }  // namespace bifold

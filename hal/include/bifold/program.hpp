@@ -7,10 +7,12 @@
 #include <bifold/source.hpp>
 
 #include <array>
+#include <cstddef>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace bifold {
@@ -45,10 +47,16 @@ struct ProgramOptions {
 /// A kernel text compiled for one device. A cheap shared handle that may be used from any thread.
 class BIFOLD_API Program {
  public:
-  /// Compiles at once. Throws BuildError with the compiler's log, by the source's name and lines.
+  /// Compiles at once, unless the disk cache has it. Throws BuildError with the compiler's log, by
+  /// the source's name and lines.
   Program(const Device& device, const Source& source, const ProgramOptions& options = {});
   Program(const Device& device, std::string_view text, const ProgramOptions& options = {})
       : Program{device, Source{"source", text}, options} {}
+
+  /// Loads what `binary` gave, and compiles it again only if Bifold or the driver has changed.
+  /// Throws InvalidArgument if it is damaged, or is for another backend or model of device.
+  /// It holds machine code, so take it only from where you would take a program.
+  [[nodiscard]] static Program from_binary(const Device& device, std::span<const std::byte> binary);
 
   // Moving copies, so that no handle is ever empty.
   Program(const Program&) = default;
@@ -64,7 +72,16 @@ class BIFOLD_API Program {
     return Kernel<Args...>{find(name, parameters)};
   }
 
+  /// The kernels that were compiled, in the order of the text.
+  [[nodiscard]] std::vector<std::string> kernel_names() const;
+  [[nodiscard]] bool has_kernel(std::string_view name) const;
+
+  /// The compiled program, to be stored. It includes the text and the options.
+  [[nodiscard]] std::vector<std::byte> binary() const;
+
  private:
+  explicit Program(std::shared_ptr<detail::ProgramState> state) : state_{std::move(state)} {}
+
   [[nodiscard]] std::shared_ptr<const detail::KernelState> find(
       std::string_view name, std::span<const detail::Parameter> parameters) const;
 

@@ -49,7 +49,8 @@ class BIFOLD_API Queue {
   Queue(Queue&& other) noexcept;
   Queue& operator=(Queue&& other) noexcept;
 
-  /// Waits for pending work. A fault that no waiting call has thrown is dropped.
+  /// Waits for pending work, unless the queue was adopted. A fault that no waiting call has thrown
+  /// is dropped.
   ~Queue();
 
   [[nodiscard]] const Device& device() const;
@@ -67,7 +68,9 @@ class BIFOLD_API Queue {
  private:
   friend struct detail::Access;
 
-  std::unique_ptr<detail::QueueState> state_;
+  explicit Queue(std::shared_ptr<detail::QueueState> state) : state_{std::move(state)} {}
+
+  std::shared_ptr<detail::QueueState> state_;
 };
 
 }  // namespace bifold

@@ -20,7 +20,18 @@ class Span;
 
 namespace detail {
 
+/// The headers' way into spans, mappings and mirrored parts.
 struct SpanAccess {
+  template <class Made, class... Args>
+  static Made construct(Args&&... args) {
+    return Made{std::forward<Args>(args)...};
+  }
+
+  template <class Part>
+  static auto range(const Part& part) noexcept {
+    return part.range_;
+  }
+
   template <class T>
   static Span<T> make(std::shared_ptr<Allocation> allocation, std::size_t offset,
                       std::size_t count) noexcept {
@@ -71,7 +82,7 @@ class Span {
 
   /// `count` elements from `offset` on. Throws InvalidArgument if they pass the end.
   [[nodiscard]] Span subspan(std::size_t offset, std::size_t count) const {
-    detail::check_subspan(size_, offset, count);
+    detail::check_part("subspan", size_, offset, count);
     return Span{allocation_, offset_ + (offset * sizeof(T)), count};
   }
 

@@ -35,6 +35,30 @@ void copy(Queue& queue, From&& from, To&& to) {
                detail::SpanAccess::region(to.span()));
 }
 
+/// Copies between two queues, after the earlier work of both and before their later work. If they
+/// are on different devices, it goes through the host and waits as `download` does.
+template <DeviceRange From, WritableDeviceRange To>
+  requires std::same_as<ValueOf<From>, ValueOf<To>>
+void copy(Queue& from_queue, From&& from, Queue& to_queue, To&& to) {
+  detail::copy(from_queue, detail::SpanAccess::region(from.span()), to_queue,
+               detail::SpanAccess::region(to.span()));
+}
+
+/// Starts an upload. `from` must stay alive and unchanged until the event is done. Does not wait if
+/// `from` is in a PinnedBuffer; with other memory, the driver may.
+template <WritableDeviceRange To>
+Event upload_async(Queue& queue, std::span<const ValueOf<To>> from, To&& to) {
+  return detail::upload_async(queue, std::as_bytes(from), detail::SpanAccess::region(to.span()));
+}
+
+/// Starts a download. `to` must stay alive and untouched until the event is done. Waits no more
+/// than `upload_async` does, and throws no KernelFault.
+template <DeviceRange From>
+Event download_async(Queue& queue, From&& from, std::span<ValueOf<From>> to) {
+  return detail::download_async(queue, detail::SpanAccess::region(from.span()),
+                                std::as_writable_bytes(to));
+}
+
 /// Sets every element to `value`. Does not wait.
 template <WritableDeviceRange To>
 void fill(Queue& queue, To&& to, const ValueOf<To>& value) {

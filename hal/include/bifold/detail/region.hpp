@@ -8,8 +8,9 @@
 #include <string_view>
 
 namespace bifold {
+class Event;
 class Queue;
-}
+}  // namespace bifold
 
 namespace bifold::detail {
 
@@ -25,15 +26,25 @@ struct Region {
   [[nodiscard]] std::size_t bytes() const noexcept { return count * element_size; }
 };
 
+/// The caller's memory, as the start of a span.
+struct Adopted {
+  std::shared_ptr<Allocation> allocation;
+  std::size_t offset = 0;
+};
+
 /// Null for no elements. Errors are reported under the name `call`.
 BIFOLD_API std::shared_ptr<Allocation> allocate(std::string_view call, Queue& queue,
                                                 std::size_t count, std::size_t element_size);
 BIFOLD_API void check_device(std::string_view call, const Queue& queue, const Region& region);
-BIFOLD_API void check_subspan(std::size_t size, std::size_t offset, std::size_t count);
+BIFOLD_API void check_part(std::string_view call, std::size_t size, std::size_t offset,
+                           std::size_t count);
 
 BIFOLD_API void upload(Queue& queue, std::span<const std::byte> from, const Region& to);
 BIFOLD_API void download(Queue& queue, const Region& from, std::span<std::byte> to);
 BIFOLD_API void copy(Queue& queue, const Region& from, const Region& to);
+BIFOLD_API void copy(Queue& from_queue, const Region& from, Queue& to_queue, const Region& to);
+BIFOLD_API Event upload_async(Queue& queue, std::span<const std::byte> from, const Region& to);
+BIFOLD_API Event download_async(Queue& queue, const Region& from, std::span<std::byte> to);
 BIFOLD_API void fill(Queue& queue, const Region& to, std::span<const std::byte> value);
 
 template <class T>

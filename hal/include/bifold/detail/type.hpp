@@ -15,6 +15,7 @@ enum class Kind : std::uint32_t {
   unsigned_integer = 2,
   floating = 3,
   record = 4,
+  complex = 5,
 };
 
 /// What the host and a kernel must agree on about a type.
@@ -27,12 +28,21 @@ struct Type {
   friend bool operator==(const Type&, const Type&) = default;
 };
 
+/// `std::complex` of float or double, known without its heavy header.
+template <class T>
+concept Complex =
+    (std::same_as<typename T::value_type, float> || std::same_as<typename T::value_type, double>) &&
+    sizeof(T) == 2 * sizeof(typename T::value_type) &&
+    alignof(T) == alignof(typename T::value_type) && requires(const T& z) { z.real() + z.imag(); };
+
 template <class T>
 consteval Kind kind_of() {
   if constexpr (std::is_enum_v<T>) {
     return kind_of<std::underlying_type_t<T>>();
   } else if constexpr (std::is_floating_point_v<T>) {
     return Kind::floating;
+  } else if constexpr (Complex<T>) {
+    return Kind::complex;
   } else if constexpr (std::is_integral_v<T> && !std::same_as<T, bool>) {
     return std::is_signed_v<T> ? Kind::signed_integer : Kind::unsigned_integer;
   } else {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The OpenCL objects behind Bifold's. For the OpenCL backend only.
+// Bifold's objects as OpenCL's, and OpenCL's as Bifold's. For the OpenCL backend only.
 
 #include <bifold/detail/export.hpp>
 #include <bifold/detail/region.hpp>
@@ -13,6 +13,8 @@
 #include <CL/cl.h>
 
 #include <cstddef>
+#include <type_traits>
+#include <utility>
 
 namespace bifold::opencl {
 
@@ -25,15 +27,36 @@ struct NativeSpan {
 /// The queue's own command queue; it is not retained. Work put on it is ordered with Bifold's.
 [[nodiscard]] BIFOLD_API cl_command_queue native_queue(Queue& queue);
 
+/// A queue on the caller's in-order command queue; it has timing if that has profiling. Destroying
+/// it does not wait, so it is cheap to adopt one for each call. All queues of one context and
+/// device have one `device()`, with its own pool and kernels.
+[[nodiscard]] BIFOLD_API Queue adopt_queue(cl_command_queue queue);
+
+/// Forgets an adopted context, which is otherwise retained until Bifold is unloaded. Its pool and
+/// kernels go with the last object that uses them.
+BIFOLD_API void release_context(cl_context context);
+
 namespace detail {
 BIFOLD_API NativeSpan native_span(Queue& queue, const bifold::detail::Region& region);
-}
+BIFOLD_API bifold::detail::Adopted adopt_memory(const Queue& queue, NativeSpan span,
+                                                std::size_t count, std::size_t size,
+                                                std::size_t alignment, bool writable);
+}  // namespace detail
 
 /// The span's memory, for work on `native_queue(queue)`. It is not retained, and is valid for work
-/// enqueued while the span or its buffer lives.
+/// enqueued while the queue lives, and the span or its buffer.
 template <DeviceRange R>
 [[nodiscard]] NativeSpan native_span(Queue& queue, R&& range) {
   return detail::native_span(queue, bifold::detail::SpanAccess::region(range.span()));
+}
+
+/// A span of the caller's buffer, which it retains. Throws InvalidArgument if that is too short, in
+/// another context than the queue, or closed to the access that `T` allows.
+template <Storable T>
+[[nodiscard]] Span<T> adopt_span(const Queue& queue, NativeSpan start, std::size_t count) {
+  auto [allocation, offset] =
+      detail::adopt_memory(queue, start, count, sizeof(T), alignof(T), !std::is_const_v<T>);
+  return bifold::detail::SpanAccess::make<T>(std::move(allocation), offset, count);
 }
 
 }  // namespace bifold::opencl

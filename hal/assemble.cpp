@@ -1,11 +1,9 @@
+#include "hal/assemble.hpp"
+
 #include <bifold/error.hpp>
 
-#include <algorithm>
-#include <array>
-#include <utility>
+#include <vector>
 
-#include "hal/device_state.hpp"
-#include "hal/kernel_state.hpp"
 #include "hal/lexer.hpp"
 #include "hal/text.hpp"
 #include "hal_kernels.hpp"
@@ -62,42 +60,16 @@ Translation assemble(const backend::Description& device, const Source& source,
   text += line_directive(1, "defines");
   for (const Define& define : options.defines) text += definition(define);
 
+  std::vector<Source> includes = options.includes;
+  if (!native) {
+    includes.push_back({"bifold/complex.kernel", kernels::complex.text});
+    includes.push_back({"bifold/math.kernel", kernels::math.text});
+  }
   Translation translation =
-      translate(source, options.includes,
+      translate(source, includes,
                 native ? backend::preludes().kernel_keywords : std::span<const std::string_view>{});
   translation.text.insert(0, text);
   return translation;
-}
-
-CompiledProgram compile(DeviceState& device, const Source& source, const ProgramOptions& options,
-                        unsigned max_registers) {
-  const bool fast = options.arithmetic == Arithmetic::fast;
-  try {
-    Translation translation = assemble(device.description(), source, options);
-    return {backend::compile(device.context(), translation.text,
-                             {fast, options.language == Language::native, max_registers}),
-            std::move(translation.declarations)};
-  } catch (const BuildError& error) {
-    std::string settings = fast ? "fast arithmetic" : "strict arithmetic";
-    for (const Define& define : options.defines)
-      settings += cat(", ", define.name, "=", define.value);
-    throw BuildError{cat("Program: ", source.name, " does not build for ", device.info().name, " (",
-                         settings, "):\n", error.what())};
-  }
-}
-
-std::optional<KernelState> load_kernel(const DeviceState& device, const CompiledProgram& program,
-                                       const std::string& name) {
-  const auto declared = std::ranges::find(program.declarations, name, &Declaration::name);
-  std::optional<backend::Entry> entry = backend::find_function(
-      program.module, declared == program.declarations.end() ? name : declared->symbol);
-  if (!entry) return std::nullopt;
-  if (entry->local_memory_bytes > device.info().local_memory_bytes) {
-    throw BuildError{cat("kernel: ", name, " declares ", entry->local_memory_bytes,
-                         " bytes of local memory, but ", device.info().name, " has ",
-                         device.info().local_memory_bytes)};
-  }
-  return KernelState{name, &device, std::move(*entry)};
 }
 
 }  // namespace bifold::detail

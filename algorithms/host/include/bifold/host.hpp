@@ -1,0 +1,110 @@
+#pragma once
+
+// Scans, reductions and sorts of host memory, with the bits that a device gives. They need no
+// device, run on the calling thread, and refuse what the device's versions refuse.
+
+#include <bifold/detail/export.hpp>
+#include <bifold/detail/fold.hpp>
+#include <bifold/detail/type.hpp>
+#include <bifold/number.hpp>
+#include <bifold/reduce.hpp>
+#include <bifold/sort.hpp>
+#include <bifold/span.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstring>
+#include <optional>
+#include <ranges>
+#include <span>
+
+namespace bifold::detail {
+
+struct HostValues {
+  std::span<std::byte> bytes;
+  std::size_t element_size = 1;
+};
+
+/// Gives the total. Without an output, it only reduces.
+BIFOLD_API NumberBytes host_scan(const Fold& fold, bool inclusive, std::span<const std::byte> input,
+                                 const std::optional<std::span<std::byte>>& output);
+BIFOLD_API void host_sort(const Type& key, std::span<std::byte> keys,
+                          const std::optional<HostValues>& values, const SortOptions& options);
+
+template <class R>
+concept HostRange = std::ranges::contiguous_range<R> && std::ranges::sized_range<R>;
+
+template <class R>
+concept HostNumbers = HostRange<R> && Number<std::ranges::range_value_t<R>>;
+
+template <class R, class T = std::ranges::range_value_t<R>>
+concept WritableHostRange = HostRange<R> && std::same_as<std::ranges::range_reference_t<R>, T&>;
+
+template <HostRange R>
+auto elements_in(R& range) {
+  return std::span{std::ranges::data(range), std::ranges::size(range)};
+}
+
+template <class In, class T = std::ranges::range_value_t<In>>
+T host_fold(Op op, const std::optional<T>& initial, bool inclusive, In& input,
+            const std::optional<std::span<std::byte>>& output) {
+  const NumberBytes bytes =
+      host_scan(make_fold(op, initial), inclusive, std::as_bytes(elements_in(input)), output);
+  T total{};
+  std::memcpy(&total, bytes.data(), sizeof total);
+  return total;
+}
+
+}  // namespace bifold::detail
+
+namespace bifold::host {
+
+template <class T>
+struct ScanOptions {
+  Op op = Op::sum;
+  std::optional<T> initial = {};
+};
+
+/// As `bifold::inclusive_scan`, on a `std::span` or any other contiguous range. Returns the total.
+template <detail::HostNumbers In, detail::WritableHostRange<std::ranges::range_value_t<In>> Out>
+auto inclusive_scan(In&& input, Out&& output,
+                    const ScanOptions<std::ranges::range_value_t<In>>& options = {}) {
+  return detail::host_fold(options.op, options.initial, true, input,
+                           std::as_writable_bytes(detail::elements_in(output)));
+}
+
+/// As `bifold::exclusive_scan`. Returns the total.
+template <detail::HostNumbers In, detail::WritableHostRange<std::ranges::range_value_t<In>> Out>
+auto exclusive_scan(In&& input, Out&& output,
+                    const ScanOptions<std::ranges::range_value_t<In>>& options = {}) {
+  return detail::host_fold(options.op, options.initial, false, input,
+                           std::as_writable_bytes(detail::elements_in(output)));
+}
+
+/// As `bifold::reduce`.
+template <detail::HostNumbers In>
+[[nodiscard]] auto reduce(In&& input,
+                          const ReduceOptions<std::ranges::range_value_t<In>>& options = {}) {
+  return detail::host_fold(options.op, options.initial, true, input, std::nullopt);
+}
+
+/// As `bifold::sort`. Scratch: one copy; without that it throws OutOfMemory, and nothing has moved.
+template <detail::WritableHostRange Keys>
+  requires detail::HostNumbers<Keys>
+void sort(Keys&& keys, const SortOptions& options = {}) {
+  detail::host_sort(detail::type_of<std::ranges::range_value_t<Keys>>,
+                    std::as_writable_bytes(detail::elements_in(keys)), std::nullopt, options);
+}
+
+/// As `bifold::sort_by_key`. Scratch: one copy of both.
+template <detail::WritableHostRange Keys, detail::WritableHostRange Values>
+  requires detail::HostNumbers<Keys> && Storable<std::ranges::range_value_t<Values>>
+void sort_by_key(Keys&& keys, Values&& values, const SortOptions& options = {}) {
+  detail::host_sort(detail::type_of<std::ranges::range_value_t<Keys>>,
+                    std::as_writable_bytes(detail::elements_in(keys)),
+                    detail::HostValues{std::as_writable_bytes(detail::elements_in(values)),
+                                       sizeof(std::ranges::range_value_t<Values>)},
+                    options);
+}
+
+}  // namespace bifold::host

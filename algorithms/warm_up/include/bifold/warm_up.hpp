@@ -1,0 +1,53 @@
+#pragma once
+
+#include <bifold/detail/export.hpp>
+#include <bifold/detail/fold.hpp>
+#include <bifold/detail/type.hpp>
+#include <bifold/device.hpp>
+#include <bifold/number.hpp>
+#include <bifold/queue.hpp>
+#include <bifold/span.hpp>
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+namespace bifold {
+
+/// Work whose first run is slow. Your own may build a Program, or launch its kernels.
+using Rehearsal = std::function<void(Queue&)>;
+
+/// Loads the driver, and runs the rehearsals on several threads, each with a queue of its own.
+/// Waits for all of them, and then throws the first one's error, if any failed.
+BIFOLD_API void warm_up(const Device& device, const std::vector<Rehearsal>& rehearsals = {});
+
+namespace detail {
+BIFOLD_API Rehearsal fold_rehearsal(const Fold& fold, std::size_t size, bool scans);
+BIFOLD_API Rehearsal sort_rehearsal(const Type& key, std::size_t value_size, std::size_t size);
+}  // namespace detail
+
+// Each of these runs its algorithm on a few zeros, and on `size` of them. So it builds the kernels
+// for all sizes up to that, and leaves the memory in the pool.
+
+/// For inclusive and exclusive scans.
+template <Number T>
+[[nodiscard]] Rehearsal rehearse_scan(std::size_t size, Op op = Op::sum) {
+  return detail::fold_rehearsal(detail::make_fold<T>(op, {}), size, true);
+}
+
+template <Number T>
+[[nodiscard]] Rehearsal rehearse_reduce(std::size_t size, Op op = Op::sum) {
+  return detail::fold_rehearsal(detail::make_fold<T>(op, {}), size, false);
+}
+
+template <Number Key>
+[[nodiscard]] Rehearsal rehearse_sort(std::size_t size) {
+  return detail::sort_rehearsal(detail::type_of<Key>, 0, size);
+}
+
+template <Number Key, Storable Value>
+[[nodiscard]] Rehearsal rehearse_sort_by_key(std::size_t size) {
+  return detail::sort_rehearsal(detail::type_of<Key>, sizeof(Value), size);
+}
+
+}  // namespace bifold

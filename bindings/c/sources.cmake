@@ -1,0 +1,1 @@
+bifold_library_files(INCLUDES include SOURCES algorithms.cpp runtime.cpp)

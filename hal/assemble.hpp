@@ -1,0 +1,14 @@
+#pragma once
+
+#include <bifold/program.hpp>
+
+#include "hal/contract.hpp"
+#include "hal/translate.hpp"
+
+namespace bifold::detail {
+
+/// The whole text that the compiler gets: preludes, defines and the translated source.
+Translation assemble(const backend::Description& device, const Source& source,
+                     const ProgramOptions& options);
+
+}  // namespace bifold::detail

@@ -1,0 +1,115 @@
+#include "hal/compiled_program.hpp"
+
+#include <bifold/error.hpp>
+
+#include <algorithm>
+
+#include "hal/assemble.hpp"
+#include "hal/device_state.hpp"
+#include "hal/kernel_cache.hpp"
+#include "hal/record.hpp"
+#include "hal/text.hpp"
+
+namespace bifold::detail {
+namespace {
+
+std::string stamp_of(std::string_view key) { return cat(fingerprint(key)); }
+
+std::string settings_of(const ProgramOptions& options) {
+  std::string text =
+      options.arithmetic == Arithmetic::fast ? "fast arithmetic" : "strict arithmetic";
+  for (const Define& define : options.defines) text += cat(", ", define.name, "=", define.value);
+  return text;
+}
+
+}  // namespace
+
+CompiledProgram::CompiledProgram(DeviceState& device, const Source& source,
+                                 const ProgramOptions& options, unsigned max_registers,
+                                 const Prebuilt& prebuilt)
+    : device_{&device},
+      options_{options.arithmetic == Arithmetic::fast, options.language == Language::native,
+               max_registers} {
+  try {
+    translation_ = assemble(device.description(), source, options);
+    modules_[0] = build(options_, prebuilt);
+  } catch (const BuildError& error) {
+    throw BuildError{cat("Program: ", source.name, " does not build for ", device.info().name, " (",
+                         settings_of(options), "):\n", error.what())};
+  }
+}
+
+bool CompiledProgram::has_kernel(const std::string& name) const {
+  return std::ranges::count(declarations(), name, &Declaration::name) != 0 &&
+         backend::find_function(modules_[0], symbol_of(name));
+}
+
+std::optional<KernelState> CompiledProgram::kernel(const std::string& name) {
+  std::optional<backend::Entry> entry = backend::find_function(modules_[0], symbol_of(name));
+  if (!entry) return std::nullopt;
+  const DeviceInfo& device = device_->info();
+  if (entry->local_memory_bytes > device.local_memory_bytes) {
+    throw BuildError{cat("kernel: ", name, " declares ", entry->local_memory_bytes,
+                         " bytes of local memory, but ", device.name, " has ",
+                         device.local_memory_bytes)};
+  }
+  return KernelState{name, device_, std::move(*entry), shared_from_this()};
+}
+
+backend::Function& CompiledProgram::with_long_axis(const std::string& name, std::size_t axis) {
+  if (options_.native) {
+    throw InvalidArgument{cat(name, ": native text takes at most ",
+                              device_->description().max_short_axis, " groups along y and z")};
+  }
+  const std::scoped_lock lock{mutex_};
+  backend::Handle<backend::Function>& function = long_kernels_[{name, axis}];
+  if (function) return *function;
+
+  backend::CompileOptions options = options_;
+  options.long_axis = axis;
+  if (!modules_.at(axis)) modules_.at(axis) = build(options, {});
+  const std::optional<backend::Entry> entry =
+      backend::find_function(modules_.at(axis), symbol_of(name));
+  if (!entry) throw BuildError{cat(name, " is missing from the build for long ranges")};
+  function = entry->function;
+  return *function;
+}
+
+Prebuilt CompiledProgram::prebuilt() const {
+  return {stamp_of(key_for(options_)), backend::image_of(*modules_[0])};
+}
+
+std::string CompiledProgram::symbol_of(const std::string& name) const {
+  const auto declared = std::ranges::find(declarations(), name, &Declaration::name);
+  return declared == declarations().end() ? name : declared->symbol;
+}
+
+std::string CompiledProgram::key_for(const backend::CompileOptions& options) const {
+  return cat(backend::name(), "\n", device_->info().name, "\n", device_->info().platform, "\n",
+             backend::describe_compiler(*device_->context(), options), "\n", translation_.text);
+}
+
+backend::Handle<backend::Module> CompiledProgram::build(const backend::CompileOptions& options,
+                                                        const Prebuilt& prebuilt) const {
+  const std::string key = key_for(options);
+  // The key does not cover a file that the compiler finds for itself.
+  const auto cache = translation_.is_whole ? KernelCache::from_environment() : std::nullopt;
+
+  std::optional<std::string> image;
+  if (!prebuilt.image.empty() && prebuilt.stamp == stamp_of(key)) {
+    image = prebuilt.image;
+  } else if (cache) {
+    image = cache->find(key);
+  }
+  if (auto module = image ? backend::load(device_->context(), *image, options) : nullptr) {
+    device_->count_loaded();
+    return module;
+  }
+
+  auto module = backend::compile(device_->context(), translation_.text, options);
+  device_->count_compiled();
+  if (cache) cache->store(key, backend::image_of(*module));
+  return module;
+}
+
+}  // namespace bifold::detail

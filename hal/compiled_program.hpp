@@ -1,0 +1,75 @@
+#pragma once
+
+#include <bifold/program.hpp>
+
+#include <array>
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "hal/contract.hpp"
+#include "hal/translate.hpp"
+
+namespace bifold::detail {
+
+class CompiledProgram;
+
+struct KernelState {
+  std::string name;
+  const DeviceState* device = nullptr;
+  backend::Entry entry;
+  std::shared_ptr<CompiledProgram> program;
+};
+
+/// An image from an earlier build. It is used only if `stamp` shows that nothing has changed.
+struct Prebuilt {
+  std::string stamp;
+  std::string image;
+};
+
+/// A text that is loaded on one device: from a prebuilt image, the disk cache or the compiler.
+class CompiledProgram : public std::enable_shared_from_this<CompiledProgram> {
+ public:
+  /// Throws BuildError, with the device and the options before the log.
+  CompiledProgram(DeviceState& device, const Source& source, const ProgramOptions& options,
+                  unsigned max_registers, const Prebuilt& prebuilt = {});
+
+  [[nodiscard]] const std::vector<Declaration>& declarations() const noexcept {
+    return translation_.declarations;
+  }
+
+  /// Whether the compiler saw a kernel of that name.
+  [[nodiscard]] bool has_kernel(const std::string& name) const;
+
+  /// Nothing if it did not. Throws BuildError if the kernel cannot run on the device.
+  [[nodiscard]] std::optional<KernelState> kernel(const std::string& name);
+
+  /// That kernel, from a build for ranges that pass `max_short_axis` groups along `axis`.
+  [[nodiscard]] backend::Function& with_long_axis(const std::string& name, std::size_t axis);
+
+  [[nodiscard]] Prebuilt prebuilt() const;
+
+ private:
+  [[nodiscard]] std::string symbol_of(const std::string& name) const;
+  [[nodiscard]] std::string key_for(const backend::CompileOptions& options) const;
+  [[nodiscard]] backend::Handle<backend::Module> build(const backend::CompileOptions& options,
+                                                       const Prebuilt& prebuilt) const;
+
+  DeviceState* device_;
+  backend::CompileOptions options_;
+  Translation translation_;
+  std::array<backend::Handle<backend::Module>, 3> modules_;  // by long axis; made when needed
+  std::mutex mutex_;
+  std::map<std::pair<std::string, std::size_t>, backend::Handle<backend::Function>> long_kernels_;
+};
+
+/// The dialect's name for a number or a vector; for any other type, a description.
+std::string type_name(const Type& type);
+
+}  // namespace bifold::detail

@@ -1,0 +1,185 @@
+#pragma once
+
+#include <bifold/detail/mirror.hpp>
+#include <bifold/device.hpp>
+#include <bifold/queue.hpp>
+#include <bifold/span.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+namespace bifold {
+
+/// A run of a MirroredVector's elements. It keeps them alive, and is cheap to copy.
+///
+/// Each access brings one side up to date, moving only what is stale there. `write` and `overwrite`
+/// then make the other side stale; `overwrite` moves nothing, and its caller must set every
+/// element. What an access returns is good until the next access to those elements from the other
+/// side, or a resize. All throw InvalidArgument if the vector has shrunk below the part.
+template <Storable T>
+class MirroredPart {
+ public:
+  using element_type = T;
+  using value_type = std::remove_const_t<T>;
+
+  MirroredPart() = default;
+
+  // Moving copies, so that the size stays true.
+  MirroredPart(const MirroredPart&) = default;
+  MirroredPart& operator=(const MirroredPart&) = default;
+  ~MirroredPart() = default;
+
+  template <class U>
+    requires std::is_const_v<T> && std::same_as<U, value_type>
+  MirroredPart(const MirroredPart<U>& other) : range_{detail::SpanAccess::range(other)} {}
+
+  [[nodiscard]] std::size_t size() const noexcept { return range_.count; }
+  [[nodiscard]] bool empty() const noexcept { return range_.count == 0; }
+
+  /// Throws InvalidArgument if those elements pass the end.
+  [[nodiscard]] MirroredPart part(std::size_t offset, std::size_t count) const {
+    detail::check_part("part", size(), offset, count);
+    return MirroredPart{{range_.mirror, range_.offset + offset, count}};
+  }
+  [[nodiscard]] MirroredPart part(std::size_t offset = 0) const {
+    return part(offset, offset < size() ? size() - offset : 0);
+  }
+
+  // Fetching stale elements is a waiting call on the queue of the last device access. Writing also
+  // waits for an upload that is under way.
+
+  [[nodiscard]] std::span<const T> read_host() const { return on_host(detail::Intent::read); }
+  [[nodiscard]] std::span<T> write_host() const
+    requires(!std::is_const_v<T>)
+  {
+    return on_host(detail::Intent::write);
+  }
+  [[nodiscard]] std::span<T> overwrite_host() const
+    requires(!std::is_const_v<T>)
+  {
+    return on_host(detail::Intent::overwrite);
+  }
+
+  // These do not wait, and order `queue` after the vector's earlier queues. They throw OutOfMemory,
+  // or InvalidArgument if the queue is not on the vector's device, and the contents are then
+  // intact.
+
+  [[nodiscard]] Span<const T> read_device(Queue& queue) const {
+    return on_device(queue, detail::Intent::read);
+  }
+  [[nodiscard]] Span<T> write_device(Queue& queue) const
+    requires(!std::is_const_v<T>)
+  {
+    return on_device(queue, detail::Intent::write);
+  }
+  [[nodiscard]] Span<T> overwrite_device(Queue& queue) const
+    requires(!std::is_const_v<T>)
+  {
+    return on_device(queue, detail::Intent::overwrite);
+  }
+
+ private:
+  friend struct detail::SpanAccess;
+  explicit MirroredPart(detail::MirrorRange range) : range_{std::move(range)} {}
+
+  [[nodiscard]] std::span<T> on_host(detail::Intent intent) const {
+    return detail::elements_at<T>(detail::access_host(range_, intent), size());
+  }
+  [[nodiscard]] Span<T> on_device(Queue& queue, detail::Intent intent) const {
+    return detail::SpanAccess::make<T>(detail::access_device(queue, range_, intent),
+                                       range_.offset * sizeof(T), size());
+  }
+
+  detail::MirrorRange range_;
+};
+
+/// An array with a copy on the host and, from its first use there, one on a device. The accessors
+/// are those of its whole `part()`. Threads may read one vector at once.
+template <Storable T>
+class MirroredVector {
+  static_assert(!std::is_const_v<T>, "for read-only elements, use a const MirroredVector<T>");
+
+ public:
+  using value_type = T;
+
+  MirroredVector() = default;
+
+  /// On `available_device()`, and so on the host alone if there is none.
+  explicit MirroredVector(std::size_t size, const T& value = {})
+      : MirroredVector{available_device(), size, value} {}
+
+  /// On that device, or with `std::nullopt` on the host alone.
+  MirroredVector(const std::optional<Device>& device, std::size_t size, const T& value = {})
+      : whole_{detail::make_mirror(device, sizeof(T))} {
+    resize(size, value);
+  }
+
+  /// Moving leaves the source as a default-constructed one.
+  MirroredVector(MirroredVector&& other) noexcept : whole_{std::exchange(other.whole_, {})} {}
+  MirroredVector& operator=(MirroredVector&& other) noexcept {
+    whole_ = std::exchange(other.whole_, {});
+    return *this;
+  }
+  ~MirroredVector() = default;
+
+  [[nodiscard]] std::size_t size() const noexcept { return whole_.count; }
+  [[nodiscard]] bool empty() const noexcept { return whole_.count == 0; }
+
+  /// Nothing if it is on the host alone. A default-constructed one chooses at its first `resize`.
+  [[nodiscard]] std::optional<Device> device() const {
+    return whole_.mirror ? detail::device_of(*whole_.mirror) : std::nullopt;
+  }
+  [[nodiscard]] Traffic traffic() const {
+    return whole_.mirror ? detail::traffic(*whole_.mirror) : Traffic{};
+  }
+
+  /// Keeps the first elements, on whichever side they are, and sets new ones to `value`. Moves
+  /// nothing between the sides. If it throws, nothing has changed.
+  void resize(std::size_t size, T value = {}) {
+    if (!whole_.mirror) whole_.mirror = detail::make_mirror(available_device(), sizeof(T));
+    detail::resize(*whole_.mirror, size, detail::bytes_of(value));
+    whole_.count = size;
+  }
+
+  [[nodiscard]] MirroredPart<T> part(std::size_t offset = 0) { return all().part(offset); }
+  [[nodiscard]] MirroredPart<const T> part(std::size_t offset = 0) const {
+    return all().part(offset);
+  }
+  [[nodiscard]] MirroredPart<T> part(std::size_t offset, std::size_t count) {
+    return all().part(offset, count);
+  }
+  [[nodiscard]] MirroredPart<const T> part(std::size_t offset, std::size_t count) const {
+    return all().part(offset, count);
+  }
+
+  [[nodiscard]] std::span<const T> read_host() const { return all().read_host(); }
+  [[nodiscard]] std::span<T> write_host() { return all().write_host(); }
+  [[nodiscard]] std::span<T> overwrite_host() { return all().overwrite_host(); }
+  [[nodiscard]] Span<const T> read_device(Queue& queue) const { return all().read_device(queue); }
+  [[nodiscard]] Span<T> write_device(Queue& queue) { return all().write_device(queue); }
+  [[nodiscard]] Span<T> overwrite_device(Queue& queue) { return all().overwrite_device(queue); }
+
+ private:
+  [[nodiscard]] MirroredPart<T> all() const {
+    return detail::SpanAccess::construct<MirroredPart<T>>(whole_);
+  }
+
+  detail::MirrorRange whole_;
+};
+
+/// A MirroredVector or a MirroredPart.
+template <class R>
+concept MirroredRange = requires(R& range) {
+  { range.part() } -> std::same_as<MirroredPart<typename decltype(range.part())::element_type>>;
+};
+
+/// One whose elements may be written.
+template <class R>
+concept WritableMirroredRange =
+    MirroredRange<R> && requires(R& range) { range.part().write_host(); };
+
+}  // namespace bifold

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace bifold::detail {
+
+/// Compiled images on disk, shared between processes. It only ever saves time: an entry that cannot
+/// be read is absent, and one that cannot be written is dropped.
+class KernelCache {
+ public:
+  /// The one that the environment describes, if any. Throws InvalidArgument for a bad size.
+  static std::optional<KernelCache> from_environment();
+
+  KernelCache(std::filesystem::path folder, std::uint64_t max_bytes)
+      : folder_{std::move(folder)}, max_bytes_{max_bytes} {}
+
+  /// The entry holds its whole key, so two keys never share an image.
+  [[nodiscard]] std::optional<std::string> find(std::string_view key) const;
+
+  /// Also removes the entries used longest ago, until the rest fit.
+  void store(std::string_view key, std::string_view image) const;
+
+ private:
+  [[nodiscard]] std::filesystem::path path_of(std::string_view key) const;
+  void trim() const;
+
+  std::filesystem::path folder_;
+  std::uint64_t max_bytes_;
+};
+
+}  // namespace bifold::detail

@@ -1,0 +1,58 @@
+#include <bifold/mapping.hpp>
+
+#include "hal/checks.hpp"
+#include "hal/queue_state.hpp"
+
+namespace bifold::detail {
+
+class MappingState {
+ public:
+  MappingState(QueueState& queue, const Region& region, Intent intent)
+      : allocation_{region.allocation->shared_from_this()},
+        stream_{queue.timeline()->stream_handle()},
+        address_{address_of(region)},
+        intent_{intent} {
+    queue.submit({region}, [&](backend::Stream& stream) {
+      host_ = {backend::map(stream, address_, region.bytes(), intent), region.bytes()};
+    });
+    allocation_->set_mapped(true);
+  }
+  MappingState(const MappingState&) = delete;
+  MappingState& operator=(const MappingState&) = delete;
+  ~MappingState() {
+    try {
+      end();
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the device is lost, or shutting down
+    }
+  }
+
+  [[nodiscard]] std::byte* start() const noexcept { return host_.data(); }
+
+  void end() {
+    if (host_.empty()) return;
+    allocation_->set_mapped(false);
+    backend::unmap(*stream_, address_, std::exchange(host_, {}), intent_);
+  }
+
+ private:
+  std::shared_ptr<Allocation> allocation_;
+  backend::Handle<backend::Stream> stream_;  // it may outlive its queue
+  backend::Address address_;
+  Intent intent_;
+  std::span<std::byte> host_;
+};
+
+Mapped map(Queue& queue, const Region& region, Intent intent) {
+  const Checks check{"map", queue};
+  check.on_device({"the span", region});
+  QueueState& state = Access::state(queue);
+  state.finish();  // first, so that a fault leaves nothing mapped
+  if (region.count == 0) return {};
+  const auto mapping =
+      check.naming_the_call([&] { return std::make_shared<MappingState>(state, region, intent); });
+  return {mapping, mapping->start()};
+}
+
+void unmap(MappingState& mapping) { mapping.end(); }
+
+}  // namespace bifold::detail

@@ -1,0 +1,71 @@
+#include <bifold/error.hpp>
+#include <bifold/program_family.hpp>
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "hal/access.hpp"
+#include "hal/program_binary.hpp"
+#include "hal/text.hpp"
+
+namespace bifold {
+
+class detail::FamilyState {
+ public:
+  FamilyState(const Source& source, const ProgramOptions& options)
+      : texts_{encode_program({{}, {}, source, options, {}})} {}
+
+  Program program(const Device& device, const Type& element) {
+    std::unique_lock finding{mutex_};
+    Slot& slot = slots_[{&Access::state(device), type_name(element)}];
+    finding.unlock();
+
+    const std::scoped_lock building{slot.building};
+    if (!slot.program) slot.program = build(device, element);
+    return *slot.program;
+  }
+
+ private:
+  struct Slot {
+    std::mutex building;
+    std::optional<Program> program;
+  };
+
+  [[nodiscard]] Program build(const Device& device, const Type& element) const {
+    const bool complex = element.kind == Kind::complex;
+    const std::string real = type_name({Kind::floating, 1, element.size / (complex ? 2 : 1)});
+    ProgramOrigin origin = decode_program(texts_);
+    if (real == "f64" && !device.info().fp64) {
+      throw Unsupported{cat("ProgramFamily: ", origin.source.name, " cannot be built for ",
+                            type_name(element), ", as ", device.info().name,
+                            " has no double precision; use float or another device")};
+    }
+    origin.options.defines.insert(origin.options.defines.begin(),
+                                  {{"Element", type_name(element)},
+                                   {"Real", real},
+                                   {"BIFOLD_ELEMENT_IS_COMPLEX", complex ? "1" : "0"}});
+    return {device, origin.source, origin.options};
+  }
+
+  std::string texts_;
+  std::mutex mutex_;
+  std::map<std::pair<const DeviceState*, std::string>, Slot> slots_;
+};
+
+ProgramFamily::ProgramFamily(const Source& source, const ProgramOptions& options)
+    : state_{std::make_shared<detail::FamilyState>(source, options)} {
+  if (options.language == Language::native) {
+    throw InvalidArgument{
+        "ProgramFamily: the text must be in the dialect; for native text, make a Program for each "
+        "type"};
+  }
+}
+
+Program ProgramFamily::program(const Device& device, const detail::Type& element) const {
+  return state_->program(device, element);
+}
+
+}  // namespace bifold

@@ -5,8 +5,9 @@ endif()
 
 add_executable(bifold-conformance
   main.cpp digest.cpp harness.cpp options.cpp
-  devices.cpp dialect.cpp faults.cpp groups.cpp launches.cpp memory.cpp programs.cpp queues.cpp
-  reduce.cpp resources.cpp scan.cpp sort.cpp)
+  builds.cpp devices.cpp dialect.cpp families.cpp faults.cpp groups.cpp host.cpp launches.cpp
+  math.cpp memory.cpp mirrored.cpp programs.cpp queues.cpp reduce.cpp resources.cpp scan.cpp
+  sort.cpp transfers.cpp)
 bifold_program(bifold-conformance bifold-conformance)
 target_link_libraries(bifold-conformance PRIVATE doctest::doctest Threads::Threads)
 target_compile_definitions(bifold-conformance PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)

@@ -10,10 +10,6 @@
 namespace conformance {
 namespace {
 
-// 64-bit FNV-1a.
-constexpr std::uint64_t offset_basis = 0xcbf29ce484222325;
-constexpr std::uint64_t prime = 0x100000001b3;
-
 std::map<std::string, std::uint64_t>& hashes() {
   static std::map<std::string, std::uint64_t> by_case;
   return by_case;
@@ -21,12 +17,16 @@ std::map<std::string, std::uint64_t>& hashes() {
 
 }  // namespace
 
+std::uint64_t fnv1a(std::span<const std::byte> bytes, std::uint64_t hash) {
+  for (const std::byte byte : bytes)
+    hash = (hash ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001b3;
+  return hash;
+}
+
 void digest_bytes(std::span<const std::byte> bytes) {
   const std::string name = doctest::getContextOptions()->currentTest->m_name;
-  std::uint64_t& stored = hashes().try_emplace(name, offset_basis).first->second;
-  std::uint64_t hash = stored;
-  for (const std::byte byte : bytes) hash = (hash ^ std::to_integer<std::uint64_t>(byte)) * prime;
-  stored = hash;
+  std::uint64_t& hash = hashes().try_emplace(name, fnv1a({})).first->second;
+  hash = fnv1a(bytes, hash);
 }
 
 void write_digest(std::ostream& out) {

@@ -3,12 +3,15 @@
 #include <cmath>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <ostream>
 #include <span>
 #include <vector>
 
 namespace conformance {
+
+std::uint64_t fnv1a(std::span<const std::byte> bytes, std::uint64_t hash = 0xcbf29ce484222325);
 
 /// Adds to the running case's line of the digest. Only from the thread that runs the case.
 void digest_bytes(std::span<const std::byte> bytes);

@@ -40,6 +40,13 @@ void keep_busy(bf::Queue& queue) {
   churn(queue, bf::Range{1}.in_groups_of(1), sink, rounds);
 }
 
+i32 result_of(const bf::Program& program) {
+  bf::Queue queue{device()};
+  Fenced<i32> out{queue, {0}, 3};
+  program.kernel<bf::Span<i32>>("set")(queue, bf::Range{1}.in_groups_of(1), out.span());
+  return out.read().front();
+}
+
 void check_bytes(std::span<const std::byte> got, std::span<const std::byte> wanted,
                  std::size_t element_size) {
   REQUIRE_EQ(got.size(), wanted.size());

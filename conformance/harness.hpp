@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -56,6 +57,26 @@ std::vector<std::size_t> scan_sizes();
 
 /// Keeps the queue busy for some tens of milliseconds.
 void keep_busy(bf::Queue& queue);
+
+/// Caps the pool at `extra` bytes beyond what is in use, for a scope.
+class Squeeze {
+ public:
+  explicit Squeeze(std::size_t extra) {
+    device().release_cached_memory();
+    device().set_memory_limit(device().memory_usage().used_bytes + extra);
+  }
+  Squeeze(const Squeeze&) = delete;
+  Squeeze& operator=(const Squeeze&) = delete;
+  ~Squeeze() { device().set_memory_limit(std::nullopt); }
+};
+
+/// Runs the kernel `set` on one element at an offset, and returns that element.
+i32 result_of(const bf::Program& program);
+
+/// By the compiler or from the cache.
+inline std::size_t programs_built() {
+  return device().build_counts().compiled + device().build_counts().loaded;
+}
 
 /// The message of the `E` that `call` throws. The case fails if it throws none.
 template <class E, class Call>
@@ -107,6 +128,18 @@ std::vector<T> random_values(std::size_t count, u64 seed = 1) {
     }
   }
   return values;
+}
+
+template <class Key>
+using BitsOf = std::conditional_t<sizeof(Key) == 4, u32, u64>;
+
+/// Any bits at all: for floats that includes NaNs and denormals.
+template <class Key>
+std::vector<Key> random_keys(std::size_t count, u64 seed = 1) {
+  std::vector<Key> keys(count);
+  std::ranges::transform(random_values<BitsOf<Key>>(count, seed), keys.begin(),
+                         [](BitsOf<Key> bits) { return std::bit_cast<Key>(bits); });
+  return keys;
 }
 
 /// Fails, naming the first difference, unless the bytes are the same.

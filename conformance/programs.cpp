@@ -5,14 +5,6 @@
 namespace conformance {
 namespace {
 
-// Runs the kernel `set` on one element at an offset, and returns that element.
-i32 result_of(const bf::Program& program) {
-  bf::Queue queue{device()};
-  Fenced<i32> out{queue, {0}, 3};
-  program.kernel<bf::Span<i32>>("set")(queue, bf::Range{1}.in_groups_of(1), out.span());
-  return out.read().front();
-}
-
 std::string build_error(const bf::Source& source, const bf::ProgramOptions& options = {}) {
   return message_of<bf::BuildError>([&] { const bf::Program program{device(), source, options}; });
 }

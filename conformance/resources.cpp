@@ -5,18 +5,6 @@
 namespace conformance {
 namespace {
 
-/// Caps the pool at `extra` bytes beyond what is in use, for a scope.
-class Squeeze {
- public:
-  explicit Squeeze(std::size_t extra) {
-    device().release_cached_memory();
-    device().set_memory_limit(device().memory_usage().used_bytes + extra);
-  }
-  Squeeze(const Squeeze&) = delete;
-  Squeeze& operator=(const Squeeze&) = delete;
-  ~Squeeze() { device().set_memory_limit(std::nullopt); }
-};
-
 void check_small_scan(bf::Queue& queue) {
   bf::Buffer<i32> data = bf::to_device(queue, std::vector{1, 2, 3});
   bf::inclusive_scan(queue, data, data);

@@ -5,18 +5,6 @@ namespace {
 
 constexpr bf::SortOptions descending{.order = bf::Order::descending};
 
-template <class Key>
-using BitsOf = std::conditional_t<sizeof(Key) == 4, u32, u64>;
-
-// Any bits at all: for floats that includes NaNs and denormals.
-template <class Key>
-std::vector<Key> random_keys(std::size_t count, u64 seed = 1) {
-  std::vector<Key> keys(count);
-  std::ranges::transform(random_values<BitsOf<Key>>(count, seed), keys.begin(),
-                         [](BitsOf<Key> bits) { return std::bit_cast<Key>(bits); });
-  return keys;
-}
-
 // `count` draws from `choices`.
 template <class Key>
 std::vector<Key> drawn_from(const std::vector<Key>& choices, std::size_t count) {

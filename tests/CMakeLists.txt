@@ -8,6 +8,10 @@ add_subdirectory(sanitized)
 add_subdirectory(package)
 add_subdirectory(tools)
 add_subdirectory(examples)
+add_subdirectory(cache)
+add_subdirectory(interop)
+add_subdirectory(plugins)
+add_subdirectory(c_api)
 
 # It reaches inside the library, which a shared one does not allow.
 if(bifold_backend STREQUAL "cuda")

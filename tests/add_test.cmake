@@ -1,4 +1,5 @@
 set(programs "${PROJECT_BINARY_DIR}/bin")
+set(installed_prefix "${PROJECT_BINARY_DIR}/tests/work/package.install/moved prefix")
 
 # bifold_test_program(<name> <source>...)
 function(bifold_test_program name)

@@ -6,6 +6,11 @@
 // it would not keep Bifold's promises.
 namespace bifold::backend::vendor {
 
+/// The only values that they are given: 4 bytes each, and aligned to that.
+inline bool is_made_of_words(const detail::Region& values) noexcept {
+  return values.element_size == 4 && values.offset % 4 == 0;
+}
+
 bool scan(Queue& queue, const detail::ScanCall& call);
 bool reduce(Queue& queue, const detail::Fold& fold, const detail::Region& input,
             const detail::Region& result);

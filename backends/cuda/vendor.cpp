@@ -57,7 +57,7 @@ bool reduce(Queue& queue, const detail::Fold& fold, const Region& input, const R
 
 bool sort(Queue& queue, const SortCall& call) {
   if (call.key.kind == Kind::floating || call.descending ||
-      (call.values && call.values->element_size != sizeof(std::uint32_t))) {
+      (call.values && !is_made_of_words(*call.values))) {
     return false;
   }
   const Region values = call.values.value_or(Region{});

@@ -97,7 +97,7 @@ bool sort(Queue& queue, const SortCall& call) {
   // Its descending order negates keys, which misplaces zero and the lowest signed one.
   if (call.key.kind == Kind::floating || call.descending || !fits(queue, call.keys) ||
       call.end_bit - call.begin_bit != 8 * call.key.size ||
-      (call.values && call.values->element_size != sizeof(cl_uint))) {
+      (call.values && !is_made_of_words(*call.values))) {
     return false;
   }
   const bool is_signed = call.key.kind == Kind::signed_integer;

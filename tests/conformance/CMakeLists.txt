@@ -30,18 +30,22 @@ foreach(size 1 32 64)
   add_variant(groups_of_${size} small
     "${on_pocl}" BIFOLD_PRIMITIVES=portable POCL_MAX_WORK_GROUP_SIZE=${size})
 endforeach()
-add_library(as-gpu MODULE as_gpu.cpp)
-bifold_own_target(as-gpu)
-target_compile_features(as-gpu PRIVATE cxx_std_20)
-target_link_libraries(as-gpu PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
-add_variant(vendor_as_gpu small
-  "${on_pocl}" BIFOLD_PRIMITIVES=vendor "LD_PRELOAD=$<TARGET_FILE:as-gpu>")
+add_library(pose MODULE pose.cpp)
+bifold_own_target(pose)
+target_compile_features(pose PRIVATE cxx_std_20)
+target_link_libraries(pose PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+set(posing "${on_pocl}" "LD_PRELOAD=$<TARGET_FILE:pose>")
+add_variant(vendor_as_gpu small ${posing} POSE_AS=gpu BIFOLD_PRIMITIVES=vendor)
+bifold_add_test(conformance.no_doubles NEEDS bifold-conformance ENVIRONMENT ${posing} "POSE_AS=no doubles"
+  COMMAND "${conformance}" --max-size 100 "--test-case=*doubles*,*<f32>,*<c32>,*exp and log*")
+set_tests_properties(conformance.no_doubles PROPERTIES
+  DEPENDS conformance.full PASS_REGULAR_EXPRESSION "skipping f64.*Status: SUCCESS")
 bifold_add_test(conformance.two_devices NEEDS bifold-conformance
   ENVIRONMENT "${on_pocl}" "POCL_DEVICES=pthread pthread"
   COMMAND "${conformance}" "--test-case=*two devices*")
 set_tests_properties(
   conformance.groups_of_1 conformance.groups_of_32 conformance.groups_of_64
-  conformance.vendor_as_gpu conformance.two_devices
+  conformance.vendor_as_gpu conformance.no_doubles conformance.two_devices
   PROPERTIES SKIP_REGULAR_EXPRESSION "BIFOLD_DEVICE: no OpenCL device matches")
 
 find_program(OCLGRIND oclgrind)

@@ -10,7 +10,7 @@ function(add_oclgrind name primitives size)
             "${conformance}" --max-size ${size} ${ARGN})
 endfunction()
 
-add_oclgrind(layer portable 300 "--source-file-exclude=*scan.cpp,*reduce.cpp,*sort.cpp")
+add_oclgrind(layer portable 300 "--source-file-exclude=*scan.cpp,*reduce.cpp,*sort.cpp,*builds.cpp,*mirrored.cpp")
 # Enough elements for more than one group.
 string(JOIN "," primitives
   "sums scan in the documented order*<f32>" "scans work at any offset*<f64>"

@@ -7,3 +7,15 @@ add_subdirectory("${cg}" cg)
 bifold_own_target(cg)
 bifold_add_test(examples.cg COST 40 COMMAND "${cg}/test.sh" $<TARGET_FILE:cg>)
 bifold_add_test(examples.cg_real_data COMMAND "${cg}/test.sh" $<TARGET_FILE:cg> real)
+
+set(interop "${CMAKE_CURRENT_SOURCE_DIR}/interop.sh")
+if(bifold_backend STREQUAL "cuda")
+  # It enables CMake's CUDA language, which this build does not.
+  bifold_add_test(examples.thrust NEEDS BIFOLD_INSTALL AFTER installed COST 30 ENVIRONMENT ${build_environment}
+    COMMAND "${interop}" tree/with-thrust thrust "${installed_prefix}")
+else()
+  add_subdirectory("${PROJECT_SOURCE_DIR}/examples/boost_compute" boost_compute)
+  bifold_own_target(with-boost-compute)
+  target_compile_options(with-boost-compute PRIVATE -O0)
+  bifold_add_test(examples.boost_compute COMMAND "${interop}" $<TARGET_FILE:with-boost-compute>)
+endif()

@@ -1,5 +1,4 @@
 set(BIFOLD_OPENCL_BUILD "" CACHE PATH "An OpenCL build, to test both backends in one prefix")
-set(prefix "${PROJECT_BINARY_DIR}/tests/work/package.install/moved prefix")
 
 # add_script(<name> <argument> [<option of bifold_add_test>]...)
 function(add_script name argument)
@@ -9,7 +8,7 @@ endfunction()
 
 add_script(install "${PROJECT_BINARY_DIR}" NEEDS BIFOLD_INSTALL PROVIDES installed)
 foreach(name find_package headers embed wrong_backend)
-  add_script(${name} "${prefix}" NEEDS BIFOLD_INSTALL AFTER installed)
+  add_script(${name} "${installed_prefix}" NEEDS BIFOLD_INSTALL AFTER installed)
 endforeach()
 add_script(subproject "${BIFOLD_STRICT}" COST 30)
 if(bifold_backend STREQUAL "cuda")

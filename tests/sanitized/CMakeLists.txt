@@ -10,7 +10,8 @@ set(environment
 
 bifold_add_test(sanitized.build NEEDS bifold-conformance PROVIDES sanitized COST 300
   ENVIRONMENT ${build_environment}
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/build.sh" "${flags}" bifold-conformance unit-tests exit-tests)
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/build.sh" "${flags}" bifold-conformance unit-tests exit-tests
+          interop-tests c-tests)
 
 function(add_sanitized name program)
   bifold_add_test(sanitized.${name} NEEDS bifold-conformance AFTER sanitized
@@ -21,6 +22,8 @@ endfunction()
 
 add_sanitized(unit unit-tests)
 add_sanitized(exit exit-tests global_queue)
+add_sanitized(interop interop-tests)
+add_sanitized(c_api c-tests)
 add_sanitized(conformance bifold-conformance --max-size 10000)
 # --max-size leaves out the cases with busy queues and threads, where lifetimes are hardest.
 add_sanitized(queues bifold-conformance "--source-file=*queues.cpp")

@@ -8,6 +8,10 @@ exits 0 "$1/bifold-bench" --list --filter scan_u32/2^16
 [[ $output == scan_u32/2^16 ]] || fail "the list is: $output"
 exits 0 "$1/bifold-bench" --filter reduce_u32/2^16
 says 'Bifold us .* reduce_u32/2\^16 [0-9.]+ '
+exits 0 "$1/bifold-bench" --filter mirror/2^20
+says 'mirror_to_device/2\^20 [0-9.]+ pinned copy .* mirror_to_host/2\^20 '
+exits 0 "$1/bifold-bench" --filter allocate
+says 'allocate/2\^20 [0-9.]+ '
 
 exits 1 "$1/bifold-bench" --filter absent
 says 'no case contains "absent"; --list shows them'

@@ -12,5 +12,8 @@ holds list.json 'all(.[] | .fp64, .atomics64, .strict_arithmetic; type == "boole
 holds list.json 'all(.[] | .memory_bytes, .max_allocation_bytes, .local_memory_bytes, .compute_units,
                            .max_group_size, .max_group_extent[0, 1, 2]; type == "number" and . > 0)'
 
+"$1/bifold" devices --json --bandwidth >list.json
+holds list.json 'all(.[].bandwidth; length == 8 and all(.[]; . > 0))'
+
 BIFOLD_DEVICE=99 "$1/bifold" devices --json >list.json && fail "BIFOLD_DEVICE=99 was accepted"
 holds list.json 'length > 0 and all(.default == false)'

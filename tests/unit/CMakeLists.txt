@@ -1,7 +1,9 @@
 if(doctest_FOUND)
   # The units are compiled in, for a shared library does not export them.
-  bifold_test_program(unit-tests main.cpp lexer.cpp translate.cpp
-    "${PROJECT_SOURCE_DIR}/hal/lexer.cpp" "${PROJECT_SOURCE_DIR}/hal/translate.cpp")
+  set(units interval_set.cpp lexer.cpp program_binary.cpp translate.cpp)
+  list(TRANSFORM units PREPEND "${PROJECT_SOURCE_DIR}/hal/" OUTPUT_VARIABLE sources)
+  bifold_test_program(unit-tests main.cpp no_device.cpp ${units} ${sources}
+    "${PROJECT_SOURCE_DIR}/hal/record.cpp")
   target_include_directories(unit-tests PRIVATE "${PROJECT_SOURCE_DIR}")
   target_link_libraries(unit-tests PRIVATE bifold::bifold doctest::doctest)
 endif()

@@ -3,7 +3,7 @@ if(NOT found)
   return()
 endif()
 
-add_executable(bifold-bench main.cpp cases.cpp data.cpp measure.cpp report.cpp)
+add_executable(bifold-bench main.cpp cases.cpp data.cpp measure.cpp report.cpp runtime_cases.cpp)
 bifold_program(bifold-bench bifold-bench)
 bifold_embed_kernels(bifold-bench FILES data.kernel)
 target_link_libraries(bifold-bench PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only)

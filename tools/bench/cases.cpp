@@ -7,6 +7,7 @@
 
 #include "data.hpp"
 #include "peers.hpp"
+#include "runtime_cases.hpp"
 
 namespace bench {
 namespace {
@@ -129,23 +130,6 @@ std::vector<Row> sort_case(bf::Queue& queue, const Case& self) {
        .scratch_allowed = (keys.size_bytes() + values.size_bytes()) / 10 * 11});
 }
 
-std::vector<Row> launch_case(bf::Queue& queue, const Case& self) {
-  const RandomData<float> input{queue, self.n};
-  const bf::Span<const float> from = input.span();
-  bf::Buffer<float> ours{queue, self.n};
-  bf::Buffer<float> theirs{queue, self.n};
-  const auto assign =
-      data_program<float>(queue).kernel<bf::Span<const float>, bf::Span<float>, u64>("assign");
-  const Peer peer = launch_peer(queue, from, theirs);
-  const std::vector<double> times =
-      race(queue, host_time, [] {}, {peer.run, [&] { assign(queue, self.n, from, ours, self.n); }});
-  if (bf::to_host(queue, ours).front() != input[0] ||
-      bf::to_host(queue, theirs).front() != input[0]) {
-    throw std::runtime_error{"launch: a kernel did not run"};
-  }
-  return {{self.name, self.n, times[1], peer.name, times[0], std::nullopt, 0, 0}};
-}
-
 }  // namespace
 
 std::vector<Case> cases_for(const bf::DeviceInfo& device) {
@@ -168,7 +152,12 @@ std::vector<Case> cases_for(const bf::DeviceInfo& device) {
   // The input, the output, and scratch for Bifold and two peers.
   constexpr std::size_t copies_at_once = 6;
   const unsigned largest = device.kind == bf::DeviceKind::gpu ? 28 : 24;
-  std::vector<Case> cases{{"launch", 1, launch_case}};
+  std::vector<Case> cases{{"launch", 1, launch_case},
+                          {"allocate", std::size_t{1} << 20U, allocate_case}};
+  for (unsigned power = 20; power <= largest; power += 4) {
+    if ((sizeof(u32) << power) <= device.max_allocation_bytes)
+      cases.push_back({"mirror", std::size_t{1} << power, mirror_case});
+  }
   for (const Family& family : families) {
     for (unsigned power = 16; family.runs && power <= largest; power += 4) {
       const std::size_t bytes = family.element_size << power;

@@ -34,6 +34,13 @@ double host_time(bf::Queue& /*queue*/, const Call& call) {
   return Microseconds{HostClock::now() - start}.count() / batch;
 }
 
+double time_to_finish(bf::Queue& queue, const Call& call) {
+  const auto start = HostClock::now();
+  call();
+  queue.finish();
+  return Microseconds{HostClock::now() - start}.count();
+}
+
 std::vector<double> race(bf::Queue& queue, const Clock& clock, const Call& prepare,
                          const std::vector<Call>& calls) {
   std::vector<std::vector<double>> times(calls.size());

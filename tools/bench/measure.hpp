@@ -35,6 +35,9 @@ double device_time(bf::Queue& queue, const Call& call);
 /// The host's time in the call, averaged over a batch too short to fill the driver's queue.
 double host_time(bf::Queue& queue, const Call& call);
 
+/// From one call on an idle queue until that is idle again, by the host's clock.
+double time_to_finish(bf::Queue& queue, const Call& call);
+
 /// The median time of each call. They take turns, after a warm-up, with `prepare` before each.
 std::vector<double> race(bf::Queue& queue, const Clock& clock, const Call& prepare,
                          const std::vector<Call>& calls);

@@ -39,4 +39,14 @@ Peers sort_peers(bf::Queue& queue, const bf::Span<Key>& keys,
 Peer launch_peer(bf::Queue& queue, const bf::Span<const float>& input,
                  const bf::Span<float>& output);
 
+/// One allocation and its freeing, by the raw API's quickest way.
+Peer allocation_peer(bf::Queue& queue, std::size_t bytes);
+
+/// Copies between a span and pinned memory, all through the raw API.
+struct TransferPeers {
+  Peer to_device;
+  Peer to_host;
+};
+TransferPeers transfer_peers(bf::Queue& queue, const bf::Span<std::uint32_t>& span);
+
 }  // namespace bench

@@ -144,6 +144,34 @@ Peer launch_peer(bf::Queue& queue, const bf::Span<const float>& input,
        stream = native_stream(queue)] { assign<<<1, 256, 0, stream>>>(in, out, count); }};
 }
 
+Peer allocation_peer(bf::Queue& queue, std::size_t bytes) {
+  // Or its pool would give the memory back at each wait.
+  cudaMemPool_t pool = nullptr;
+  std::uint64_t keep_all = ~std::uint64_t{0};
+  check(cudaDeviceGetDefaultMemPool(&pool, bf::cuda::native_device(queue.device())));
+  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_all));
+  return {"CUDA pool", "", [bytes, stream = native_stream(queue)] {
+            char* start = nullptr;
+            check(cudaMallocAsync(&start, bytes, stream));
+            check(cudaFreeAsync(start, stream));
+          }};
+}
+
+TransferPeers transfer_peers(bf::Queue& queue, const bf::Span<std::uint32_t>& span) {
+  std::uint32_t* host = nullptr;
+  check(cudaMallocHost(&host, span.size_bytes()));
+  const std::shared_ptr<std::uint32_t> owner{host, cudaFreeHost};
+  const auto copying = [&](std::uint32_t* to, const std::uint32_t* from, cudaMemcpyKind kind) {
+    return Peer{"pinned copy", "",
+                [=, bytes = span.size_bytes(), stream = native_stream(queue), kept = owner] {
+                  check(cudaMemcpyAsync(to, from, bytes, kind, stream));
+                }};
+  };
+  std::uint32_t* device = device_pointer(queue, span);
+  return {copying(device, host, cudaMemcpyHostToDevice),
+          copying(host, device, cudaMemcpyDeviceToHost)};
+}
+
 #include "peers_instances.inc"
 
 }  // namespace bench

@@ -23,7 +23,9 @@ struct Target {
 constexpr double level = 0.97;
 constexpr std::size_t targets_from = std::size_t{1} << 24U;
 constexpr double launch_allowance_us = 1;
+constexpr double allocation_allowance_us = 1;
 constexpr std::array targets{
+    Target{"mirror_", "pinned copy", bf::DeviceKind::gpu, 0.95},
     Target{"scan_f32", "CUB", bf::DeviceKind::gpu, 1.05},
     Target{"reduce_", "CUB", bf::DeviceKind::gpu, level},
     Target{"sort_u", "CUB", bf::DeviceKind::gpu, level},
@@ -40,6 +42,7 @@ std::string verdict(const Row& row, const bf::DeviceInfo& device) {
   if (row.scratch_bytes > row.scratch_allowed) return judged("scratch", false);
   if (row.name == "launch")
     return judged("+1 us", row.bifold_us <= row.peer_us + launch_allowance_us);
+  if (row.name == "allocate") return judged("1 us", row.bifold_us < allocation_allowance_us);
   for (const Target& target : targets) {
     if (row.n >= targets_from && row.name.starts_with(target.start_of_name) &&
         row.peer == target.peer && device.kind == target.kind) {

@@ -3,7 +3,7 @@ if(NOT found)
   return()
 endif()
 
-add_executable(bifold-cli main.cpp devices.cpp)
+add_executable(bifold-cli main.cpp bandwidth.cpp devices.cpp)
 bifold_program(bifold-cli bifold)
 target_link_libraries(bifold-cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(bifold-cli PRIVATE BIFOLD_VERSION_TEXT="${PROJECT_VERSION}")

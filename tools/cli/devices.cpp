@@ -5,8 +5,11 @@
 #include <nlohmann/json.hpp>
 
 #include <exception>
+#include <iomanip>
 #include <optional>
 #include <string>
+
+#include "bandwidth.hpp"
 
 namespace cli {
 namespace {
@@ -35,6 +38,28 @@ nlohmann::ordered_json as_json(const bf::DeviceInfo& info, bool is_default) {
           {"fp64", info.fp64},
           {"atomics64", info.atomics64},
           {"strict_arithmetic", info.strict_arithmetic}};
+}
+
+nlohmann::ordered_json as_json(const Bandwidth& measured) {
+  return {{"bytes", measured.bytes},
+          {"driver_allocation_us", measured.driver_allocation_us},
+          {"pooled_allocation_us", measured.pooled_allocation_us},
+          {"pinned_to_device_gb_s", measured.pinned_to_device},
+          {"pinned_to_host_gb_s", measured.pinned_to_host},
+          {"pageable_to_device_gb_s", measured.pageable_to_device},
+          {"pageable_to_host_gb_s", measured.pageable_to_host},
+          {"on_device_gb_s", measured.on_device}};
+}
+
+void print(const Bandwidth& measured, std::ostream& out) {
+  out << std::fixed << std::setprecision(2) << "   allocating " << (measured.bytes >> 20U)
+      << " MiB: " << measured.driver_allocation_us << " us from the driver, "
+      << measured.pooled_allocation_us << " us from the pool\n"
+      << std::setprecision(1) << "   host to device: " << measured.pinned_to_device
+      << " GB/s pinned, " << measured.pageable_to_device << " GB/s pageable\n"
+      << "   device to host: " << measured.pinned_to_host << " GB/s pinned, "
+      << measured.pageable_to_host << " GB/s pageable\n"
+      << "   on the device: " << measured.on_device << " GB/s copied\n";
 }
 
 void print(const bf::DeviceInfo& info, bool is_default, std::ostream& out) {
@@ -67,8 +92,10 @@ void list_devices(const DevicesOptions& options, std::ostream& out) {
   for (const bf::Device& device : bf::devices()) {
     if (options.json) {
       list.push_back(as_json(device.info(), device == chosen));
+      if (options.bandwidth) list.back()["bandwidth"] = as_json(measure_bandwidth(device));
     } else {
       print(device.info(), device == chosen, out);
+      if (options.bandwidth) print(measure_bandwidth(device), out);
     }
   }
   if (options.json)

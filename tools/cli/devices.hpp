@@ -6,6 +6,7 @@ namespace cli {
 
 struct DevicesOptions {
   bool json = false;
+  bool bandwidth = false;
 };
 
 /// Lists what there is, and then throws bifold::NoDevice if there is no default device.

@@ -16,6 +16,8 @@ int main(int count, char** arguments) try {
   cli::DevicesOptions devices;
   CLI::App* command = app.add_subcommand("devices", "List the devices, and mark the default one");
   command->add_flag("--json", devices.json, "Print a JSON list");
+  command->add_flag("--bandwidth", devices.bandwidth,
+                    "Also time allocations and transfers on each");
   command->callback([&] { cli::list_devices(devices, std::cout); });
 
   try {

@@ -9,7 +9,6 @@ import os
 import re
 import subprocess
 import sys
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -21,31 +20,32 @@ def make_embedded_headers(build):
 
 
 def batches_of(builds):
-    """Lists (build, files). A file that several builds or targets compile is taken once."""
+    """Lists (database folder, files). A file that is compiled several times is taken once."""
     batches, seen = {}, set()
     for build in builds:
-        entries = json.loads((build / "compile_commands.json").read_text())
-        # clang-tidy runs each command of a batch's last file, so that one must have no other.
-        commands = Counter(entry["file"] for entry in entries)
-        for entry in sorted(entries, key=lambda entry: -commands[entry["file"]]):
+        database, kept = build / "tidy", []
+        for entry in json.loads((build / "compile_commands.json").read_text()):
             file = Path(entry["file"])
             if file not in seen and build not in file.parents:
                 seen.add(file)
                 target = re.search(r"CMakeFiles/([^/]+)\.dir/", entry["command"])[1]
-                batches.setdefault((build, target, file.parent), []).append(file)
-    return [(build, files) for (build, _, _), files in batches.items()]
+                batches.setdefault((database, target, file.parent), []).append(file)
+                kept.append(entry | {"command": entry["command"].replace(" -fno-gnu-unique", "")})
+        database.mkdir(exist_ok=True)
+        (database / "compile_commands.json").write_text(json.dumps(kept))
+    return [(database, files) for (database, _, _), files in batches.items()]
 
 
-def tidy(build, files):
+def tidy(database, files):
     """Gives the findings, or "" if there are none."""
     included = [f"--extra-arg=-include{file}" for file in files[:-1]]
     # Warnings are the build's job; here they would see one file's names from another.
-    command = ["clang-tidy-19", "--quiet", "-p", build, "--extra-arg=-w", *included, files[-1]]
+    command = ["clang-tidy-19", "--quiet", "-p", database, "--extra-arg=-w", *included, files[-1]]
     done = subprocess.run(command, capture_output=True, text=True)
     if included and "[clang-diagnostic-error]" in done.stdout:
         error = re.search(r".*\[clang-diagnostic-error\]", done.stdout)[0]
         print(f"checking {files[0].parent} file by file, which is slow: together, {error}", flush=True)
-        return "".join(tidy(build, [file]) for file in files)
+        return "".join(tidy(database, [file]) for file in files)
     return "" if done.returncode == 0 else done.stdout or done.stderr or f"{files[-1]}: crashed\n"
 
 

@@ -7,6 +7,7 @@
 #include <bifold/source.hpp>
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -50,7 +51,8 @@ class BIFOLD_API Program {
   /// Compiles at once, unless the disk cache has it. Throws BuildError with the compiler's log, by
   /// the source's name and lines.
   Program(const Device& device, const Source& source, const ProgramOptions& options = {});
-  Program(const Device& device, std::string_view text, const ProgramOptions& options = {})
+  Program(const Device& device, const std::convertible_to<std::string_view> auto& text,
+          const ProgramOptions& options = {})
       : Program{device, Source{"source", text}, options} {}
 
   /// Loads what `binary` gave, and compiles it again only if Bifold or the driver has changed.

@@ -26,7 +26,8 @@ class BIFOLD_API ProgramFamily {
  public:
   /// Copies the texts. Compiles nothing, and needs no device.
   explicit ProgramFamily(const Source& source, const ProgramOptions& options = {});
-  explicit ProgramFamily(std::string_view text, const ProgramOptions& options = {})
+  explicit ProgramFamily(const std::convertible_to<std::string_view> auto& text,
+                         const ProgramOptions& options = {})
       : ProgramFamily{Source{"source", text}, options} {}
 
   // Moving copies, so that no handle is ever empty.

@@ -8,6 +8,8 @@ if(NOT "bifold/interop/${BIFOLD_BACKEND}.hpp" IN_LIST headers)
   message(FATAL_ERROR "the installed headers are only: ${headers}")
 endif()
 
+list(REMOVE_ITEM headers bifold/interop/thrust.hpp)  # it needs nvcc; examples/thrust compiles it
+
 add_library(headers OBJECT)
 target_link_libraries(headers PRIVATE bifold::bifold)
 target_compile_options(headers PRIVATE -Wall -Wextra -Werror)

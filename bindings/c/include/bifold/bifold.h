@@ -32,7 +32,14 @@ enum {
 };
 
 typedef int bifold_type;
-enum { BIFOLD_I32 = 0, BIFOLD_U32 = 1, BIFOLD_I64 = 2, BIFOLD_U64 = 3, BIFOLD_F32 = 4, BIFOLD_F64 = 5 };
+enum {
+  BIFOLD_I32 = 0,
+  BIFOLD_U32 = 1,
+  BIFOLD_I64 = 2,
+  BIFOLD_U64 = 3,
+  BIFOLD_F32 = 4,
+  BIFOLD_F64 = 5
+};
 
 typedef int bifold_op;
 enum { BIFOLD_SUM = 0, BIFOLD_MIN = 1, BIFOLD_MAX = 2 };
@@ -83,24 +90,30 @@ BIFOLD_API bifold_status bifold_device_count(size_t* count);
 
 /* `choice` is an index or part of a name, or null for the default device. */
 BIFOLD_API bifold_status bifold_device_create(const char* choice, bifold_device** device);
-BIFOLD_API bifold_status bifold_device_get_info(const bifold_device* device, bifold_device_info* info);
+BIFOLD_API bifold_status bifold_device_get_info(const bifold_device* device,
+                                                bifold_device_info* info);
 BIFOLD_API void bifold_device_destroy(bifold_device* device);
 
 BIFOLD_API bifold_status bifold_queue_create(const bifold_device* device, bifold_queue** queue);
 BIFOLD_API bifold_status bifold_queue_finish(bifold_queue* queue);
 BIFOLD_API void bifold_queue_destroy(bifold_queue* queue);
 
-BIFOLD_API bifold_status bifold_buffer_create(bifold_queue* queue, bifold_type type, size_t count, bifold_buffer** buffer);
+BIFOLD_API bifold_status bifold_buffer_create(bifold_queue* queue, bifold_type type, size_t count,
+                                              bifold_buffer** buffer);
 BIFOLD_API void bifold_buffer_destroy(bifold_buffer* buffer);
 
 /* All of a buffer. */
 BIFOLD_API bifold_span bifold_buffer_span(bifold_buffer* buffer);
 
 /* The host's array has as many elements as the span. Downloads wait. */
-BIFOLD_API bifold_status bifold_upload_i32(bifold_queue* queue, const int32_t* from, bifold_span to);
-BIFOLD_API bifold_status bifold_upload_u32(bifold_queue* queue, const uint32_t* from, bifold_span to);
-BIFOLD_API bifold_status bifold_upload_i64(bifold_queue* queue, const int64_t* from, bifold_span to);
-BIFOLD_API bifold_status bifold_upload_u64(bifold_queue* queue, const uint64_t* from, bifold_span to);
+BIFOLD_API bifold_status bifold_upload_i32(bifold_queue* queue, const int32_t* from,
+                                           bifold_span to);
+BIFOLD_API bifold_status bifold_upload_u32(bifold_queue* queue, const uint32_t* from,
+                                           bifold_span to);
+BIFOLD_API bifold_status bifold_upload_i64(bifold_queue* queue, const int64_t* from,
+                                           bifold_span to);
+BIFOLD_API bifold_status bifold_upload_u64(bifold_queue* queue, const uint64_t* from,
+                                           bifold_span to);
 BIFOLD_API bifold_status bifold_upload_f32(bifold_queue* queue, const float* from, bifold_span to);
 BIFOLD_API bifold_status bifold_upload_f64(bifold_queue* queue, const double* from, bifold_span to);
 BIFOLD_API bifold_status bifold_download_i32(bifold_queue* queue, bifold_span from, int32_t* to);
@@ -112,14 +125,24 @@ BIFOLD_API bifold_status bifold_download_f64(bifold_queue* queue, bifold_span fr
 BIFOLD_API bifold_status bifold_copy(bifold_queue* queue, bifold_span from, bifold_span to);
 
 /* `initial` and `total` may be null. None of these waits. */
-BIFOLD_API bifold_status bifold_inclusive_scan(bifold_queue* queue, bifold_span input, bifold_span output, bifold_op op, const bifold_number* initial, const bifold_span* total);
-BIFOLD_API bifold_status bifold_exclusive_scan(bifold_queue* queue, bifold_span input, bifold_span output, bifold_op op, const bifold_number* initial, const bifold_span* total);
-BIFOLD_API bifold_status bifold_reduce(bifold_queue* queue, bifold_span input, bifold_span result, bifold_op op, const bifold_number* initial);
+BIFOLD_API bifold_status bifold_inclusive_scan(bifold_queue* queue, bifold_span input,
+                                               bifold_span output, bifold_op op,
+                                               const bifold_number* initial,
+                                               const bifold_span* total);
+BIFOLD_API bifold_status bifold_exclusive_scan(bifold_queue* queue, bifold_span input,
+                                               bifold_span output, bifold_op op,
+                                               const bifold_number* initial,
+                                               const bifold_span* total);
+BIFOLD_API bifold_status bifold_reduce(bifold_queue* queue, bifold_span input, bifold_span result,
+                                       bifold_op op, const bifold_number* initial);
 
 /* An `end_bit` of BIFOLD_KEY_WIDTH stands for the key's width. */
 enum { BIFOLD_KEY_WIDTH = -1 };
-BIFOLD_API bifold_status bifold_sort(bifold_queue* queue, bifold_span keys, bifold_order order, int begin_bit, int end_bit);
-BIFOLD_API bifold_status bifold_sort_by_key(bifold_queue* queue, bifold_span keys, bifold_span values, bifold_order order, int begin_bit, int end_bit);
+BIFOLD_API bifold_status bifold_sort(bifold_queue* queue, bifold_span keys, bifold_order order,
+                                     int begin_bit, int end_bit);
+BIFOLD_API bifold_status bifold_sort_by_key(bifold_queue* queue, bifold_span keys,
+                                            bifold_span values, bifold_order order, int begin_bit,
+                                            int end_bit);
 
 #ifdef __cplusplus
 }

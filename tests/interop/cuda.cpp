@@ -1,0 +1,115 @@
+#include <bifold/interop/cuda.hpp>
+
+#include <doctest/doctest.h>
+
+#include <atomic>
+
+#include "caller.hpp"
+
+namespace {
+
+namespace bf = bifold;
+
+void must(cudaError_t status) { REQUIRE_EQ(status, cudaSuccess); }
+
+class CudaCaller : public Caller {
+ public:
+  explicit CudaCaller(const std::vector<int>& values) : size_{values.size()} {
+    must(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+    void* start = nullptr;
+    must(cudaMalloc(&start, size_ * sizeof(int)));
+    array_ = static_cast<int*>(start);
+    must(cudaMemcpyAsync(array_, values.data(), size_ * sizeof(int), cudaMemcpyDefault, stream_));
+  }
+  ~CudaCaller() override {
+    CHECK_EQ(cudaStreamDestroy(stream_), cudaSuccess);
+    CHECK_EQ(cudaFree(array_), cudaSuccess);
+  }
+
+  bf::Queue adopt_queue() override { return bf::cuda::adopt_queue(stream_); }
+  bf::Span<int> adopt_span(const bf::Queue& queue, std::size_t offset, std::size_t count) override {
+    return bf::cuda::adopt_span(queue, array_ + offset, count);
+  }
+
+  void hold() override {
+    held_ = true;
+    must(cudaLaunchHostFunc(
+        stream_, [](void* held) { static_cast<std::atomic<bool>*>(held)->wait(true); }, &held_));
+  }
+  void release() override {
+    held_ = false;
+    held_.notify_all();
+  }
+
+  void copy_natively(bf::Queue& queue, const bf::Span<int>& from) override {
+    CHECK_EQ(bf::cuda::native_stream(queue), stream_);
+    must(cudaMemcpyAsync(array_, bf::cuda::device_pointer(queue, from), from.size_bytes(),
+                         cudaMemcpyDefault, stream_));
+  }
+
+  std::vector<int> read() override {
+    std::vector<int> values(size_);
+    must(cudaMemcpyAsync(values.data(), array_, size_ * sizeof(int), cudaMemcpyDefault, stream_));
+    must(cudaStreamSynchronize(stream_));
+    return values;
+  }
+
+ private:
+  std::size_t size_;
+  cudaStream_t stream_ = nullptr;
+  int* array_ = nullptr;
+  std::atomic<bool> held_ = false;
+};
+
+TEST_CASE("the default stream and managed memory can be adopted") {
+  void* start = nullptr;
+  must(cudaMallocManaged(&start, 2 * sizeof(int)));
+  const std::span values{static_cast<int*>(start), 2};
+  values[0] = 5;
+  values[1] = 4;
+  bf::Queue queue = bf::cuda::adopt_queue(nullptr);
+  bf::sort(queue, bf::cuda::adopt_span(queue, values.data(), 2));
+  queue.finish();
+  CHECK_EQ(values[0], 4);
+  must(cudaFree(start));
+}
+
+TEST_CASE("what cannot be adopted is refused and leaves no error behind") {
+  bf::Queue queue{bf::default_device()};
+  const int on_host = 0;
+  CHECK_THROWS_AS(static_cast<void>(bf::cuda::adopt_span(queue, &on_host, 1)), bf::InvalidArgument);
+  CHECK_THROWS_AS(static_cast<void>(bf::cuda::adopt_span<int>(queue, nullptr, 1)),
+                  bf::InvalidArgument);
+  CHECK_THROWS_AS(static_cast<void>(bf::cuda::adopt_queue(cudaStreamPerThread)),
+                  bf::InvalidArgument);
+  CHECK_EQ(cudaGetLastError(), cudaSuccess);
+}
+
+TEST_CASE("work on any device leaves the current one as it was") {
+  for (const bf::Device& current : bf::devices()) {
+    must(cudaSetDevice(bf::cuda::native_device(current)));
+    for (const bf::Device& used : bf::devices()) {
+      bf::Queue queue{used};
+      CHECK_EQ(bf::reduce(queue, bf::to_device(queue, std::vector{1, 2})), 3);
+      int after = -1;
+      must(cudaGetDevice(&after));
+      CHECK_EQ(after, bf::cuda::native_device(current));
+    }
+  }
+}
+
+TEST_CASE("a PoolAllocator borrows from the pool") {
+  bf::Queue queue{bf::default_device()};
+  const std::size_t before = queue.device().memory_usage().used_bytes;
+  bf::cuda::PoolAllocator allocator{queue};
+  char* block = allocator.allocate(1024);
+  CHECK_GE(queue.device().memory_usage().used_bytes, before + 1024);
+  bf::cuda::PoolAllocator{allocator}.deallocate(block, 1024);
+  CHECK_EQ(queue.device().memory_usage().used_bytes, before);
+}
+
+}  // namespace
+
+std::unique_ptr<Caller> make_caller(const std::vector<int>& values) {
+  return std::make_unique<CudaCaller>(values);
+}

@@ -1,0 +1,132 @@
+#include <bifold/interop/opencl.hpp>
+
+#include <doctest/doctest.h>
+#include <boost/compute/buffer.hpp>
+#include <boost/compute/command_queue.hpp>
+#include <boost/compute/user_event.hpp>
+
+#include <optional>
+
+#include "caller.hpp"
+
+namespace {
+
+namespace bf = bifold;
+namespace compute = boost::compute;
+
+compute::device default_native_device() {
+  bf::Queue queue{bf::default_device()};
+  return compute::command_queue{bf::opencl::native_queue(queue)}.get_device();
+}
+
+class OpenClCaller : public Caller {
+ public:
+  explicit OpenClCaller(const std::vector<int>& values)
+      : array{context, values.size() * sizeof(int)} {
+    stream.enqueue_write_buffer(array, 0, array.size(), values.data());
+  }
+  ~OpenClCaller() override { bf::opencl::release_context(context.get()); }
+
+  bf::Queue adopt_queue() override { return bf::opencl::adopt_queue(stream.get()); }
+  bf::Span<int> adopt_span(const bf::Queue& queue, std::size_t offset, std::size_t count) override {
+    return bf::opencl::adopt_span<int>(queue, {array.get(), offset * sizeof(int)}, count);
+  }
+
+  void hold() override {
+    gate = compute::user_event{context};
+    stream.enqueue_barrier(compute::wait_list{gate});
+  }
+  void release() override { clSetUserEventStatus(gate.get(), CL_COMPLETE); }
+
+  void copy_natively(bf::Queue& queue, const bf::Span<int>& from) override {
+    CHECK_EQ(bf::opencl::native_queue(queue), stream.get());
+    const bf::opencl::NativeSpan native = bf::opencl::native_span(queue, from);
+    stream.enqueue_copy_buffer(compute::buffer{native.buffer}, array, native.offset_bytes, 0,
+                               from.size_bytes());
+  }
+
+  std::vector<int> read() override {
+    std::vector<int> values(array.size() / sizeof(int));
+    stream.enqueue_read_buffer(array, 0, array.size(), values.data());
+    return values;
+  }
+
+  compute::context context{default_native_device()};
+  compute::command_queue stream{context, context.get_device()};
+  compute::buffer array;
+  compute::event gate;
+};
+
+TEST_CASE("each context is a device of its own and Bifold's is the listed one") {
+  OpenClCaller caller{{1}};
+  bf::Queue adopted = caller.adopt_queue();
+  bf::Queue own{bf::default_device()};
+  CHECK(adopted.device() != own.device());
+  CHECK_EQ(adopted.device().info().index, own.device().info().index);
+  CHECK(bf::opencl::adopt_queue(bf::opencl::native_queue(own)).device() == own.device());
+
+  bf::Buffer<int> ours = bf::to_device(own, std::vector{6});
+  CHECK_THROWS_WITH_AS(bf::sort(adopted, ours), doctest::Contains{"two contexts"},
+                       bf::InvalidArgument);
+  bf::copy(own, ours, adopted, caller.adopt_span(adopted, 0, 1));
+  CHECK(caller.read() == std::vector{6});
+}
+
+TEST_CASE("release_context gives back every reference to the caller's objects") {
+  OpenClCaller caller{{2, 1}};
+  const auto references = [&] {
+    return std::pair{caller.context.get_info<cl_uint>(CL_CONTEXT_REFERENCE_COUNT),
+                     caller.array.get_info<cl_uint>(CL_MEM_REFERENCE_COUNT)};
+  };
+  static_cast<void>(caller.read());
+  const auto before = references();
+  {
+    bf::Queue queue = caller.adopt_queue();
+    bf::sort(queue, caller.adopt_span(queue, 0, 2));
+    queue.finish();
+  }
+  CHECK_GT(references().first, before.first);
+  bf::opencl::release_context(caller.context.get());
+
+  // A driver drops its own references a little after the work is done.
+  for (int tries = 0; tries < 1000 && references() > before; ++tries)
+    static_cast<void>(caller.read());
+  CHECK_LE(references().first, before.first);
+  CHECK_LE(references().second, before.second);
+}
+
+TEST_CASE("a sub-buffer is seen to overlap its parent") {
+  OpenClCaller caller{std::vector<int>(4096)};
+  bf::Queue queue = caller.adopt_queue();
+  const compute::buffer part = caller.array.create_subbuffer(CL_MEM_READ_WRITE, 8192, 8);
+  const bf::Span<int> two = bf::opencl::adopt_span<int>(queue, {part.get()}, 2);
+  CHECK_THROWS_AS(bf::copy(queue, two, caller.adopt_span(queue, 2049, 2)), bf::InvalidArgument);
+}
+
+TEST_CASE("what cannot be adopted is refused") {
+  OpenClCaller caller{{1, 2}};
+  const bf::Queue queue = caller.adopt_queue();
+  const auto refused = [](const bf::Queue& on, bf::opencl::NativeSpan start, std::size_t count,
+                          const char* cause) {
+    CHECK_THROWS_WITH_AS(static_cast<void>(bf::opencl::adopt_span<int>(on, start, count)),
+                         doctest::Contains{cause}, bf::InvalidArgument);
+  };
+  const compute::buffer read_only{caller.context, 8, CL_MEM_READ_ONLY};
+  refused(queue, {}, 1, "null");
+  refused(queue, {caller.array.get(), 4}, 2, "holds 8");
+  refused(queue, {caller.array.get(), 2}, 1, "not aligned");
+  refused(queue, {read_only.get()}, 1, "read-only");
+  refused(bf::Queue{bf::default_device()}, {caller.array.get()}, 1, "another context");
+  CHECK_EQ(bf::opencl::adopt_span<const int>(queue, {read_only.get()}, 2).size(), 2);
+
+  const compute::command_queue unordered{caller.context, caller.context.get_device(),
+                                         CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE};
+  CHECK_THROWS_AS(static_cast<void>(bf::opencl::adopt_queue(unordered.get())), bf::InvalidArgument);
+  CHECK_THROWS_AS(static_cast<void>(bf::opencl::adopt_queue(nullptr)), bf::InvalidArgument);
+}
+
+}  // namespace
+
+std::unique_ptr<Caller> make_caller(const std::vector<int>& values) {
+  return std::make_unique<OpenClCaller>(values);
+}

@@ -20,7 +20,7 @@ void require(bool fact, const std::string& what) {
 
 class Plugin {
  public:
-  explicit Plugin(const char* path) : path_{path}, handle_{dlopen(path, RTLD_NOW | RTLD_GLOBAL)} {
+  explicit Plugin(const char* path) : path_{path}, handle_{dlopen(path, RTLD_NOW | RTLD_LOCAL)} {
     require(handle_ != nullptr, path_ + " loads");
   }
 
@@ -28,9 +28,9 @@ class Plugin {
     return std::bit_cast<int (*)(std::size_t)>(dlsym(handle_, "plugin_work"))(pooled_bytes);
   }
 
-  void unload() const {
-    dlclose(handle_);
-    require(dlopen(path_.c_str(), RTLD_NOW | RTLD_NOLOAD) == nullptr, path_ + " is gone");
+  void close() const { dlclose(handle_); }
+  [[nodiscard]] bool is_gone() const {
+    return dlopen(path_.c_str(), RTLD_NOW | RTLD_NOLOAD) == nullptr;
   }
 
  private:
@@ -46,9 +46,10 @@ bool load_and_unload(const char* first_path, const char* second_path) {
   if (answer == -1) return false;
   require(answer == right_answer && first.work() == right_answer, "both plug-ins work");
   require(own_work_is_right(), "the program's own work is right beside them");
-  first.unload();
-  require(second.work() == right_answer, "one plug-in works after the other is gone");
-  second.unload();
+  first.close();
+  require(second.work() == right_answer, "one plug-in works after the other is closed");
+  second.close();
+  require(first.is_gone() && second.is_gone(), "both are unloaded");
   require(own_work_is_right(), "the program's own work is right after them");
   return true;
 }

@@ -102,7 +102,6 @@ TEST_CASE("[large] eight threads launch one new kernel with their own arguments"
     KERNEL void add(GLOBAL u32* x, u32 step, u64 n) {
       if (global_id(0) < n) x[global_id(0)] += step;
     })"};
-  // PoCL compiles a kernel apart for ranges below and above 65,535.
   const auto size_for = [](u32 thread) { return 1000 + thread + (thread % 2 * 70'000); };
   const auto results = on_eight_threads([&](u32 thread) {
     bf::Queue queue{device()};
@@ -114,6 +113,24 @@ TEST_CASE("[large] eight threads launch one new kernel with their own arguments"
   for (u32 thread = 0; thread < results.size(); ++thread) {
     check_result(results[thread], std::vector<u32>(size_for(thread), 200 * thread));
   }
+}
+
+TEST_CASE("[large] one kernel runs on two queues at once over different ranges") {
+  const auto count_up = bf::Program{device(), R"(
+    KERNEL void count_up(GLOBAL volatile u32* x, u32 rounds) {
+      for (u32 i = 0; i < rounds && global_id(0) == 0; ++i) *x += 1;
+    })"}
+                            .kernel<bf::Span<u32>, u32>("count_up");
+  const u32 rounds = device().info().kind == bf::DeviceKind::gpu ? 100'000 : 100'000'000;
+  std::array queues{bf::Queue{device()}, bf::Queue{device()}};
+  std::array counts{bf::to_device(queues[0], std::vector{0U}),
+                    bf::to_device(queues[1], std::vector{0U})};
+  for (std::size_t groups = 1; groups <= 6; ++groups) {
+    count_up(queues.at(groups % 2), bf::Range{groups}.in_groups_of(1), counts.at(groups % 2),
+             rounds);
+  }
+  check_bits(bf::to_host(queues[0], counts[0]), {3 * rounds});
+  check_bits(bf::to_host(queues[1], counts[1]), {3 * rounds});
 }
 
 TEST_CASE("[large] queues sort and scan at once") {

@@ -149,8 +149,9 @@ void Mirror::fetch(std::span<const Interval> stale) {
   std::shared_ptr<QueueState> last = last_queue_.lock();
   Queue queue = last ? Access::queue(std::move(last)) : Queue{*device_};
   order_after_other_queues(queue, Intent::read);
-  for (const Interval each : stale) download_async(queue, on_device(each), on_host(each));
-  queue.finish();
+  for (const Interval each : stale.subspan(1))
+    download_async(queue, on_device(each), on_host(each));
+  download(queue, on_device(stale.front()), on_host(stale.front()));
   for (const Interval each : stale) {
     stale_on_host_.remove(each);
     traffic_.to_host_bytes += on_host(each).size();

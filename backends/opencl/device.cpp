@@ -79,7 +79,8 @@ Quirks quirks_of(const compute::device& device) {
           .understates_group_size = is_nvidia(device),
           .ignores_line_directives = is_nvidia(device) || oclgrind,
           .misaligns_arguments = pocl,
-          .compiles_during_exit = pocl};
+          .compiles_during_exit = pocl,
+          .confuses_ranges = pocl};
 }
 
 }  // namespace

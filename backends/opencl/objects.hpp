@@ -10,15 +10,23 @@
 #include <boost/compute/program.hpp>
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string_view>
 
 #include "backends/opencl/quirks.hpp"
+#include "backends/opencl/turns.hpp"
 #include "backends/opencl/uploads.hpp"
 #include "hal/contract.hpp"
 
 namespace bifold::backend {
+
+/// By the kernel's name, since the driver shares code between programs with the same text.
+struct TurnsByKernel {
+  std::mutex mutex;
+  std::map<std::string, Turns> turns;
+};
 
 struct Context {
   DeviceInfo info;
@@ -30,6 +38,7 @@ struct Context {
 
   /// Those of streams that were let go without waiting.
   std::unique_ptr<StagedUploads> orphaned_uploads = std::make_unique<StagedUploads>();
+  std::unique_ptr<TurnsByKernel> turns = std::make_unique<TurnsByKernel>();
 };
 
 struct Stream {
@@ -59,7 +68,8 @@ struct Module {
 
 struct Function {
   boost::compute::kernel kernel;
-  std::mutex mutex;  ///< Setting a kernel's arguments and enqueueing it must be one step.
+  std::mutex mutex;        ///< Setting a kernel's arguments and enqueueing it must be one step.
+  Turns* turns = nullptr;  ///< The context's, if its driver needs them.
 };
 
 Description describe(const boost::compute::device& device);

@@ -137,6 +137,10 @@ std::optional<Entry> find_function(const Handle<Module>& module, const std::stri
   function->kernel = compute::kernel{raw, false};
 
   const Context& context = *module->context;
+  if (context.quirks.confuses_ranges) {
+    const std::scoped_lock lock{context.turns->mutex};
+    function->turns = &context.turns->turns[name];
+  }
   const std::size_t group_size =
       context.quirks.understates_group_size
           ? context.info.max_group_size
@@ -151,9 +155,14 @@ void launch(Stream& stream, Function& function, const Range::Extent& groups,
   const std::scoped_lock lock{function.mutex};
   ArgumentSetter setter{function.kernel.get()};
   for (const Argument& argument : arguments) std::visit(setter, argument);
-  const cl_int status =
-      clEnqueueNDRangeKernel(stream.queue.get(), function.kernel.get(), 3, nullptr, items.data(),
-                             group.data(), 0, nullptr, nullptr);
+  const auto enqueue = [&](std::span<const cl_event> after, cl_event* done) {
+    return clEnqueueNDRangeKernel(stream.queue.get(), function.kernel.get(), 3, nullptr,
+                                  items.data(), group.data(), static_cast<cl_uint>(after.size()),
+                                  after.empty() ? nullptr : after.data(), done);
+  };
+  const cl_int status = function.turns == nullptr
+                            ? enqueue({}, nullptr)
+                            : function.turns->take(stream.queue.get(), items, std::cref(enqueue));
   if (status == CL_SUCCESS) return;
   const std::size_t size = group[0] * group[1] * group[2];
   const Context& context = *stream.context;

@@ -18,6 +18,10 @@ struct Quirks {
 
   /// PoCL: its threads compile a kernel when it is first run, with an LLVM that exit() tears down.
   bool compiles_during_exit = false;
+
+  /// PoCL 5.0: it loads a kernel again for each wider range, and fails an assertion if two
+  /// such copies run at once.
+  bool confuses_ranges = false;
 };
 
 }  // namespace bifold::backend

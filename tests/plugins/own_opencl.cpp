@@ -7,6 +7,7 @@
 bool own_work_is_right() {
   const boost::compute::vector<int> sevens(std::size_t{3}, 7,
                                            boost::compute::system::default_queue());
+  boost::compute::system::finish();
   return sevens.back() == 7;
 }
 

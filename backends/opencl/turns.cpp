@@ -1,0 +1,30 @@
+#include "backends/opencl/turns.hpp"
+
+#include <utility>
+
+#include "backends/opencl/objects.hpp"
+
+namespace bifold::backend {
+
+cl_int Turns::take(cl_command_queue queue, const Range::Extent& items, const Enqueue& enqueue) {
+  const std::scoped_lock lock{mutex_};
+  const bool new_turn = items != items_;
+  std::vector<cl_event> after;
+  for (const Launch& earlier : new_turn ? current_ : previous_) {
+    if (earlier.queue != queue && execution_status(earlier.done) > CL_COMPLETE)
+      after.push_back(earlier.done.get());
+  }
+  Launch launch{queue, {}};
+  const cl_int status = enqueue(after, &launch.done.get());
+  if (status != CL_SUCCESS) return status;
+
+  if (new_turn) previous_ = std::exchange(current_, {});
+  items_ = items;
+  std::erase_if(current_, [&](const Launch& earlier) {
+    return earlier.queue == queue || execution_status(earlier.done) <= CL_COMPLETE;
+  });
+  current_.push_back(std::move(launch));
+  return status;
+}
+
+}  // namespace bifold::backend

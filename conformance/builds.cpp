@@ -198,6 +198,10 @@ TEST_CASE("[large] [own scratch] after warm_up the rehearsed calls build nothing
 
 TEST_CASE("warm_up runs every rehearsal and throws the first one's error") {
   CHECK(bf::available_device() == device());
+  {
+    const Setting mistyped{"BIFOLD_DEVICE", "no such device"};
+    CHECK_REFUSED(bf::NoDevice, "BIFOLD_DEVICE", bf::available_device());
+  }
   bf::warm_up(device());
   bool ran = false;
   CHECK_REFUSED(bf::OutOfMemory, "warm_up: cannot allocate",

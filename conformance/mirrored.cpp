@@ -8,9 +8,7 @@ namespace {
 template <class T>
 bf::MirroredVector<T> mirrored(const std::vector<T>& values,
                                const std::optional<bf::Device>& on = device()) {
-  bf::MirroredVector<T> vector{on, values.size()};
-  std::ranges::copy(values, vector.overwrite_host().begin());
-  return vector;
+  return {on, values};
 }
 
 auto contents(const bf::MirroredRange auto& range) {
@@ -27,7 +25,8 @@ void check_traffic(const bf::MirroredVector<T>& vector, std::size_t to_device,
 
 TEST_CASE("a mirrored vector moves only what is stale") {
   bf::Queue queue{device()};
-  bf::MirroredVector<i32> vector{6, 7};
+  bf::MirroredVector<i32> vector(6, 7);
+  check_bits(contents(bf::MirroredVector<i32>{6, 7}), {6, 7});
   CHECK(vector.device() == device());
   check_bits(contents(vector), {7, 7, 7, 7, 7, 7});
   check_traffic(vector, 0, 0);
@@ -48,52 +47,89 @@ TEST_CASE("a mirrored vector moves only what is stale") {
   check_traffic(vector, 6, 6);
 }
 
-// The model has a flag for each element and side.
+/// A mirrored vector as plainly as can be: a flag for each element and side.
+struct MirrorModel {
+  std::vector<u32> values;
+  std::array<std::vector<bool>, 2> stale;
+  std::array<std::size_t, 2> moved{};
+
+  void resize(std::size_t size, u32 value) {
+    values.resize(size, value);
+    stale[0].resize(size, false);
+    stale[1].resize(size, true);
+  }
+
+  std::span<u32> access(std::size_t offset, std::size_t count, std::size_t side, bool reads,
+                        bool writes) {
+    for (std::size_t i = offset; i < offset + count; ++i) {
+      moved.at(side) += reads && stale.at(side)[i] ? 1U : 0U;
+      stale.at(side)[i] = false;
+      if (writes) stale.at(1 - side)[i] = true;
+    }
+    return std::span{values}.subspan(offset, count);
+  }
+};
+
+void access_at_random(std::mt19937& random, bf::Queue& queue, bf::MirroredVector<u32>& vector,
+                      MirrorModel& model) {
+  const std::size_t offset = random() % (vector.size() + 1);
+  const bf::MirroredPart<u32> part = vector.part(offset, random() % (vector.size() - offset + 1));
+  const std::size_t side = random() % 2;
+  const bool reads = random() % 3 != 0;
+  const bool writes = !reads || random() % 2 == 0;
+  const std::span expected = model.access(offset, part.size(), side, reads, writes);
+  if (!writes) {
+    check_bits(side == 0 ? contents(part) : bf::to_host(queue, part.read_device(queue)),
+               {expected.begin(), expected.end()});
+  } else if (!reads) {
+    const auto value = static_cast<u32>(random());
+    std::ranges::fill(expected, value);
+    if (side == 0) std::ranges::fill(part.overwrite_host(), value);
+    if (side == 1) bf::fill(queue, part.overwrite_device(queue), value);
+  } else {
+    std::partial_sum(expected.begin(), expected.end(), expected.begin());
+    if (side == 0) bf::host::inclusive_scan(part.read_host(), part.write_host());
+    if (side == 1) bf::inclusive_scan(queue, part.read_device(queue), part.write_device(queue));
+  }
+}
+
 TEST_CASE("random accesses and resizes from two queues match a model") {
   for (const std::size_t largest : sizes({40, 50'000})) {
     std::array queues{bf::Queue{device()}, bf::Queue{device()}};
     bf::MirroredVector<u32> vector{device(), 0};
-    std::vector<u32> model;
-    std::array<std::vector<bool>, 2> stale;
-    std::array<std::size_t, 2> moved{};
+    MirrorModel model;
     std::mt19937 random{5};
     for (u32 step = 1; step < 400; ++step) {
       if (step % 16 == 1) {
         model.resize(random() % largest, step);
-        stale[0].resize(model.size(), false);
-        stale[1].resize(model.size(), true);
-        vector.resize(model.size(), step);
+        vector.resize(model.values.size(), step);
       }
-      const std::size_t offset = random() % (model.size() + 1);
-      const bf::MirroredPart<u32> part =
-          vector.part(offset, random() % (model.size() - offset + 1));
-      const std::span expected = std::span{model}.subspan(offset, part.size());
-      const std::size_t side = random() % 2;
-      const bool reads = random() % 3 != 0;
-      const bool writes = !reads || random() % 2 == 0;
-      for (std::size_t i = offset; i < offset + part.size(); ++i) {
-        moved.at(side) += reads && stale.at(side)[i] ? 1U : 0U;
-        stale.at(side)[i] = false;
-        if (writes) stale.at(1 - side)[i] = true;
-      }
-
-      bf::Queue& queue = queues.at(random() % 2);
-      if (!writes) {
-        check_bits(side == 0 ? contents(part) : bf::to_host(queue, part.read_device(queue)),
-                   {expected.begin(), expected.end()});
-      } else if (!reads) {
-        std::ranges::fill(expected, step);
-        if (side == 0) std::ranges::fill(part.overwrite_host(), step);
-        if (side == 1) bf::fill(queue, part.overwrite_device(queue), step);
-      } else {
-        std::partial_sum(expected.begin(), expected.end(), expected.begin());
-        if (side == 0) bf::host::inclusive_scan(part.read_host(), part.write_host());
-        if (side == 1) bf::inclusive_scan(queue, part.read_device(queue), part.write_device(queue));
-      }
+      access_at_random(random, queues.at(random() % 2), vector, model);
     }
-    check_traffic(vector, moved[1], moved[0]);
-    check_bits(contents(vector), model);
+    check_traffic(vector, model.moved[1], model.moved[0]);
+    check_bits(contents(vector), model.values);
   }
+}
+
+TEST_CASE("[large] two queues write disjoint parts of one vector") {
+  bf::Queue busy{device()};
+  bf::Queue other{device()};
+  bf::MirroredVector<i32> vector = mirrored<i32>({5, 5});
+  const bf::Span<i32> low = vector.part(0, 1).write_device(busy);
+  const bf::Span<i32> high = vector.part(1).write_device(other);
+  keep_busy(busy);
+  bf::fill(busy, low, 0);
+  bf::fill(other, high, -1);
+  check_bits(contents(vector), {0, -1});
+}
+
+TEST_CASE("a vector that grows by one fits where an exact copy does") {
+  bf::Queue queue{device()};
+  bf::MirroredVector<u8> vector{device(), 10'000, 1};
+  static_cast<void>(vector.read_device(queue));
+  const Squeeze squeeze{11'000};
+  vector.resize(10'001, 2);
+  check_bits(bf::to_host(queue, vector.read_device(queue).subspan(9999)), {1, 2});
 }
 
 TEST_CASE("[large] a mirrored vector orders its sides and its queues") {
@@ -140,6 +176,8 @@ TEST_CASE("reading a mirrored vector throws its queue's fault") {
   bf::Program{device(), "KERNEL void k(GLOBAL i32* x, Fault f) { *x = 4; raise_fault(f, 0); }"}
       .kernel<bf::Span<i32>, bf::Fault>("k")(queue, bf::Range{1}.in_groups_of(1),
                                              vector.write_device(queue), {"bad"});
+  bf::Queue reader{device()};
+  static_cast<void>(vector.read_device(reader));
   CHECK_REFUSED(bf::KernelFault, "k: bad", vector.read_host());
   check_bits(contents(vector), {4});
 }

@@ -12,10 +12,12 @@
 
 namespace bifold::detail {
 
-Allocation::Allocation(std::shared_ptr<DeviceState> device, const Timeline& timeline,
-                       std::size_t bytes)
+Allocation::Allocation(std::shared_ptr<DeviceState> device,
+                       const std::shared_ptr<Timeline>& timeline, std::size_t bytes)
     : device_{std::move(device)},
-      block_{device_->pool().take(device_->context(), timeline, bytes)} {
+      block_{device_->pool().take(device_->context(), *timeline, bytes)} {
+  // All that are left are on this stream, and so come before whatever it gets next.
+  if (block_.uses.size() > 1) block_.uses = {{timeline, timeline->now()}};
   if (!block_.uses.empty()) last_owner_ = block_.uses.front();
 }
 
@@ -39,7 +41,7 @@ void Allocation::begin_use(const std::shared_ptr<Timeline>& timeline) {
   }
   // A long-lived buffer must not collect every short-lived queue that ever touched it.
   std::erase_if(block_.uses, [&](const Use& use) {
-    return use.timeline->shares_stream_with(*timeline) || use.timeline->is_over();
+    return use.timeline->is_succeeded_by(*timeline) || use.timeline->is_over();
   });
   block_.uses.push_back({timeline, 0});
 }
@@ -60,7 +62,7 @@ void Allocation::expose_to(const std::shared_ptr<Timeline>& timeline) {
 std::shared_ptr<Allocation> allocate(Queue& queue, std::size_t bytes) {
   const QueueState& state = Access::state(queue);
   if (bytes == 0) return nullptr;
-  return std::make_shared<Allocation>(Access::shared_state(state.device()), *state.timeline(),
+  return std::make_shared<Allocation>(Access::shared_state(state.device()), state.timeline(),
                                       bytes);
 }
 

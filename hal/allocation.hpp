@@ -17,7 +17,8 @@ namespace bifold::detail {
 /// so that the pool never hands it out too early.
 class Allocation : public std::enable_shared_from_this<Allocation> {
  public:
-  Allocation(std::shared_ptr<DeviceState> device, const Timeline& timeline, std::size_t bytes);
+  Allocation(std::shared_ptr<DeviceState> device, const std::shared_ptr<Timeline>& timeline,
+             std::size_t bytes);
   Allocation(std::shared_ptr<DeviceState> device, backend::Handle<backend::Memory> adopted);
   Allocation(const Allocation&) = delete;
   Allocation& operator=(const Allocation&) = delete;

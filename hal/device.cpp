@@ -91,13 +91,14 @@ Device default_device() {
 }
 
 std::optional<Device> available_device() {
+  if (registry().devices.empty()) return std::nullopt;
+  Device device = default_device();
   try {
-    const Device device = default_device();
     Access::state(device).wake();
-    return device;
   } catch (const Error&) {
     return std::nullopt;
   }
+  return device;
 }
 
 }  // namespace bifold

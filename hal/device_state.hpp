@@ -46,6 +46,10 @@ class DeviceState {
     awake_ = true;
   }
 
+  /// For an adopted context: tells caches that hold this device to let it go.
+  void disown() noexcept { disowned_ = true; }
+  [[nodiscard]] bool is_disowned() const noexcept { return disowned_; }
+
   [[nodiscard]] BuildCounts build_counts() const noexcept { return {compiled_, loaded_}; }
   void count_compiled() noexcept { ++compiled_; }
   void count_loaded() noexcept { ++loaded_; }
@@ -57,6 +61,7 @@ class DeviceState {
   Pool pool_;
   BuiltinCache builtins_;
   std::atomic<bool> awake_ = false;
+  std::atomic<bool> disowned_ = false;
   std::atomic<std::size_t> compiled_ = 0;
   std::atomic<std::size_t> loaded_ = 0;
 };

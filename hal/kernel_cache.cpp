@@ -36,7 +36,7 @@ std::uint64_t size_from_environment() {
 std::optional<fs::path> folder_from_environment() {
   const std::string chosen = environment("BIFOLD_CACHE");
   if (lower_case(chosen) == "off" || chosen == "0") return std::nullopt;
-  if (!chosen.empty()) return chosen;
+  if (!chosen.empty()) return fs::path{chosen};
   const fs::path caches = environment("XDG_CACHE_HOME");
   if (caches.is_absolute()) return caches / "bifold";
   const fs::path home = environment("HOME");

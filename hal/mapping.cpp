@@ -1,6 +1,7 @@
 #include <bifold/mapping.hpp>
 
 #include "hal/checks.hpp"
+#include "hal/device_state.hpp"
 #include "hal/queue_state.hpp"
 
 namespace bifold::detail {
@@ -9,7 +10,8 @@ class MappingState {
  public:
   MappingState(QueueState& queue, const Region& region, Intent intent)
       : allocation_{region.allocation->shared_from_this()},
-        stream_{queue.timeline()->stream_handle()},
+        context_{Access::state(queue.device()).context()},
+        timeline_{queue.timeline()},
         address_{address_of(region)},
         intent_{intent} {
     queue.submit({region}, [&](backend::Stream& stream) {
@@ -31,12 +33,15 @@ class MappingState {
   void end() {
     if (host_.empty()) return;
     allocation_->set_mapped(false);
-    backend::unmap(*stream_, address_, std::exchange(host_, {}), intent_);
+    const auto spare = timeline_->has_ended() ? backend::make_stream(context_, false) : nullptr;
+    backend::unmap(spare ? *spare : timeline_->stream(), address_, std::exchange(host_, {}),
+                   intent_);
   }
 
  private:
   std::shared_ptr<Allocation> allocation_;
-  backend::Handle<backend::Stream> stream_;  // it may outlive its queue
+  backend::Handle<backend::Context> context_;
+  std::shared_ptr<Timeline> timeline_;
   backend::Address address_;
   Intent intent_;
   std::span<std::byte> host_;

@@ -21,6 +21,17 @@ void repeat(std::span<const std::byte> value, std::span<std::byte> into) {
   }
 }
 
+// Half as much again if that can be had, so that growing in small steps is not quadratic.
+template <class Allocate>
+auto with_room_to_grow(std::size_t size, std::size_t capacity, const Allocate& allocate) {
+  try {
+    if (const std::size_t roomy = capacity + (capacity / 2); roomy > size)
+      return std::pair{allocate(roomy), roomy};
+  } catch (const OutOfMemory&) {  // NOLINT(bugprone-empty-catch): the exact size may still fit
+  }
+  return std::pair{allocate(size), size};
+}
+
 }  // namespace
 
 Mirror::~Mirror() {
@@ -80,7 +91,8 @@ Region Mirror::prepare_device(std::string_view call, Queue& queue, Interval elem
   check.on_device("the vector", Access::state(*device_));
   check.on_device({"the vector", on_device({0, device_capacity_})});
 
-  order_after_other_queues(queue, intent);
+  order_after_other_queues(queue);
+  if (intent != Intent::read) last_writer_ = Access::shared_state(queue);
   if (size_ > device_capacity_) grow_on_device(call, queue);
   if (intent == Intent::overwrite) return on_device(elements);
   for (const Interval stale : stale_on_device_.within(elements)) {
@@ -112,11 +124,12 @@ Region Mirror::on_device(Interval elements) const noexcept {
 
 void Mirror::grow_on_host(std::size_t size) {
   const Checks check{"MirroredVector"};
-  const std::size_t capacity = std::max(size, host_capacity_ + (host_capacity_ / 2));
-  const std::size_t bytes = check.bytes_in(capacity, element_size_);
-  std::shared_ptr<std::byte> larger = check.naming_the_call([&] {
-    return device_ && bytes >= pinned_from_bytes ? allocate_pinned(*device_, bytes, 1)
-                                                 : allocate_pageable(bytes);
+  auto [larger, capacity] = with_room_to_grow(size, host_capacity_, [&](std::size_t count) {
+    const std::size_t bytes = check.bytes_in(count, element_size_);
+    return check.naming_the_call([&] {
+      return device_ && bytes >= pinned_from_bytes ? allocate_pinned(*device_, bytes, 1)
+                                                   : allocate_pageable(bytes);
+    });
   });
   std::ranges::copy(on_host({0, size_}), larger.get());
   host_memory_ = std::move(larger);
@@ -124,31 +137,32 @@ void Mirror::grow_on_host(std::size_t size) {
 }
 
 void Mirror::grow_on_device(std::string_view call, Queue& queue) {
-  const std::size_t capacity =
-      std::max(size_, std::min(host_capacity_, device_capacity_ + (device_capacity_ / 2)));
-  std::shared_ptr<Allocation> larger = allocate(call, queue, capacity, element_size_);
+  auto [larger, capacity] = with_room_to_grow(size_, device_capacity_, [&](std::size_t count) {
+    return allocate(call, queue, count, element_size_);
+  });
   copy(queue, on_device({0, device_capacity_}), {larger.get(), 0, device_capacity_, element_size_});
   device_memory_ = std::move(larger);
   device_capacity_ = capacity;
 }
 
-void Mirror::order_after_other_queues(Queue& queue, Intent intent) {
+// A queue stays listed while it lives: it may not yet have used the span that it was given.
+void Mirror::order_after_other_queues(Queue& queue) {
   const std::shared_ptr<Timeline>& timeline = Access::state(queue).timeline();
   std::erase_if(users_, [&](const auto& user) {
-    return user->shares_stream_with(*timeline) || user->is_over();
+    return user == timeline || user->is_succeeded_by(*timeline) || user->is_over();
   });
-  for (const std::shared_ptr<Timeline>& user : users_)
-    user->hold_back(timeline->stream(), user->now());
-  if (intent != Intent::read) users_.clear();
+  for (const std::shared_ptr<Timeline>& user : users_) {
+    if (!user->shares_stream_with(*timeline)) user->hold_back(timeline->stream(), user->now());
+  }
   users_.push_back(timeline);
-  last_queue_ = Access::shared_state(queue);
 }
 
 void Mirror::fetch(std::span<const Interval> stale) {
   if (stale.empty() || !device_) return;
-  std::shared_ptr<QueueState> last = last_queue_.lock();
+  std::shared_ptr<QueueState> last = last_writer_.lock();
   Queue queue = last ? Access::queue(std::move(last)) : Queue{*device_};
-  order_after_other_queues(queue, Intent::read);
+  Checks{"MirroredVector", queue}.on_device({"the vector", on_device(stale.front())});
+  order_after_other_queues(queue);
   for (const Interval each : stale.subspan(1))
     download_async(queue, on_device(each), on_host(each));
   download(queue, on_device(stale.front()), on_host(stale.front()));

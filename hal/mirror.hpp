@@ -49,7 +49,7 @@ class Mirror {
   [[nodiscard]] Region on_device(Interval elements) const noexcept;
   void grow_on_host(std::size_t size);
   void grow_on_device(std::string_view call, Queue& queue);
-  void order_after_other_queues(Queue& queue, Intent intent);
+  void order_after_other_queues(Queue& queue);
   void fetch(std::span<const Interval> stale);
 
   std::optional<Device> device_;
@@ -65,8 +65,8 @@ class Mirror {
   std::shared_ptr<Allocation> device_memory_;
   std::size_t device_capacity_ = 0;
   IntervalSet stale_on_device_;
-  std::weak_ptr<QueueState> last_queue_;
-  std::vector<std::shared_ptr<Timeline>> users_;  // the last to write, and those that read since
+  std::weak_ptr<QueueState> last_writer_;
+  std::vector<std::shared_ptr<Timeline>> users_;
 
   Traffic traffic_;
 };

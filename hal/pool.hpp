@@ -25,7 +25,7 @@ class Pool {
  public:
   explicit Pool(const DeviceInfo& device) : device_{&device} {}
 
-  /// A block that work on `timeline` may use at once. It lists at most one use, on the same stream.
+  /// A block that work on `timeline` may use at once. Any use that it lists is on the same stream.
   /// Throws OutOfMemory.
   Block take(const backend::Handle<backend::Context>& context, const Timeline& timeline,
              std::size_t bytes);

@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "hal/access.hpp"
+#include "hal/device_state.hpp"
 #include "hal/program_binary.hpp"
 #include "hal/text.hpp"
 
@@ -19,13 +19,10 @@ class detail::FamilyState {
       : texts_{encode_program({{}, {}, source, options, {}})} {}
 
   Program program(const Device& device, const Type& element) {
-    std::unique_lock finding{mutex_};
-    Slot& slot = slots_[{&Access::state(device), type_name(element)}];
-    finding.unlock();
-
-    const std::scoped_lock building{slot.building};
-    if (!slot.program) slot.program = build(device, element);
-    return *slot.program;
+    const std::shared_ptr<Slot> slot = slot_for(device, element);
+    const std::scoped_lock building{slot->building};
+    if (!slot->program) slot->program = build(device, element);
+    return *slot->program;
   }
 
  private:
@@ -33,6 +30,17 @@ class detail::FamilyState {
     std::mutex building;
     std::optional<Program> program;
   };
+
+  std::shared_ptr<Slot> slot_for(const Device& device, const Type& element) {
+    const std::shared_ptr<DeviceState>& state = Access::shared_state(device);
+    const std::scoped_lock lock{mutex_};
+    std::erase_if(slots_, [&](const auto& entry) {
+      return entry.first.first != state && entry.first.first->is_disowned();
+    });
+    std::shared_ptr<Slot>& slot = slots_[{state, type_name(element)}];
+    if (!slot) slot = std::make_shared<Slot>();
+    return slot;
+  }
 
   [[nodiscard]] Program build(const Device& device, const Type& element) const {
     const bool complex = element.kind == Kind::complex;
@@ -52,7 +60,7 @@ class detail::FamilyState {
 
   std::string texts_;
   std::mutex mutex_;
-  std::map<std::pair<const DeviceState*, std::string>, Slot> slots_;
+  std::map<std::pair<std::shared_ptr<DeviceState>, std::string>, std::shared_ptr<Slot>> slots_;
 };
 
 ProgramFamily::ProgramFamily(const Source& source, const ProgramOptions& options)

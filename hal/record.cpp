@@ -5,15 +5,15 @@
 namespace bifold::detail {
 namespace {
 
-constexpr std::size_t number_bytes = 8;
+constexpr std::size_t number_width = 8;
 
 void put_number(std::string& record, std::uint64_t number) {
-  for (std::size_t i = 0; i < number_bytes; ++i) record += static_cast<char>(number >> (8 * i));
+  for (std::size_t i = 0; i < number_width; ++i) record += static_cast<char>(number >> (8 * i));
 }
 
 std::uint64_t number_at(std::string_view bytes) {
   std::uint64_t number = 0;
-  for (std::size_t i = 0; i < number_bytes; ++i) {
+  for (std::size_t i = 0; i < number_width; ++i) {
     number |= std::uint64_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
   }
   return number;
@@ -39,15 +39,15 @@ std::string seal(std::string_view heading, std::span<const std::string_view> fie
 
 std::optional<std::vector<std::string_view>> unseal(std::string_view heading,
                                                     std::string_view record) {
-  if (!record.starts_with(heading) || record.size() < heading.size() + number_bytes) return {};
-  std::string_view rest = record.substr(0, record.size() - number_bytes);
+  if (!record.starts_with(heading) || record.size() < heading.size() + number_width) return {};
+  std::string_view rest = record.substr(0, record.size() - number_width);
   if (fingerprint(rest) != number_at(record.substr(rest.size()))) return {};
 
   std::vector<std::string_view> fields;
   for (rest.remove_prefix(heading.size()); !rest.empty();) {
-    if (rest.size() < number_bytes || number_at(rest) > rest.size() - number_bytes) return {};
-    fields.push_back(rest.substr(number_bytes, number_at(rest)));
-    rest.remove_prefix(number_bytes + fields.back().size());
+    if (rest.size() < number_width || number_at(rest) > rest.size() - number_width) return {};
+    fields.push_back(rest.substr(number_width, number_at(rest)));
+    rest.remove_prefix(number_width + fields.back().size());
   }
   return fields;
 }

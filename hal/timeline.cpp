@@ -9,6 +9,7 @@ void Timeline::finish() {
 }
 
 void Timeline::close() {
+  ended_ = true;
   backend::finish(*stream_);
   note_passed(end_of_time);
 }
@@ -16,6 +17,7 @@ void Timeline::close() {
 void Timeline::let_go() {
   const std::scoped_lock lock{mutex_};
   const backend::Handle<backend::Stream> stream = std::exchange(stream_, nullptr);
+  ended_ = true;
   marked_ = end_of_time;
   marker_.reset();
   try {
@@ -27,9 +29,9 @@ void Timeline::let_go() {
 }
 
 bool Timeline::is_over() {
-  if (known_past(end_of_time)) return true;
+  if (!ended_) return false;
   const std::scoped_lock lock{mutex_};
-  if (!stream_) poll();
+  poll();
   return known_past(end_of_time);
 }
 

@@ -21,11 +21,8 @@ class Timeline {
   explicit Timeline(backend::Handle<backend::Stream> stream)
       : stream_{std::move(stream)}, identity_{backend::identity(*stream_)} {}
 
-  // These three are for the thread that has the queue.
+  // These two are for the thread that has the queue.
   [[nodiscard]] backend::Stream& stream() const noexcept { return *stream_; }
-  [[nodiscard]] const backend::Handle<backend::Stream>& stream_handle() const noexcept {
-    return stream_;
-  }
   void finish();
 
   /// Each adoption of a stream has a timeline of its own, but their work is in one order.
@@ -43,7 +40,15 @@ class Timeline {
   /// answers all later questions.
   void let_go();
 
-  /// Whether it will get no more work, and has done all that it had.
+  /// Whether it will get no more work.
+  [[nodiscard]] bool has_ended() const noexcept { return ended_; }
+
+  /// Whether `later`'s work from now on comes after all of this one's.
+  [[nodiscard]] bool is_succeeded_by(const Timeline& later) const noexcept {
+    return ended_ && shares_stream_with(later);
+  }
+
+  /// Whether it has ended, and has done all that it had.
   [[nodiscard]] bool is_over();
 
   /// True if a wait or an earlier poll has already shown it. Never calls the driver.
@@ -69,6 +74,7 @@ class Timeline {
   std::uint64_t identity_;
   std::atomic<Period> current_{1};
   std::atomic<Period> passed_{0};
+  std::atomic<bool> ended_ = false;
   std::mutex mutex_;
   backend::Handle<backend::Marker> marker_;
   Period marked_ = 0;

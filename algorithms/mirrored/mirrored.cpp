@@ -55,6 +55,7 @@ class Dispatch {
   template <class Job>
   void run_on_device(Queue& queue, const Job& job) const {
     std::vector<Region> regions;
+    regions.reserve(operands_.size());
     for (const auto& [range, intent] : operands_) {
       regions.push_back(range.count == 0 ? Region{}
                                          : range.mirror->prepare_device(

@@ -58,7 +58,7 @@ bool is_inside_a_plug_in() {
 void finish_before_exit(const Handle<Stream>& stream) {
   static const bool plug_in = is_inside_a_plug_in();
   if (plug_in || thread_has_ended) return;
-  thread_local AtThreadEnd guard;
+  static thread_local AtThreadEnd guard;
   guard.add(stream);
 }
 

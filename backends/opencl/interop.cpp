@@ -126,7 +126,12 @@ bifold::detail::Adopted detail::adopt_memory(const Queue& queue, NativeSpan span
 void release_context(cl_context context) {
   auto& adopted = bifold::detail::until_exit<AdoptedDevices>();
   const std::scoped_lock lock{adopted.mutex};
-  std::erase_if(adopted.devices, [&](const auto& entry) { return entry.first.first == context; });
+  std::erase_if(adopted.devices, [&](const auto& entry) {
+    if (entry.first.first != context) return false;
+    Access::state(entry.second).disown();
+    entry.second.release_cached_memory();
+    return true;
+  });
 }
 
 }  // namespace bifold::opencl

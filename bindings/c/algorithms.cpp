@@ -29,13 +29,20 @@ void scan_any(bool inclusive, bifold_queue* queue, const bifold_span& input,
   std::visit(typed, any_span(input, "input"));
 }
 
-SortOptions sort_options(bifold_order order, int begin_bit, int end_bit) {
+void sort_any(bifold_queue* queue, const bifold_span& keys, const bifold_span* values,
+              bifold_order order, int begin_bit = 0, std::optional<int> end_bit = {}) {
   if (order != BIFOLD_ASCENDING && order != BIFOLD_DESCENDING) {
     throw InvalidArgument{
         detail::cat("the order is ", order, "; use BIFOLD_ASCENDING or BIFOLD_DESCENDING")};
   }
-  return {static_cast<Order>(order), begin_bit,
-          end_bit == BIFOLD_KEY_WIDTH ? std::nullopt : std::optional{end_bit}};
+  const SortOptions options{static_cast<Order>(order), begin_bit, end_bit};
+  if (values == nullptr) {
+    std::visit([&](const auto& typed) { sort(queue_of(queue), typed, options); },
+               any_span(keys, "keys"));
+  } else {
+    std::visit([&](const auto&... typed) { sort_by_key(queue_of(queue), typed..., options); },
+               any_span(keys, "keys"), any_span(*values, "values"));
+  }
 }
 
 }  // namespace
@@ -63,21 +70,18 @@ bifold_status bifold_reduce(bifold_queue* queue, bifold_span input, bifold_span 
   return guarded(__func__, [&] { std::visit(typed, any_span(input, "input")); });
 }
 
-bifold_status bifold_sort(bifold_queue* queue, bifold_span keys, bifold_order order, int begin_bit,
-                          int end_bit) {
-  const auto typed = [&](const auto& typed_keys) {
-    sort(queue_of(queue), typed_keys, sort_options(order, begin_bit, end_bit));
-  };
-  return guarded(__func__, [&] { std::visit(typed, any_span(keys, "keys")); });
+bifold_status bifold_sort(bifold_queue* queue, bifold_span keys, bifold_order order) {
+  return guarded(__func__, [&] { sort_any(queue, keys, nullptr, order); });
 }
 
 bifold_status bifold_sort_by_key(bifold_queue* queue, bifold_span keys, bifold_span values,
-                                 bifold_order order, int begin_bit, int end_bit) {
-  const auto typed = [&](const auto& typed_keys, const auto& typed_values) {
-    sort_by_key(queue_of(queue), typed_keys, typed_values, sort_options(order, begin_bit, end_bit));
-  };
-  return guarded(__func__,
-                 [&] { std::visit(typed, any_span(keys, "keys"), any_span(values, "values")); });
+                                 bifold_order order) {
+  return guarded(__func__, [&] { sort_any(queue, keys, &values, order); });
+}
+
+bifold_status bifold_sort_by_bits(bifold_queue* queue, bifold_span keys, const bifold_span* values,
+                                  bifold_order order, int begin_bit, int end_bit) {
+  return guarded(__func__, [&] { sort_any(queue, keys, values, order, begin_bit, end_bit); });
 }
 
 }  // extern "C"

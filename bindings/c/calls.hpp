@@ -19,6 +19,7 @@
 
 struct bifold_device {
   bifold::Device device;
+  bifold_device_info info;
 };
 
 struct bifold_queue {
@@ -59,7 +60,10 @@ inline Queue& queue_of(bifold_queue* queue) { return required(queue, "queue").qu
 
 inline AnySpan any_span(const bifold_span& span, std::string_view name) {
   return std::visit(
-      [&](const auto& all) -> AnySpan { return all.subspan(span.offset, span.count); },
+      [&](const auto& all) -> AnySpan {
+        detail::check_part(name, all.size(), span.offset, span.count);
+        return all.subspan(span.offset, span.count);
+      },
       required(span.buffer, detail::cat("the buffer of ", name)).elements);
 }
 

@@ -76,21 +76,19 @@ bifold_status bifold_device_count(size_t* count) {
 bifold_status bifold_device_create(const char* choice, bifold_device** device) {
   return guarded(__func__, [&] {
     bifold_device*& made = required(device, "device");
-    made = new bifold_device{choice == nullptr ? default_device() : find_device(choice)};
+    const Device found =
+        choice == nullptr || *choice == '\0' ? default_device() : find_device(choice);
+    const DeviceInfo& info = found.info();
+    made = new bifold_device{
+        found,
+        {info.name.c_str(), info.platform.c_str(), info.index, info.memory_bytes,
+         info.max_allocation_bytes, info.compute_units, static_cast<bifold_device_kind>(info.kind),
+         info.fp64 ? 1 : 0, info.strict_arithmetic ? 1 : 0}};
   });
 }
 
-bifold_status bifold_device_get_info(const bifold_device* device, bifold_device_info* info) {
-  return guarded(__func__, [&] {
-    const DeviceInfo& own = required(device, "device").device.info();
-    required(info, "info") = {own.name.c_str(),
-                              own.platform.c_str(),
-                              own.memory_bytes,
-                              own.max_allocation_bytes,
-                              static_cast<bifold_device_kind>(own.kind),
-                              own.fp64 ? 1 : 0,
-                              own.strict_arithmetic ? 1 : 0};
-  });
+const bifold_device_info* bifold_device_get_info(const bifold_device* device) {
+  return device == nullptr ? nullptr : &device->info;
 }
 
 void bifold_device_destroy(bifold_device* device) { delete device; }

@@ -60,14 +60,17 @@ static void sorts(bifold_queue* queue) {
   const bifold_span value_span = make(queue, BIFOLD_I64, 4);
   SUCCEEDS(bifold_upload_f32(queue, keys, key_span));
   SUCCEEDS(bifold_upload_i64(queue, values, value_span));
-  SUCCEEDS(bifold_sort_by_key(queue, key_span, value_span, BIFOLD_DESCENDING, 0, BIFOLD_KEY_WIDTH));
+  SUCCEEDS(bifold_sort_by_key(queue, key_span, value_span, BIFOLD_DESCENDING));
   SUCCEEDS(bifold_download_i64(queue, value_span, values));
   EXPECT(values[0] == 1 && values[1] == 3 && values[2] == 0 && values[3] == 2);
 
-  SUCCEEDS(bifold_sort(queue, value_span, BIFOLD_ASCENDING, 1, 2));
+  SUCCEEDS(bifold_sort_by_bits(queue, value_span, NULL, BIFOLD_ASCENDING, 1, 2));
   SUCCEEDS(bifold_copy(queue, part(value_span, 2, 1), part(value_span, 3, 1)));
   SUCCEEDS(bifold_download_i64(queue, value_span, values));
   EXPECT(values[0] == 1 && values[1] == 0 && values[2] == 3 && values[3] == 3);
+  SUCCEEDS(bifold_sort(queue, key_span, BIFOLD_ASCENDING));
+  SUCCEEDS(bifold_download_f32(queue, key_span, keys));
+  EXPECT(keys[1] == 1 && keys[2] == 2);
   bifold_buffer_destroy(key_span.buffer);
   bifold_buffer_destroy(value_span.buffer);
 }
@@ -88,10 +91,11 @@ static void refuses(bifold_queue* queue) {
   FAILS(refused, "bifold_queue_finish: queue is null", bifold_queue_finish(NULL));
   FAILS(refused, "from is null", bifold_upload_i32(queue, NULL, four));
   FAILS(refused, "the buffer of keys is null",
-        bifold_sort(queue, bifold_buffer_span(NULL), BIFOLD_ASCENDING, 0, 1));
+        bifold_sort(queue, bifold_buffer_span(NULL), BIFOLD_ASCENDING));
   FAILS(refused, "to holds i32, not f32", bifold_upload_f32(queue, &one, part(four, 0, 1)));
-  FAILS(refused, "at offset 3", bifold_sort(queue, part(four, 3, 2), BIFOLD_ASCENDING, 0, 1));
-  FAILS(refused, "the order is 2", bifold_sort(queue, four, 2, 0, 1));
+  FAILS(refused, "keys: asked for 2 elements at offset 3",
+        bifold_sort(queue, part(four, 3, 2), BIFOLD_ASCENDING));
+  FAILS(refused, "the order is 2", bifold_sort(queue, four, 2));
   FAILS(refused, "the operator is 3", bifold_inclusive_scan(queue, four, four, 3, NULL, NULL));
   SUCCEEDS(bifold_upload_i32(queue, NULL, part(four, 4, 0)));
   bifold_buffer_destroy(four.buffer);
@@ -102,7 +106,6 @@ int main(void) {
   size_t count = 0;
   bifold_device* device = NULL;
   bifold_queue* queue = NULL;
-  bifold_device_info info = {0};
   EXPECT(strcmp(bifold_last_message(), "") == 0);
   SUCCEEDS(bifold_device_count(&count));
   if (count == 0) {
@@ -111,8 +114,9 @@ int main(void) {
     return failures == 0 ? 77 : 1;
   }
 
-  SUCCEEDS(bifold_device_create(NULL, &device));
-  SUCCEEDS(bifold_device_get_info(device, &info));
+  SUCCEEDS(bifold_device_create("", &device));
+  if (device == NULL) return 1;
+  const bifold_device_info info = *bifold_device_get_info(device);
   printf("%s on %s\n", bifold_backend_name(), info.name);
   EXPECT(info.memory_bytes >= info.max_allocation_bytes && info.max_allocation_bytes > 0);
   SUCCEEDS(bifold_queue_create(device, &queue));

@@ -13,8 +13,9 @@ says ' 0 from the cache'
 digest=$(grep '^digest: ' <<<"$output")
 [[ ! -e home/.cache/bifold ]] || fail "the cache was written while off"
 
-for i in {1..8}; do "${solve[@]}" >"$i.log" 2>&1 & done
+for i in {1..8}; do ("${solve[@]}" || echo "exited $?") >"$i.log" 2>&1 & done
 wait
+if grep '^exited' ./*.log; then fail "a process failed"; fi
 for log in {1..8}.log; do grep -qx "$digest" "$log" || fail "$(<"$log")"; done
 [[ -z $(find home/.cache/bifold -name 'draft*') ]] || fail "a draft was left behind"
 [[ $(stat -c %a home/.cache/bifold) == 700 ]] || fail "others can reach the cache"

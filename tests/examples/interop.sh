@@ -10,4 +10,5 @@ if (($# > 1)); then
     -DCMAKE_CUDA_COMPILER="$CUDAToolkit_ROOT/bin/nvcc" -DCMAKE_CUDA_ARCHITECTURES="${ARCHITECTURES// /;}"
 fi
 output=$("$1" 2>&1) || [[ $output != *"device found"* ]] || skip "$output"
+exits 0 "$1"
 says '^4 distinct values, with a sum of 17 $'

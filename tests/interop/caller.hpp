@@ -3,6 +3,7 @@
 #include <bifold/bifold.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -22,8 +23,9 @@ class Caller {
   virtual void hold() = 0;
   virtual void release() = 0;
 
-  /// Enqueues a copy from a span of Bifold's to the start of the array.
-  virtual void copy_natively(bifold::Queue& queue, const bifold::Span<int>& from) = 0;
+  /// Takes a span's native form now. The result enqueues a copy of it to the start of the array.
+  virtual std::function<void()> native_copy(bifold::Queue& queue,
+                                            const bifold::Span<int>& from) = 0;
 
   /// The array, after the stream's work.
   virtual std::vector<int> read() = 0;

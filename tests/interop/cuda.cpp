@@ -41,10 +41,11 @@ class CudaCaller : public Caller {
     held_.notify_all();
   }
 
-  void copy_natively(bf::Queue& queue, const bf::Span<int>& from) override {
+  std::function<void()> native_copy(bf::Queue& queue, const bf::Span<int>& from) override {
     CHECK_EQ(bf::cuda::native_stream(queue), stream_);
-    must(cudaMemcpyAsync(array_, bf::cuda::device_pointer(queue, from), from.size_bytes(),
-                         cudaMemcpyDefault, stream_));
+    return [this, start = bf::cuda::device_pointer(queue, from), bytes = from.size_bytes()] {
+      must(cudaMemcpyAsync(array_, start, bytes, cudaMemcpyDefault, stream_));
+    };
   }
 
   std::vector<int> read() override {

@@ -79,16 +79,35 @@ TEST_CASE("a block with the caller's work pending goes to no other queue") {
   bf::fill(other, unused, 0);
   {
     bf::Queue queue = caller->adopt_queue();
-    bf::Buffer<int> source = bf::to_device(queue, std::vector{4, 5});
+    bf::Buffer<int> source{queue, 2};
+    const std::function copy = caller->native_copy(queue, source);
+    bf::Queue twin = caller->adopt_queue();
+    bf::upload(twin, std::vector{4, 5}, source);
+    twin = caller->adopt_queue();
     queue.finish();
     caller->hold();
-    caller->copy_natively(queue, source);
+    copy();
   }
   bf::Buffer<int> next{other, 2};
   bf::fill(other, next, 0);
   other.finish();
   caller->release();
   CHECK(caller->read() == std::vector{4, 5});
+}
+
+TEST_CASE("a mapping outlives an adopted queue and its stream") {
+  auto caller = make_caller({0});
+  bf::Queue other{caller->adopt_queue().device()};
+  bf::Buffer<int> data{other, 1};
+  bf::Mapping<int> mapped;
+  {
+    bf::Queue queue = caller->adopt_queue();
+    mapped = bf::map_overwrite(queue, data);
+  }
+  caller.reset();
+  mapped[0] = 3;
+  mapped.unmap();
+  CHECK_EQ(bf::to_host(other, data).front(), 3);
 }
 
 TEST_CASE("what an adopted queue wrote is there after the caller destroys its stream") {

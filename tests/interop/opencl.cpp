@@ -38,11 +38,12 @@ class OpenClCaller : public Caller {
   }
   void release() override { clSetUserEventStatus(gate.get(), CL_COMPLETE); }
 
-  void copy_natively(bf::Queue& queue, const bf::Span<int>& from) override {
+  std::function<void()> native_copy(bf::Queue& queue, const bf::Span<int>& from) override {
     CHECK_EQ(bf::opencl::native_queue(queue), stream.get());
-    const bf::opencl::NativeSpan native = bf::opencl::native_span(queue, from);
-    stream.enqueue_copy_buffer(compute::buffer{native.buffer}, array, native.offset_bytes, 0,
-                               from.size_bytes());
+    return [this, native = bf::opencl::native_span(queue, from), bytes = from.size_bytes()] {
+      stream.enqueue_copy_buffer(compute::buffer{native.buffer}, array, native.offset_bytes, 0,
+                                 bytes);
+    };
   }
 
   std::vector<int> read() override {
@@ -80,13 +81,16 @@ TEST_CASE("release_context gives back every reference to the caller's objects") 
   };
   static_cast<void>(caller.read());
   const auto before = references();
+  const bf::ProgramFamily family{"KERNEL void k(Real x) {}"};
   {
     bf::Queue queue = caller.adopt_queue();
     bf::sort(queue, caller.adopt_span(queue, 0, 2));
+    CHECK(family.program<float>(queue.device()).has_kernel("k"));
     queue.finish();
   }
   CHECK_GT(references().first, before.first);
   bf::opencl::release_context(caller.context.get());
+  CHECK(family.program<float>(bf::default_device()).has_kernel("k"));
 
   // A driver drops its own references a little after the work is done.
   for (int tries = 0; tries < 1000 && references() > before; ++tries)

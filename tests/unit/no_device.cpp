@@ -17,7 +17,7 @@ TEST_CASE("with no device a mirrored vector sorts and scans on the host") {
   REQUIRE_FALSE(available_device());
 
   std::optional<Queue> queue;
-  MirroredVector<float> vector{100'000, 1.0F};
+  MirroredVector<float> vector(100'000, 1.0F);
   vector.resize(100'001, -1.0F);
   CHECK_FALSE(vector.device());
   CHECK(sort(Site::either(queue), vector) == Side::host);

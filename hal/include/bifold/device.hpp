@@ -96,6 +96,7 @@ class BIFOLD_API Device {
 [[nodiscard]] BIFOLD_API Device default_device();
 
 /// The same, if there is one and its driver gives a queue. Otherwise nothing.
+/// Throws NoDevice only if there are devices and `BIFOLD_DEVICE` matches none.
 [[nodiscard]] BIFOLD_API std::optional<Device> available_device();
 
 }  // namespace bifold

@@ -5,8 +5,10 @@
 #include <bifold/queue.hpp>
 #include <bifold/span.hpp>
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <type_traits>
@@ -17,9 +19,11 @@ namespace bifold {
 /// A run of a MirroredVector's elements. It keeps them alive, and is cheap to copy.
 ///
 /// Each access brings one side up to date, moving only what is stale there. `write` and `overwrite`
-/// then make the other side stale; `overwrite` moves nothing, and its caller must set every
-/// element. What an access returns is good until the next access to those elements from the other
-/// side, or a resize. All throw InvalidArgument if the vector has shrunk below the part.
+/// then make the other side stale. `overwrite` moves nothing and gives up the contents at once, so
+/// its caller must set every element; for work in place, use `write`.
+///
+/// What an access returns is good until the next access to those elements from the other side or
+/// another queue, or a resize. All throw InvalidArgument if the vector has shrunk below the part.
 template <Storable T>
 class MirroredPart {
  public:
@@ -49,8 +53,8 @@ class MirroredPart {
     return part(offset, offset < size() ? size() - offset : 0);
   }
 
-  // Fetching stale elements is a waiting call on the queue of the last device access. Writing also
-  // waits for an upload that is under way.
+  // Fetching stale elements is a waiting call on the last queue that wrote to the vector, so no
+  // other thread may be using that one. Writing also waits for an upload that is under way.
 
   [[nodiscard]] std::span<const T> read_host() const { return on_host(detail::Intent::read); }
   [[nodiscard]] std::span<T> write_host() const
@@ -110,12 +114,21 @@ class MirroredVector {
 
   /// On `available_device()`, and so on the host alone if there is none.
   explicit MirroredVector(std::size_t size, const T& value = {})
-      : MirroredVector{available_device(), size, value} {}
+      : MirroredVector(available_device(), size, value) {}
+
+  /// The same, with these elements, as for `std::vector`.
+  MirroredVector(std::initializer_list<T> elements)
+      : MirroredVector(available_device(), elements) {}
 
   /// On that device, or with `std::nullopt` on the host alone.
   MirroredVector(const std::optional<Device>& device, std::size_t size, const T& value = {})
       : whole_{detail::make_mirror(device, sizeof(T))} {
     resize(size, value);
+  }
+
+  MirroredVector(const std::optional<Device>& device, std::span<const T> elements)
+      : MirroredVector(device, elements.size()) {
+    std::ranges::copy(elements, overwrite_host().begin());
   }
 
   /// Moving leaves the source as a default-constructed one.

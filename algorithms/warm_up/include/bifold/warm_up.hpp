@@ -27,7 +27,7 @@ BIFOLD_API Rehearsal sort_rehearsal(const Type& key, std::size_t value_size, std
 }  // namespace detail
 
 // Each of these runs its algorithm on a few zeros, and on `size` of them. So it builds the kernels
-// for all sizes up to that, and leaves the memory in the pool.
+// for all sizes up to that.
 
 /// For inclusive and exclusive scans.
 template <Number T>

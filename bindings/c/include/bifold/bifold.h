@@ -71,12 +71,14 @@ typedef union bifold_number {
   double f64;
 } bifold_number;
 
-/* The texts last as long as the device. */
+/* Later releases may add fields at the end. */
 typedef struct bifold_device_info {
   const char* name;
   const char* platform;
+  size_t index;
   size_t memory_bytes;
   size_t max_allocation_bytes;
+  size_t compute_units;
   bifold_device_kind kind;
   int fp64;
   int strict_arithmetic;
@@ -88,10 +90,11 @@ BIFOLD_API const char* bifold_backend_name(void);
 
 BIFOLD_API bifold_status bifold_device_count(size_t* count);
 
-/* `choice` is an index or part of a name, or null for the default device. */
+/* `choice` is an index or part of a name, or null or empty for the default device. */
 BIFOLD_API bifold_status bifold_device_create(const char* choice, bifold_device** device);
-BIFOLD_API bifold_status bifold_device_get_info(const bifold_device* device,
-                                                bifold_device_info* info);
+
+/* It lasts as long as the device. Null for null. */
+BIFOLD_API const bifold_device_info* bifold_device_get_info(const bifold_device* device);
 BIFOLD_API void bifold_device_destroy(bifold_device* device);
 
 BIFOLD_API bifold_status bifold_queue_create(const bifold_device* device, bifold_queue** queue);
@@ -136,13 +139,15 @@ BIFOLD_API bifold_status bifold_exclusive_scan(bifold_queue* queue, bifold_span 
 BIFOLD_API bifold_status bifold_reduce(bifold_queue* queue, bifold_span input, bifold_span result,
                                        bifold_op op, const bifold_number* initial);
 
-/* An `end_bit` of BIFOLD_KEY_WIDTH stands for the key's width. */
-enum { BIFOLD_KEY_WIDTH = -1 };
-BIFOLD_API bifold_status bifold_sort(bifold_queue* queue, bifold_span keys, bifold_order order,
-                                     int begin_bit, int end_bit);
+BIFOLD_API bifold_status bifold_sort(bifold_queue* queue, bifold_span keys, bifold_order order);
 BIFOLD_API bifold_status bifold_sort_by_key(bifold_queue* queue, bifold_span keys,
-                                            bifold_span values, bifold_order order, int begin_bit,
-                                            int end_bit);
+                                            bifold_span values, bifold_order order);
+
+/* Compares only the bits from `begin_bit` up to, but not including, `end_bit`. `values` may be
+ * null. */
+BIFOLD_API bifold_status bifold_sort_by_bits(bifold_queue* queue, bifold_span keys,
+                                             const bifold_span* values, bifold_order order,
+                                             int begin_bit, int end_bit);
 
 #ifdef __cplusplus
 }

@@ -32,8 +32,9 @@ struct NativeSpan {
 /// device have one `device()`, with its own pool and kernels.
 [[nodiscard]] BIFOLD_API Queue adopt_queue(cl_command_queue queue);
 
-/// Forgets an adopted context, which is otherwise retained until Bifold is unloaded. Its pool and
-/// kernels go with the last object that uses them.
+/// Forgets an adopted context, which is otherwise retained until Bifold is unloaded. It empties the
+/// pool, which may wait. The context goes with the last object that uses it; a ProgramFamily lets
+/// go at its next call for another device.
 BIFOLD_API void release_context(cl_context context);
 
 namespace detail {

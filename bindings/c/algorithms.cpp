@@ -47,7 +47,11 @@ void sort_any(bifold_queue* queue, const bifold_span& keys, const bifold_span* v
 
 }  // namespace
 
-extern "C" {
+}  // namespace bifold::c
+
+// Outside any namespace, or GCC would not export them.
+using namespace bifold;
+using namespace bifold::c;
 
 bifold_status bifold_inclusive_scan(bifold_queue* queue, bifold_span input, bifold_span output,
                                     bifold_op op, const bifold_number* initial,
@@ -83,6 +87,3 @@ bifold_status bifold_sort_by_bits(bifold_queue* queue, bifold_span keys, const b
                                   bifold_order order, int begin_bit, int end_bit) {
   return guarded(__func__, [&] { sort_any(queue, keys, values, order, begin_bit, end_bit); });
 }
-
-}  // extern "C"
-}  // namespace bifold::c

@@ -63,7 +63,11 @@ bifold_status report_exception(std::string_view function) noexcept try {
   return report(BIFOLD_OTHER_ERROR, function, "an unknown exception");
 }
 
-extern "C" {
+}  // namespace bifold::c
+
+// Outside any namespace, or GCC would not export them.
+using namespace bifold;
+using namespace bifold::c;
 
 const char* bifold_last_message() { return last_message.data(); }
 
@@ -149,6 +153,3 @@ bifold_status bifold_copy(bifold_queue* queue, bifold_span from, bifold_span to)
                any_span(from, "from"));
   });
 }
-
-}  // extern "C"
-}  // namespace bifold::c

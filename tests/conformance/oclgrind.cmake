@@ -15,5 +15,5 @@ add_oclgrind(layer portable 300 "--source-file-exclude=*scan.cpp,*reduce.cpp,*so
 string(JOIN "," primitives
   "sums scan in the documented order*<f32>" "scans work at any offset*<f64>"
   "a sum has the bits*<u32>" "random keys sort*<f32>" "values of any size*<3>>")
-add_oclgrind(portable portable 5000 "--test-case=${primitives}")
+add_oclgrind(portable portable 2500 "--test-case=${primitives}")
 add_oclgrind(cpu cpu 5000 "--test-case=${primitives}")

@@ -21,8 +21,8 @@ class detail::FamilyState {
   Program program(const Device& device, const Type& element) {
     const std::shared_ptr<Slot> slot = slot_for(device, element);
     const std::scoped_lock building{slot->building};
-    if (!slot->program) slot->program = build(device, element);
-    return *slot->program;
+    std::optional<Program>& kept = slot->program;
+    return kept ? *kept : kept.emplace(build(device, element));
   }
 
  private:

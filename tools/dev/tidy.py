@@ -39,8 +39,12 @@ def batches_of(builds):
 def tidy(database, files):
     """Gives the findings, or "" if there are none."""
     included = [f"--extra-arg=-include{file}" for file in files[:-1]]
+    # On Boost.Compute's templates, this one check takes more time than all the others.
+    uses_boost = any("boost/compute" in file.read_text() for file in files)
+    skipped = ["--checks=-performance-unnecessary-value-param"] if uses_boost else []
     # Warnings are the build's job; here they would see one file's names from another.
-    command = ["clang-tidy-19", "--quiet", "-p", database, "--extra-arg=-w", *included, files[-1]]
+    options = ["--quiet", "-p", database, "--extra-arg=-w", *skipped, *included]
+    command = ["clang-tidy-19", *options, files[-1]]
     done = subprocess.run(command, capture_output=True, text=True)
     if included and "[clang-diagnostic-error]" in done.stdout:
         error = re.search(r".*\[clang-diagnostic-error\]", done.stdout)[0]

@@ -4,10 +4,11 @@ if(NOT found)
 endif()
 
 add_executable(bifold-conformance
-  main.cpp digest.cpp harness.cpp options.cpp
-  builds.cpp devices.cpp dialect.cpp families.cpp faults.cpp groups.cpp host.cpp launches.cpp
-  math.cpp memory.cpp mirrored.cpp programs.cpp queues.cpp reduce.cpp resources.cpp scan.cpp
-  sort.cpp transfers.cpp)
+  main.cpp digest.cpp harness.cpp layouts.cpp options.cpp
+  builds.cpp by_key.cpp counted.cpp devices.cpp dialect.cpp expressions.cpp families.cpp faults.cpp
+  groups.cpp histogram.cpp host.cpp indexing.cpp launches.cpp math.cpp memory.cpp mirrored.cpp
+  operators.cpp products.cpp programs.cpp queues.cpp reduce.cpp resources.cpp scan.cpp segments.cpp
+  select.cpp sort.cpp transfers.cpp)
 bifold_program(bifold-conformance bifold-conformance)
 target_link_libraries(bifold-conformance PRIVATE doctest::doctest Threads::Threads)
 target_compile_definitions(bifold-conformance PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)

@@ -31,7 +31,9 @@ using u8 = std::uint8_t;  using u16 = std::uint16_t; using u32 = std::uint32_t; 
 using f32 = float;        using f64 = double;
 // clang-format on
 
+TYPE_TO_STRING(i8);
 TYPE_TO_STRING(u8);
+TYPE_TO_STRING(i16);
 TYPE_TO_STRING(u16);
 TYPE_TO_STRING(i32);
 TYPE_TO_STRING(u32);
@@ -106,6 +108,16 @@ inline bool contains(std::string_view text, std::string_view part) {
   do {                                                                                  \
     const std::string message = message_of<E>([&] { static_cast<void>(__VA_ARGS__); }); \
     CHECK_MESSAGE(contains(message, part), message);                                    \
+  } while (false)
+
+/// Checks that the call returns, and that the queue's next wait throws a fault with that text and
+/// index.
+#define CHECK_FAULT(queue, text, at, ...)                                             \
+  do {                                                                                \
+    __VA_ARGS__;                                                                      \
+    CHECK_REFUSED(bf::KernelFault,                                                    \
+                  std::string{text} + " (first at index " + std::to_string(at) + ")", \
+                  (queue).finish());                                                  \
   } while (false)
 
 /// Random bits, and for floats finite values of both signs and mixed magnitude. It avoids the
@@ -206,4 +218,5 @@ struct Record {
 TYPE_TO_STRING(conformance::Record<3>);
 TYPE_TO_STRING(conformance::Record<12>);
 TYPE_TO_STRING(conformance::Record<16>);
+TYPE_TO_STRING(conformance::Record<128>);
 TYPE_TO_STRING(conformance::Record<260>);

@@ -5,11 +5,12 @@ namespace {
 
 template <class T>
 void check_reduce(bf::Queue& queue, const std::vector<T>& values,
-                  const bf::ReduceOptions<T>& options = {}, std::size_t offset = 0) {
-  INFO(values.size(), " elements, operator ", static_cast<int>(options.op), ", offset ", offset);
+                  const bf::host::ReduceOptions<T>& wish = {}, std::size_t offset = 0) {
+  const bf::ReduceOptions<T> options{wish.op, wish.initial};
+  INFO(values.size(), " elements, operator ", static_cast<int>(wish.op), ", offset ", offset);
   Fenced<T> input{queue, values, offset};
   Fenced<T> result{queue, {T{77}}, 3};
-  const T wanted = prefixes(values, options.op, options.initial).back();
+  const T wanted = prefixes(values, wish.op, options.initial).back();
   bf::reduce(queue, input, result, options);
   check_result(result.read(), {wanted});
   check_result<T>({bf::reduce(queue, input, options)}, {wanted});

@@ -40,26 +40,34 @@ T result_of_nothing(bf::Op op) {
   return Limits::has_infinity ? T{0} - Limits::infinity() : Limits::min();
 }
 
-/// Entry m combines the first m values. Integers go from left to right. Floats go in the documented
-/// order: the aligned blocks of m's binary digits, each a balanced tree, joined from the left.
-template <class T>
-std::vector<T> prefixes(const std::vector<T>& values, bf::Op op = bf::Op::sum,
-                        std::optional<T> initial = {}) {
-  std::vector<T> result{initial.value_or(result_of_nothing<T>(op))};
+/// Entry m combines the first m values in the documented order: the aligned blocks of m's binary
+/// digits, each a balanced tree, joined from the left. If `exact`, simply from left to right.
+template <class T, class Combine>
+std::vector<T> prefixes_by(const std::vector<T>& values, const Combine& both,
+                           const std::optional<T>& initial, const T& nothing, bool exact) {
+  std::vector<T> result{initial.value_or(nothing)};
   std::vector<T> blocks;
-  for (const T value : values) {
+  for (const T& value : values) {
     const std::size_t m = result.size();
-    const int levels = std::floating_point<T> ? std::countr_zero(m) : 0;
+    const int levels = exact ? 0 : std::countr_zero(m);
     T block = value;
     for (int level = 0; level < levels; ++level) {
-      block = combine(op, blocks.back(), block);
+      block = both(blocks.back(), block);
       blocks.pop_back();
     }
     blocks.push_back(block);
     const std::size_t rest = m - (std::size_t{1} << levels);
-    result.push_back(rest == 0 && !initial ? block : combine(op, result[rest], block));
+    result.push_back(rest == 0 && !initial ? block : both(result[rest], block));
   }
   return result;
+}
+
+template <class T>
+std::vector<T> prefixes(const std::vector<T>& values, bf::Op op = bf::Op::sum,
+                        std::optional<T> initial = {}) {
+  return prefixes_by(
+      values, [op](T a, T b) { return combine(op, a, b); }, initial, result_of_nothing<T>(op),
+      std::integral<T>);
 }
 
 template <class T>
@@ -106,6 +114,33 @@ std::vector<T> gathered(const std::vector<T>& values, const std::vector<u32>& or
   std::vector<T> result(order.size());
   std::ranges::transform(order, result.begin(), [&](u32 index) { return values[index]; });
   return result;
+}
+
+template <class T>
+std::vector<T> part_of(const std::vector<T>& values, std::size_t begin, std::size_t end) {
+  return {values.begin() + static_cast<std::ptrdiff_t>(begin),
+          values.begin() + static_cast<std::ptrdiff_t>(end)};
+}
+
+/// `values`, with `first` in place of the first ones.
+template <class T>
+std::vector<T> starting_with(const std::vector<T>& first, std::vector<T> values) {
+  std::ranges::copy(first, values.begin());
+  return values;
+}
+
+template <class To, class From>
+std::vector<To> converted(const std::vector<From>& values) {
+  return {values.begin(), values.end()};
+}
+
+/// `make(i)` for each i below `count`.
+template <class Make>
+auto tabulated(std::size_t count, const Make& make) {
+  std::vector<decltype(make(count))> values;
+  values.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) values.push_back(make(i));
+  return values;
 }
 
 inline std::vector<u32> indices(std::size_t count) {

@@ -68,13 +68,15 @@ TEST_CASE("[own scratch] each allocation of an algorithm may fail with nothing l
     bf::Queue queue{device()};
     bf::Buffer<u32> first = bf::to_device(queue, keys);
     bf::Buffer<u32> second = bf::to_device(queue, values);
+    queue.finish();
     const std::size_t used = device().memory_usage().used_bytes;
     // Each refusal names the bytes that it lacked; granting those reaches the next allocation.
     std::size_t extra = 0;
     for (bool done = false; !done;) {
       try {
         const Squeeze squeeze{extra};
-        call(queue, first, second);
+        bf::Queue attempt{device()};  // with it goes what a queue keeps between calls
+        call(attempt, first, second);
         done = true;
       } catch (const bf::OutOfMemory& error) {
         const std::string message = error.what();
@@ -104,6 +106,36 @@ TEST_CASE("[own scratch] each allocation of an algorithm may fail with nothing l
                                       const auto& v) { bf::reduce(queue, k, v.subspan(0, 1)); })
           .second.front(),
       sums.back());
+
+  // Two runs, and two segments. Outputs are in buffers of their own.
+  bf::Queue outer{device()};
+  const bf::Buffer<u32> halves =
+      bf::to_device(outer, tabulated(size, [](std::size_t i) { return i < 9 ? 0U : 1U; }));
+  const bf::Buffer<u32> offsets =
+      bf::to_device(outer, std::vector<u32>{0, 9, static_cast<u32>(size)});
+  bf::Buffer<u32> out{outer, size};
+  bf::Buffer<u32> small{outer, 3};
+  outer.finish();
+  using Keys = const bf::Span<u32>&;
+  squeeze_until_done("select", [&](bf::Queue& queue, Keys k, Keys) {
+    bf::select(queue, k, halves, out, small.subspan(2));
+  });
+  check_bits(bf::to_host(outer, out.subspan(0, size - 9)), part_of(keys, 9, size));
+  squeeze_until_done("scatter",
+                     [&](bf::Queue& queue, Keys k, Keys v) { bf::scatter(queue, k, v, out); });
+  check_bits(bf::to_host(outer, out), keys);
+  squeeze_until_done("argsort",
+                     [&](bf::Queue& queue, Keys k, Keys) { bf::argsort(queue, k, out); });
+  check_bits(bf::to_host(outer, out), order);
+  squeeze_until_done("reduce_by_key", [&](bf::Queue& queue, Keys k, Keys) {
+    bf::reduce_by_key(queue, halves, k, out.subspan(0, 2), small.subspan(0, 2), small.subspan(2));
+  });
+  check_bits(bf::to_host(outer, small), {sums[9], sums.back() - sums[9], 2});
+  const std::vector<u32> sorted =
+      squeeze_until_done("segmented_sort_by_key", [&](bf::Queue& queue, Keys k, Keys v) {
+        bf::segmented_sort_by_key(queue, k, v, offsets);
+      }).first;
+  CHECK(std::ranges::is_sorted(part_of(sorted, 9, size)));
 }
 
 TEST_CASE("[own scratch] [large] scratch keeps to its bounds whatever the pool holds") {

@@ -10,11 +10,12 @@ struct Placement {
 
 // Both scans, each with and without the total.
 template <class T>
-void check_scans(bf::Queue& queue, const std::vector<T>& values, bf::ScanOptions<T> options = {},
-                 Placement offsets = {}) {
-  INFO(values.size(), " elements, operator ", static_cast<int>(options.op), ", offset ",
+void check_scans(bf::Queue& queue, const std::vector<T>& values,
+                 const bf::host::ScanOptions<T>& wish = {}, Placement offsets = {}) {
+  bf::ScanOptions<T> options{wish.op, wish.initial};
+  INFO(values.size(), " elements, operator ", static_cast<int>(wish.op), ", offset ",
        offsets.input);
-  const std::vector<T> wanted = prefixes(values, options.op, options.initial);
+  const std::vector<T> wanted = prefixes(values, wish.op, options.initial);
   for (const bool inclusive : {true, false}) {
     CAPTURE(inclusive);
     Fenced<T> input{queue, values, offsets.input};

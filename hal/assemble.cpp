@@ -45,7 +45,7 @@ std::string dialect_prelude(const backend::Description& device) {
              capability("SUBGROUPS", nvidia), capability("DEVICE_FENCE", nvidia),
              verbatim(backend::preludes().dialect), verbatim(kernels::vectors),
              verbatim(kernels::numbers), verbatim(kernels::groups), verbatim(kernels::fault),
-             nvidia ? verbatim(kernels::nvidia) : "");
+             verbatim(kernels::length), nvidia ? verbatim(kernels::nvidia) : "");
 }
 
 }  // namespace

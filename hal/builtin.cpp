@@ -28,19 +28,41 @@ Builtin build(DeviceState& device, const Recipe& recipe) {
 
 }  // namespace
 
-const Builtin& BuiltinCache::get(DeviceState& device, RecipeMaker maker, const RecipeKey& key) {
+const Builtin& BuiltinCache::get(DeviceState& device, RecipeMaker maker, const RecipeKey& key,
+                                 const Fusion* fusion) {
+  std::pair variant{key, fusion != nullptr ? signature_of(*fusion) : std::string{}};
   std::unique_lock finding{mutex_};
-  Slot& slot = slots_[maker][key];
+  Slot& slot = slots_[maker][std::move(variant)];
   finding.unlock();
 
   const std::scoped_lock building{slot.building};
-  if (slot.kernels.empty()) slot.kernels = build(device, maker(key));
+  if (slot.kernels.empty()) {
+    slot.kernels = build(device, fusion != nullptr ? fuse(maker(key), *fusion) : maker(key));
+  }
   return slot.kernels;
 }
 
 const Builtin& builtin(const Queue& queue, RecipeMaker maker, const RecipeKey& key) {
   DeviceState& device = Access::state(queue.device());
-  return device.builtins().get(device, maker, key);
+  return device.builtins().get(device, maker, key, nullptr);
+}
+
+const Builtin& builtin(const Queue& queue, RecipeMaker maker, const RecipeKey& key,
+                       const Fusion& fusion) {
+  DeviceState& device = Access::state(queue.device());
+  return device.builtins().get(device, maker, key, &fusion);
+}
+
+void launch_with_terms(Queue& queue, const KernelState& kernel, const Range& range,
+                       std::span<const Argument> arguments, const Fusion& fusion) {
+  if (fusion.formula == nullptr) return launch(queue, kernel, range, arguments);
+  std::vector<Argument> all;
+  all.reserve(arguments.size() + fusion.formula->terms.size());
+  all.assign(arguments.begin(), arguments.end());
+  for (const Term& term : fusion.formula->terms) {
+    all.push_back(term.role == Role::value ? as_argument(term.value) : term.list.elements);
+  }
+  launch(queue, kernel, range, all);
 }
 
 Range groups_of_up_to(std::size_t size, const KernelState& kernel, std::size_t count) noexcept {

@@ -17,26 +17,18 @@
 #include <vector>
 
 #include "hal/compiled_program.hpp"
+#include "hal/fuse.hpp"
+#include "hal/recipe.hpp"
 
 namespace bifold::detail {
-
-struct Recipe {
-  Source source;
-  ProgramOptions options;
-  std::vector<std::string> kernels;
-  unsigned max_registers = 0;
-};
-
-/// The numbers that tell one variant of a program from another.
-using RecipeKey = std::array<std::size_t, 8>;
-using RecipeMaker = Recipe (*)(const RecipeKey&);
 
 /// The kernels of a recipe, in its order.
 using Builtin = std::vector<KernelState>;
 
 class BuiltinCache {
  public:
-  const Builtin& get(DeviceState& device, RecipeMaker maker, const RecipeKey& key);
+  const Builtin& get(DeviceState& device, RecipeMaker maker, const RecipeKey& key,
+                     const Fusion* fusion);
 
  private:
   struct Slot {
@@ -45,23 +37,40 @@ class BuiltinCache {
   };
 
   std::mutex mutex_;
-  std::map<RecipeMaker, std::map<RecipeKey, Slot>> slots_;
+  std::map<RecipeMaker, std::map<std::pair<RecipeKey, std::string>, Slot>> slots_;
 };
 
 const Builtin& builtin(const Queue& queue, RecipeMaker maker, const RecipeKey& key);
+const Builtin& builtin(const Queue& queue, RecipeMaker maker, const RecipeKey& key,
+                       const Fusion& fusion);
 
-/// Launches with regions, byte spans and numbers. Nothing checks them against the kernel.
+template <class T>
+Argument as_argument(const T& value) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    return bytes_of(value);
+  } else if constexpr (std::same_as<T, Bytes>) {
+    return std::span{value};
+  } else {
+    return value;
+  }
+}
+
+/// Launches with regions, lengths, bytes and numbers. Nothing checks them against the kernel.
 template <class... Args>
 void run(Queue& queue, const KernelState& kernel, const Range& range, const Args&... args) {
-  const auto erase = []<class T>(const T& value) -> Argument {
-    if constexpr (std::is_arithmetic_v<T>) {
-      return bytes_of(value);
-    } else {
-      return value;
-    }
-  };
-  const std::array<Argument, sizeof...(Args)> arguments{erase(args)...};
+  const std::array<Argument, sizeof...(Args)> arguments{as_argument(args)...};
   launch(queue, kernel, range, arguments);
+}
+
+void launch_with_terms(Queue& queue, const KernelState& kernel, const Range& range,
+                       std::span<const Argument> arguments, const Fusion& fusion);
+
+/// The same, for a kernel whose last parameter is `Operands`.
+template <class... Args>
+void run_fused(Queue& queue, const KernelState& kernel, const Range& range, const Fusion& fusion,
+               const Args&... args) {
+  const std::array<Argument, sizeof...(Args)> arguments{as_argument(args)...};
+  launch_with_terms(queue, kernel, range, arguments, fusion);
 }
 
 /// `count` groups of `size` work-items, or of as many as the kernel allows.

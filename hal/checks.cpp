@@ -2,13 +2,17 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdint>
 #include <limits>
+#include <utility>
 
 #include "hal/allocation.hpp"
 #include "hal/device_state.hpp"
 
 namespace bifold::detail {
 namespace {
+
+constexpr std::size_t max_folded_bytes = 256;  // a work-item holds dozens at once
 
 backend::Location start_of(const Named& span) {
   if (span.host == nullptr) return location_of(span.region);
@@ -80,14 +84,48 @@ std::size_t Checks::bytes_in(std::size_t count, std::size_t element_size) const 
   return count * element_size;
 }
 
-void Checks::supported(const Fold& fold) const {
-  if (fold.op != Op::sum && fold.op != Op::min && fold.op != Op::max) {
-    refuse("the operator is ", static_cast<int>(fold.op), ", which is none of sum, min and max");
-  }
-  if (fold.type == type_of<double> && device_ != nullptr && !device_->info().fp64) {
+void Checks::supported(const Type& type) const {
+  const bool doubles = (type.kind == Kind::floating && type.size == 8 * type.lanes) ||
+                       (type.kind == Kind::complex && type.size == 16);
+  if (doubles && device_ != nullptr && !device_->info().fp64) {
     throw Unsupported{cat(call_, ": ", device_->info().name,
                           " has no double precision; use float or another device")};
   }
+}
+
+void Checks::supported(const Fold& fold) const {
+  supported(fold.type);
+  if (fold.type.size > max_folded_bytes) {
+    refuse("the elements have ", fold.type.size, " bytes, but an operator takes at most ",
+           max_folded_bytes);
+  }
+  if (fold.custom) return;
+  if (fold.op != Op::sum && fold.op != Op::min && fold.op != Op::max) {
+    refuse("the operator is ", static_cast<int>(fold.op), ", which is none of sum, min and max");
+  }
+  if (fold.type.kind == Kind::record || fold.type.lanes > 1 ||
+      (fold.type.kind == Kind::complex && fold.op != Op::sum)) {
+    refuse(fold.name.empty() ? type_name(fold.type) : std::string{fold.name}, " has no built-in ",
+           fold.op == Op::sum ? "sum" : "order", "; set `op` to an Operator of your own");
+  }
+}
+
+void Checks::can_hold(std::string_view name, const Type& type, std::size_t largest) const {
+  const unsigned bits = (8 * type.size) - (type.kind == Kind::signed_integer ? 1 : 0);
+  if (std::cmp_less_equal(std::bit_width(largest), bits)) return;
+  refuse(name, " is of ", type_name(type), ", but may have to hold ", largest, "; use u64");
+}
+
+void Checks::fits_32_bits(const Named& span) const {
+  constexpr std::size_t most = std::numeric_limits<std::uint32_t>::max();
+  if (span.region.count <= most) return;
+  refuse(span.name, " holds ", span.region.count, " elements, but may hold at most ", most,
+         "; work on it in parts");
+}
+
+std::string Checks::under_the_call(const Error& error) const {
+  const std::string_view message = error.what();
+  return message.starts_with(cat(call_, ": ")) ? cat(message) : cat(call_, ": ", message);
 }
 
 void Checks::scan_spans(const Named& input, const Named& output,

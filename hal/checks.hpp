@@ -42,22 +42,37 @@ class Checks {
   void disjoint(const Named& first, const Named& second) const;
   void disjoint_or_same(const Named& first, const Named& second) const;
   [[nodiscard]] std::size_t bytes_in(std::size_t count, std::size_t element_size) const;
+  void supported(const Type& type) const;
   void supported(const Fold& fold) const;
+
+  /// Refuses an integer type that cannot count up to `largest`.
+  void can_hold(std::string_view name, const Type& type, std::size_t largest) const;
+
+  /// For the algorithms that number their elements in 32 bits.
+  void fits_32_bits(const Named& span) const;
 
   /// What a scan asks of its spans, wherever they are.
   void scan_spans(const Named& input, const Named& output, const std::optional<Named>& total) const;
 
-  /// Runs the call's work, so that scratch that cannot be had is reported under the call's name.
+  /// Runs the call's work, so that what goes wrong within it is reported under the call's name.
   template <class Work>
   auto naming_the_call(const Work& work) const {
     try {
       return work();
     } catch (const OutOfMemory& error) {
-      throw OutOfMemory{cat(call_, ": ", error.what())};
+      throw OutOfMemory{under_the_call(error)};
+    } catch (const BuildError& error) {
+      throw BuildError{under_the_call(error)};
+    } catch (const InvalidArgument& error) {
+      throw InvalidArgument{under_the_call(error)};
     }
   }
 
+  [[nodiscard]] std::string_view call() const noexcept { return call_; }
+
  private:
+  [[nodiscard]] std::string under_the_call(const Error& error) const;
+
   std::string_view call_;
   const DeviceState* device_ = nullptr;
 };

@@ -1,8 +1,9 @@
 #pragma once
 
-// What a backend provides. CMake links exactly one. Arguments arrive checked, sizes are never zero,
+// What a backend provides. CMake links exactly one. Arguments arrive checked, no memory is empty,
 // and every function may be called from any thread. Failures are thrown as Bifold's errors.
 
+#include <bifold/detail/argument.hpp>
 #include <bifold/detail/fold.hpp>
 #include <bifold/detail/host_memory.hpp>
 #include <bifold/detail/region.hpp>
@@ -155,20 +156,63 @@ inline constexpr std::size_t max_arguments = 64;
 void launch(Stream& stream, Function& function, const Range::Extent& groups,
             const Range::Extent& group, std::span<const Argument> arguments);
 
-// Primitives. If one throws OutOfMemory, it has written nothing.
+// Primitives. If one throws OutOfMemory, it has written nothing. A length may be 0, and an empty
+// region among the outputs is not wanted.
+
+// NOLINTBEGIN(cppcoreguidelines-avoid-const-or-ref-data-members): these last for one call
+
+/// A scan, or without an output a reduction.
+struct ScanCall {
+  const detail::Fold& fold;
+  const detail::Formula& input;
+  detail::LengthArgument length;
+  bool inclusive = false;
+  detail::Region output = {};
+  detail::Region total = {};
+};
+
+/// Segment s holds the elements from `offsets[s]` up to `offsets[s + 1]`. Offsets that fall, or
+/// that pass the end, raise a fault.
+struct Segments {
+  detail::Region offsets;
+  detail::LengthArgument count;
+};
+
+struct SelectCall {
+  const detail::Formula& condition;
+  detail::LengthArgument length;
+  detail::Region count;       ///< Of the elements that pass, whether or not there is room.
+  std::size_t room = 0;       ///< In the outputs. If more pass, that raises a fault.
+  detail::Region input = {};  ///< Its elements that pass go to `output`.
+  detail::Region output = {};
+  detail::Region indices = {};
+  bool closes_indices = false;  ///< The length follows the indices, and the room for it is extra.
+  bool partitions = false;      ///< The elements that fail follow the others.
+};
+
+// NOLINTEND(cppcoreguidelines-avoid-const-or-ref-data-members)
 
 struct SortCall {
   detail::Type key;
   detail::Region keys;
   std::optional<detail::Region> values;
+  detail::LengthArgument length;
   bool descending = false;
   unsigned begin_bit = 0;
   unsigned end_bit = 0;
 };
 
-void scan(Queue& queue, const detail::ScanCall& call);
-void reduce(Queue& queue, const detail::Fold& fold, const detail::Region& input,
-            const detail::Region& result);
+void scan(Queue& queue, const ScanCall& call);
+void select(Queue& queue, const SelectCall& call);
 void sort(Queue& queue, const SortCall& call);
+
+/// Treats each segment as `scan` does a whole span. There is a total for each segment, or an
+/// output.
+void scan_segments(Queue& queue, const ScanCall& call, const Segments& segments);
+
+/// The same, where a segment starts wherever `heads` holds. The input is one span.
+void scan_runs(Queue& queue, const ScanCall& call, const detail::Formula& heads);
+
+void sort_segments(Queue& queue, const SortCall& call, const Segments& segments);
 
 }  // namespace bifold::backend

@@ -12,6 +12,8 @@
 
 namespace bifold::detail {
 
+inline constexpr std::string_view count_overflow = "a count on the device is above its capacity";
+
 /// A queue's record of the first fault raised on the device since its last wait.
 /// dialect/fault.kernel writes the record.
 class FaultLog {

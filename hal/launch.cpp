@@ -21,6 +21,7 @@ constexpr std::size_t preferred_group_size = 256;
 constexpr std::size_t preferred_row = 32;  // so that neighbours along x share memory transactions
 constexpr std::size_t max_groups = (std::size_t{1} << 31U) - 1;
 constexpr std::size_t local_alignment = 16;
+constexpr std::size_t max_capacity = ~std::size_t{0} / 2;
 
 std::string shape(const Extent& extent) {
   return cat(extent[0], " x ", extent[1], " x ", extent[2]);
@@ -111,12 +112,21 @@ class Lowered {
 
   void add(const FaultArgument& fault) {
     FaultLog::Ticket ticket;
-    check_->naming_the_call([&] {
-      ticket = Access::state(*queue_).faults().arm(*queue_, kernel_->name, fault.message);
-    });
+    if (fault.possible) {
+      const std::string_view site = fault.call.empty() ? kernel_->name : fault.call;
+      Checks{site}.naming_the_call(
+          [&] { ticket = Access::state(*queue_).faults().arm(*queue_, site, fault.message); });
+    }
     add(ticket.record);
-    ticket_ = ticket.number;
-    push(bytes_of(ticket_));
+    push_number(ticket.number);
+  }
+
+  void add(const LengthArgument& length) {
+    add(length.count);
+    const std::size_t wide = length.count.element_size == 8 ? 1 : 0;
+    push_number(length.is_counted() ? (2 * std::min(length.capacity, max_capacity)) + wide
+                                    : length.capacity);
+    add(FaultArgument{count_overflow, length.call, length.is_counted()});
   }
 
   [[nodiscard]] std::span<const backend::Argument> arguments() const {
@@ -135,12 +145,18 @@ class Lowered {
     arguments_.at(count_++) = argument;
   }
 
+  void push_number(std::uint64_t number) {
+    std::uint64_t& kept = numbers_.at(std::min(count_, numbers_.size() - 1));
+    kept = number;
+    push(bytes_of(kept));
+  }
+
   Queue* queue_;
   const KernelState* kernel_;
   const Checks* check_;
   std::array<backend::Argument, backend::max_arguments> arguments_{};
   std::array<Allocation*, backend::max_arguments> used_{};
-  std::uint64_t ticket_ = 0;  // a kernel has at most one Fault
+  std::array<std::uint64_t, backend::max_arguments> numbers_{};
   std::size_t count_ = 0;
   std::size_t used_count_ = 0;
   std::size_t local_bytes_ = 0;

@@ -29,6 +29,8 @@ std::string parameter_name(const Parameter& parameter) {
       return cat("LocalMemory<", type, ">");
     case Passing::fault:
       return "Fault";
+    case Passing::length:
+      return "Length";
     case Passing::value:
       break;
   }
@@ -38,7 +40,7 @@ std::string parameter_name(const Parameter& parameter) {
 bool accepts(const Parameter& kernel, const Parameter& host) {
   const bool adds_const = kernel.passing == Passing::const_span && host.passing == Passing::span;
   if (kernel.passing != host.passing && !adds_const) return false;
-  if (kernel.passing == Passing::fault) return true;
+  if (kernel.passing == Passing::fault || kernel.passing == Passing::length) return true;
   if (kernel.type.kind == Kind::unusable) return false;
   if (kernel.type.kind != Kind::record) return kernel.type == host.type;
   // Native text has vectors of its own, which it reports as records.

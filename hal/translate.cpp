@@ -261,11 +261,13 @@ class FileTranslator {
                      cat(" ", macro, "_PROLOGUE", arguments), element};
     };
     if (star == type.size()) {
-      if (element != "Fault" || job_->native()) {
-        return through(Passing::value, "BF_VALUE", element, joined(type));
-      }
-      return {Passing::fault, tokens, cat("BF_FAULT_PARAMETER(", name, ")"),
-              cat(" BF_FAULT_PROLOGUE(", name, ")"), "u32"};
+      const auto opaque = [&](Passing passing, std::string_view macro) {
+        return Rewrite{passing, tokens, cat(macro, "_PARAMETER(", name, ")"),
+                       cat(" ", macro, "_PROLOGUE(", name, ")"), "u32"};
+      };
+      if (element == "Fault" && !job_->native()) return opaque(Passing::fault, "BF_FAULT");
+      if (element == "Length" && !job_->native()) return opaque(Passing::length, "BF_LENGTH");
+      return through(Passing::value, "BF_VALUE", element, joined(type));
     }
 
     const std::string pointer = joined(type.first(star + 1));

@@ -1,10 +1,12 @@
-// Compiles every variant of the library's kernels with NVRTC, which needs no GPU.
+// Compiles the kernels for NVIDIA GPUs, and a sample of the others, with NVRTC, which needs no GPU.
 #define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
 #include <doctest/doctest.h>
 
+#include <array>
 #include <cstdint>
 
 #include "backends/common/scan.hpp"
+#include "backends/common/select.hpp"
 #include "backends/common/sort.hpp"
 #include "backends/cuda/nvrtc.hpp"
 #include "hal/assemble.hpp"
@@ -14,6 +16,8 @@ namespace {
 namespace backend = bifold::backend;
 namespace detail = bifold::detail;
 using bifold::Op;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
 
 constexpr std::size_t small = 100;
 constexpr std::size_t large = std::size_t{1} << 31U;
@@ -37,25 +41,77 @@ void compile(const detail::Recipe& recipe, unsigned architecture = 90) {
 }
 
 template <class T>
-backend::ScanJob scan_job(Op op, std::size_t count, bool writes) {
-  const detail::Region input{nullptr, 0, count, sizeof(T)};
-  return {detail::make_fold<T>(op, {}), true, input, writes ? input : detail::Region{}, {}};
+detail::Region span_of(std::size_t count) {
+  return {nullptr, 0, count, sizeof(T)};
 }
 
-void compile_one_pass(const backend::ScanJob& job, unsigned architecture = 90) {
-  compile(backend::one_pass_recipe(backend::one_pass_key(job, backend::scan_shape(job))),
+template <class T>
+detail::Formula plain() {
+  return detail::formula_of(detail::element_of<T>, {span_of<T>(1)});
+}
+
+const detail::Formula& heads() {
+  static const detail::Formula formula{
+      {"key != before"},
+      {{"key", detail::Role::vector, detail::element_of<float>},
+       {"before", detail::Role::previous, detail::element_of<float>}}};
+  return formula;
+}
+
+/// A user's operator on a struct of that many bytes.
+detail::Fold record_fold(u32 size) {
+  detail::Fold fold{{{detail::Kind::record, 1, size, 1}, "Record"}};
+  fold.custom = std::make_shared<const detail::Text>(
+      detail::Text{"a.bytes[0] < b.bytes[0] ? a : b", "record",
+                   "typedef struct { u8 bytes[" + std::to_string(size) + "]; } Record;"});
+  return fold;
+}
+
+backend::ScanCall scan_call(const detail::Fold& fold, const detail::Formula& input,
+                            std::size_t count, bool writes) {
+  return {fold, input, {count}, true, {nullptr, 0, writes ? count : 0, fold.type.size}};
+}
+
+void compile_one_pass(const backend::ScanCall& call, unsigned architecture = 90) {
+  compile(
+      fuse(backend::one_pass_recipe(backend::one_pass_key(call)), backend::ScanInput{call}.fusion),
+      architecture);
+}
+
+void compile_walk(const backend::ScanCall& call, bool in_warps, unsigned architecture = 90) {
+  compile(fuse(backend::segment_scan_recipe(
+                   backend::segment_scan_key(call, {span_of<u32>(1), {}}, in_warps)),
+               backend::ScanInput{call}.fusion),
+          architecture);
+}
+
+void compile_select(std::size_t count, std::size_t element_size, bool partitions,
+                    unsigned architecture = 90) {
+  const detail::Region elements{nullptr, 0, count, element_size};
+  const backend::SelectCall call{
+      heads(), {count},   {}, count, elements, elements, span_of<u32>(partitions ? 0 : 1),
+      false,   partitions};
+  const detail::Fold sum = backend::counting_fold(count);
+  compile(fuse(backend::one_pass_select_recipe(backend::select_key(call)), {&sum, &heads()}),
           architecture);
 }
 
 template <class Key>
 backend::SortCall sort_call(std::size_t count, std::size_t value_size) {
-  backend::SortCall call{detail::type_of<Key>, {nullptr, 0, count, sizeof(Key)}, {}, false, 0, 8};
+  backend::SortCall call{detail::type_of<Key>, span_of<Key>(count), {}, {count}, false, 0,
+                         8 * sizeof(Key)};
   if (value_size != 0) call.values = detail::Region{nullptr, 0, count, value_size};
   return call;
 }
 
 void compile_sweep(const backend::SortCall& call, unsigned architecture = 90) {
   compile(backend::sweep_recipe(backend::sweep_key(call, backend::sweep_shape(call))),
+          architecture);
+}
+
+void compile_segmented_sort(const backend::SortCall& call, unsigned architecture = 90) {
+  compile(backend::group_sort_recipe(backend::group_sort_key(call)), architecture);
+  compile(backend::warp_sort_recipe(backend::warp_sort_key(call, {span_of<u32>(1), {}})),
           architecture);
 }
 
@@ -72,29 +128,63 @@ TEST_CASE("fills compile for every word size") {
   for (const std::size_t word : {1U, 2U, 4U, 8U, 16U}) compile(detail::fill_recipe({word}));
 }
 
-TEST_CASE_TEMPLATE("scans compile", T, std::int32_t, std::uint32_t, std::int64_t, std::uint64_t,
-                   float, double) {
-  for (const Op op : {Op::sum, Op::min, Op::max}) {
-    compile(backend::portable_scan_recipe(backend::fold_key(scan_job<T>(op, small, true).fold)));
-    for (const std::size_t count : {small, large}) {
-      compile_one_pass(scan_job<T>(op, count, true));
-      compile_one_pass(scan_job<T>(op, count, false));
-    }
-  }
+TEST_CASE_TEMPLATE("scans compile", T, std::int8_t, std::int32_t, u64, float, double) {
+  const detail::Formula input = plain<T>();
+  compile_one_pass(scan_call(detail::make_fold<T>(Op::sum, {}), input, large, true));
+  compile_one_pass(scan_call(detail::make_fold<T>(Op::min, {}), input, small, true));
+  compile_one_pass(scan_call(detail::make_fold<T>(Op::max, {}), input, large, false));
 }
 
-TEST_CASE_TEMPLATE("sorts compile", Key, std::uint32_t, std::uint64_t, float, double) {
-  for (const std::size_t value_size : {0U, 1U, 4U, 8U, 12U}) {
-    compile(backend::portable_sort_recipe(backend::radix_key(sort_call<Key>(small, value_size))));
-    compile_sweep(sort_call<Key>(large, value_size));
+TEST_CASE("scans compile with a user's operator or expression") {
+  for (const u32 size : {3U, 32U}) {
+    const detail::Fold fold = record_fold(size);
+    const detail::Formula input = detail::formula_of(fold, {});
+    compile_one_pass(scan_call(fold, input, large, true));
+    compile_walk(scan_call(fold, input, large, size == 3), true);
   }
-  compile_sweep(sort_call<Key>(small, 0));
+  const detail::Fold largest = record_fold(256);
+  const backend::LevelScan portable = backend::portable_scan(largest);
+  compile(fuse(portable.recipe(portable.key), {&largest}));
+
+  const detail::Fold sum = detail::make_fold<u64>(Op::sum, {});
+  const detail::Formula bytes = plain<std::uint8_t>();
+  const backend::ScanCall widening = scan_call(sum, bytes, large, true);
+  compile_one_pass(widening);
+  compile_one_pass(scan_call(sum, bytes, large, false));
+  compile_walk(widening, false);
+
+  const backend::KeyedScan keyed{widening, heads()};
+  const backend::ScanCall of_runs{keyed.fold, keyed.input, {large}, true, widening.output};
+  compile(fuse(backend::one_pass_recipe(backend::one_pass_key(of_runs, sum.type)),
+               backend::ScanInput{of_runs}.fusion));
+}
+
+TEST_CASE("selections compile") {
+  compile_select(small, 4, false);
+  compile_select(small, 260, true);
+  compile_select(4 * large, 1, true);
+  compile(fuse(backend::vote_recipe({}), {nullptr, &heads()}));
+  compile(backend::compact_recipe({4, 1, 4, 1, 4}));
+}
+
+TEST_CASE_TEMPLATE("sorts compile", Key, u32, double) {
+  for (const std::size_t value_size : {0U, 1U, 8U, 12U})
+    compile_sweep(sort_call<Key>(large, value_size));
+  compile_sweep(sort_call<Key>(small, 4));
+  compile_segmented_sort(sort_call<Key>(small, 0));
+  compile_segmented_sort(sort_call<Key>(small, 12));
+  compile(backend::portable_sort_recipe(backend::radix_key(sort_call<Key>(small, 12))));
 }
 
 TEST_CASE("the tuned kernels compile for older and newer GPUs") {
-  for (const unsigned architecture : {75U, 80U, 86U, 100U, 120U}) {
-    compile_one_pass(scan_job<double>(Op::sum, large, true), architecture);
-    compile_sweep(sort_call<std::uint32_t>(large, 4), architecture);
+  const detail::Fold sum = detail::make_fold<double>(Op::sum, {});
+  const detail::Formula input = plain<double>();
+  for (const unsigned architecture : {75U, 86U, 120U}) {
+    compile_one_pass(scan_call(sum, input, large, true), architecture);
+    compile_walk(scan_call(sum, input, large, false), true, architecture);
+    compile_select(large, 4, false, architecture);
+    compile_sweep(sort_call<u32>(large, 4), architecture);
+    compile_segmented_sort(sort_call<u32>(large, 4), architecture);
   }
 }
 

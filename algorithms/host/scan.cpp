@@ -79,7 +79,7 @@ struct HostScan {
 
   // Not inlined, so that no arithmetic moves out of DefaultArithmetic's scope.
   template <class T, class Prefix>
-  [[gnu::noinline]] NumberBytes run() const {
+  [[gnu::noinline]] Bytes run() const {
     Prefix prefix{load_element<T>(fold.seed.data(), 0)};
     auto last = load_element<T>(fold.empty.data(), 0);
     for (std::size_t i = 0; i < input.size() / sizeof(T); ++i) {
@@ -87,11 +87,11 @@ struct HostScan {
       if (output != nullptr) store_element(output, i, inclusive ? next : last);
       last = next;
     }
-    return number_bytes(last);
+    return copy_of_bytes(last);
   }
 
   template <class T>
-  [[nodiscard]] NumberBytes as() const {
+  [[nodiscard]] Bytes as() const {
     if (fold.op == Op::min) return run<T, Running<T, Op::min>>();
     if (fold.op == Op::max) return run<T, Running<T, Op::max>>();
     if constexpr (std::floating_point<T>) {
@@ -105,8 +105,8 @@ struct HostScan {
 
 }  // namespace
 
-NumberBytes host_scan(const Fold& fold, bool inclusive, std::span<const std::byte> input,
-                      const std::optional<std::span<std::byte>>& output) {
+Bytes host_scan(const Fold& fold, bool inclusive, std::span<const std::byte> input,
+                const std::optional<std::span<std::byte>>& output) {
   const std::string_view scan_name = inclusive ? "inclusive_scan" : "exclusive_scan";
   const Checks check{output ? scan_name : "reduce"};
   check.supported(fold);

@@ -103,10 +103,11 @@ Side scan(Site site, const Fold& fold, bool inclusive, const MirrorRange& input,
   return dispatch.run(
       site,
       [&](Queue& queue, const std::vector<Region>& at) {
-        scan(queue, {fold, inclusive, at[0], at[1], total ? std::optional{at[2]} : std::nullopt});
+        scan(name, queue, fold, inclusive, formula_of(fold, {at[0]}), {at[1]},
+             total ? std::optional{at[2]} : std::nullopt);
       },
       [&](const std::vector<HostValues>& at) {
-        const NumberBytes sum = host_scan(fold, inclusive, at[0].bytes, at[1].bytes);
+        const Bytes sum = host_scan(fold, inclusive, at[0].bytes, at[1].bytes);
         if (total) std::copy_n(sum.begin(), fold.type.size, at[2].bytes.begin());
       });
 }
@@ -123,7 +124,7 @@ Side sort(Site site, const Type& key, const MirrorRange& keys,
   return dispatch.run(
       site,
       [&](Queue& queue, const std::vector<Region>& at) {
-        sort(queue, key, at[0], values ? std::optional{at[1]} : std::nullopt, options);
+        sort(queue, key, {at[0]}, values ? std::optional{List{at[1]}} : std::nullopt, options);
       },
       [&](const std::vector<HostValues>& at) {
         host_sort(key, at[0].bytes, values ? std::optional{at[1]} : std::nullopt, options);

@@ -5,6 +5,8 @@
 #include <optional>
 
 #include "hal/checks.hpp"
+#include "hal/contract.hpp"
+#include "hal/spans.hpp"
 
 namespace bifold::detail {
 
@@ -16,5 +18,9 @@ struct BitRange {
 /// What a sort asks of its arguments, wherever they are.
 BitRange check_sort(const Checks& check, const Type& key, const Named& keys,
                     const std::optional<Named>& values, const SortOptions& options);
+
+/// The same on the device, where it adds them to the call's spans.
+backend::SortCall checked_sort(const Checks& check, Spans& spans, const Type& key, const List& keys,
+                               const std::optional<List>& values, const SortOptions& options);
 
 }  // namespace bifold::detail

@@ -1,7 +1,8 @@
 #include <bifold/sort.hpp>
+#include <bifold/transform.hpp>
 
 #include "algorithms/sort/checks.hpp"
-#include "hal/contract.hpp"
+#include "hal/allocation.hpp"
 
 namespace bifold::detail {
 
@@ -25,19 +26,44 @@ BitRange check_sort(const Checks& check, const Type& key, const Named& keys,
   return {static_cast<unsigned>(begin), static_cast<unsigned>(end)};
 }
 
-void sort(Queue& queue, const Type& key, const Region& keys, const std::optional<Region>& values,
+backend::SortCall checked_sort(const Checks& check, Spans& spans, const Type& key, const List& keys,
+                               const std::optional<List>& values, const SortOptions& options) {
+  spans.writes("the key span", keys);
+  if (values) spans.writes("the value span", *values);
+  const BitRange bits = check_sort(check, key, {}, {}, options);
+  return {key,
+          keys.elements,
+          values ? std::optional{values->elements} : std::nullopt,
+          spans.length(),
+          options.order == Order::descending,
+          bits.begin,
+          bits.end};
+}
+
+void sort(Queue& queue, const Type& key, const List& keys, const std::optional<List>& values,
           const SortOptions& options) {
   const Checks check{values ? "sort_by_key" : "sort", queue};
-  const Named named_keys{"the key span", keys};
-  std::optional<Named> named_values;
-  check.on_device(named_keys);
-  if (values) check.on_device(named_values.emplace(Named{"the value span", *values}));
-  const BitRange bits = check_sort(check, key, named_keys, named_values, options);
-  if (keys.count < 2 || bits.begin == bits.end) return;
+  Spans spans{check};
+  const backend::SortCall call = checked_sort(check, spans, key, keys, values, options);
+  check.naming_the_call([&] { backend::sort(queue, call); });
+}
+
+void argsort(Queue& queue, const Type& key, const List& keys, const Type& index, const List& order,
+             const SortOptions& options) {
+  const Checks check{"argsort", queue};
+  Spans spans{check};
+  spans.reads("the key span", keys);
+  spans.writes("the output", order);
+  check.can_hold("the output", index, keys.elements.count);
+  const BitRange bits = check_sort(check, key, {}, {}, options);
+  const LengthArgument length = spans.length();
 
   check.naming_the_call([&] {
-    backend::sort(queue,
-                  {key, keys, values, options.order == Order::descending, bits.begin, bits.end});
+    const Scratch sorted{queue, length.capacity, key.size};
+    copy(queue, keys.elements, sorted.region());
+    transform("argsort", queue, {{"index"}, {}}, {index}, {order.elements, length.count});
+    backend::sort(queue, {key, sorted.region(), order.elements, length,
+                          options.order == Order::descending, bits.begin, bits.end});
   });
 }
 

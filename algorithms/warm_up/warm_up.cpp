@@ -23,8 +23,8 @@ class Zeros {
     fill(queue, {memory_.get(), 0, count * element_size, 1}, bytes_of(std::byte{0}));
   }
 
-  [[nodiscard]] Region first(std::size_t count) const {
-    return {memory_.get(), 0, count, element_size_};
+  [[nodiscard]] List first(std::size_t count) const {
+    return {{memory_.get(), 0, count, element_size_}};
   }
 
  private:
@@ -39,10 +39,11 @@ Rehearsal fold_rehearsal(const Fold& fold, std::size_t size, bool scans) {
     const Zeros data{queue, size, fold.type.size};
     const Zeros result{queue, 1, fold.type.size};
     for (std::size_t count = size; count != 0; count /= rehearsal_step) {
+      const Formula input = formula_of(fold, data.first(count));
       if (scans) {
-        scan(queue, {fold, true, data.first(count), data.first(count), std::nullopt});
+        scan("warm_up", queue, fold, true, input, data.first(count), std::nullopt);
       } else {
-        reduce(queue, fold, data.first(count), result.first(1));
+        reduce("warm_up", queue, fold, input, result.first(1).elements);
       }
     }
   };

@@ -15,7 +15,7 @@ Preference preference();
 
 /// Kernels in which no group waits for another, and so are right on any device.
 struct PlainKernels {
-  void (*scan)(Queue& queue, const ScanJob& job);
+  void (*scan)(Queue& queue, const ScanCall& call);
   void (*sort)(Queue& queue, const SortCall& call);
 };
 

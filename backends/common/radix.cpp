@@ -20,6 +20,15 @@ std::uint64_t flip_for(const SortCall& call) {
   return call.descending ? ~ascending : ascending;
 }
 
+std::uint64_t bits_in_range(const SortCall& call) {
+  if (call.begin_bit == call.end_bit) return 0;
+  return ~std::uint64_t{0} >> (64 - call.end_bit + call.begin_bit) << call.begin_bit;
+}
+
+detail::Recipe copy_back_recipe(const detail::RecipeKey& key) {
+  return radix_recipe(kernels::copy_back, key, 1, {"copy_back"});
+}
+
 }  // namespace
 
 detail::RecipeKey radix_key(const SortCall& call) {
@@ -47,6 +56,7 @@ RadixPasses::RadixPasses(Queue& queue, const SortCall& call, unsigned digit_bits
       count_{
           static_cast<std::uint32_t>(detail::divide_up(call.end_bit - call.begin_bit, digit_bits))},
       flip_{flip_for(call)},
+      sorted_bits_{bits_in_range(call)},
       keys_{queue, call.keys.count, call.keys.element_size},
       values_{queue, call.values ? call.values->count : 0,
               call.values ? call.values->element_size : 1} {}
@@ -66,6 +76,11 @@ RadixPasses::Arrays RadixPasses::from(std::uint32_t pass) const noexcept {
 
 void RadixPasses::finish(Queue& queue) const {
   if (count_ % 2 == 0) return;
+  if (call_->length.is_counted()) {
+    return detail::run(queue, detail::builtin(queue, copy_back_recipe, radix_key(*call_)).front(),
+                       call_->keys.count, from(1).keys, from(0).keys, from(1).values,
+                       from(0).values, call_->length);
+  }
   detail::copy(queue, from(1).keys, from(0).keys);
   detail::copy(queue, from(1).values, from(0).values);
 }

@@ -2,77 +2,83 @@
 
 // Bifold's own scans. All of them combine in the order that fold.kernel defines.
 
-#include <bifold/detail/fold.hpp>
-
 #include <cstddef>
-#include <span>
-#include <string>
-#include <vector>
+#include <cstdint>
+#include <optional>
 
 #include "hal/builtin.hpp"
+#include "hal/contract.hpp"
 
 namespace bifold::backend {
 
-/// A scan or a reduction: `output` or `total` may be empty, and is then not written.
-struct ScanJob {
-  detail::Fold fold;
-  bool inclusive = false;
-  detail::Region input;
-  detail::Region output;
-  detail::Region total;
+/// How a call's input reaches a kernel: as a plain span, or else as a formula's terms.
+struct ScanInput {
+  explicit ScanInput(const ScanCall& call) : fusion{&call.fold, &call.input, call.fold} {
+    if (!detail::is_plain(call.input, call.fold)) return;
+    fusion.formula = nullptr;
+    plain = call.input.terms.front().list.elements;
+  }
 
-  [[nodiscard]] std::span<const std::byte> seed() const {
-    return std::span{fold.seed}.first(fold.type.size);
-  }
-  [[nodiscard]] std::span<const std::byte> first() const {
-    return std::span{fold.empty}.first(fold.type.size);
-  }
+  detail::Fusion fusion;
+  detail::Region plain;
 };
 
-inline ScanJob scan_job(const detail::ScanCall& call) {
-  return {call.fold, call.inclusive, call.input, call.output,
-          call.total.value_or(detail::Region{})};
+/// The bits that fold.kernel calls INCLUSIVE and SEEDED.
+inline std::uint32_t scan_flags(bool inclusive, const detail::Fold& fold) noexcept {
+  return (inclusive ? 1U : 0U) | (fold.seeded ? 2U : 0U);
 }
 
-inline ScanJob reduce_job(const detail::Fold& fold, const detail::Region& input,
-                          const detail::Region& result) {
-  return {fold, true, input, {}, result};
-}
-
-/// The first three numbers of a scan program's key.
-detail::RecipeKey fold_key(const detail::Fold& fold);
-
-/// A recipe with what fold.kernel needs, from such a key.
-detail::Recipe fold_recipe(const Source& source, const detail::RecipeKey& key,
-                           std::vector<std::string> kernels);
+/// For counts up to `largest`.
+detail::Fold counting_fold(std::size_t largest);
 
 // For any device: total the tiles, scan those totals in the same way, then scan the tiles.
 
 struct LevelScan {
   detail::RecipeMaker recipe;  ///< With the kernels `total_tiles` and `scan_tiles`.
-  std::size_t tile;
+  detail::RecipeKey key;
+  std::size_t tile;  ///< A power of two.
   Range (*range)(const DeviceInfo& device, const detail::KernelState& kernel, std::size_t tiles);
 };
 
-void scan_by_levels(Queue& queue, const ScanJob& job, const LevelScan& kernels);
+void scan_by_levels(Queue& queue, const ScanCall& call, const LevelScan& kernels);
 
-detail::Recipe portable_scan_recipe(const detail::RecipeKey& key);
-void scan_portably(Queue& queue, const ScanJob& job);
+LevelScan portable_scan(const detail::Fold& fold);
+void scan_portably(Queue& queue, const ScanCall& call);
 
 // For NVIDIA GPUs: one launch.
 
+/// Larger elements would spill from its registers.
+inline constexpr std::size_t max_one_pass_bytes = 32;
+
 struct ScanShape {
   std::size_t threads;    ///< In a group: a power of two from 128 to 1,024.
-  std::size_t rows;       ///< 16-byte loads by each thread for a tile: a power of two up to 16.
+  std::size_t rows;       ///< Runs for each thread in a tile: a power of two up to 16.
+  std::size_t run;        ///< Neighbouring elements in one thread: a power of two.
   std::size_t resident;   ///< Groups launched for each multiprocessor.
   std::size_t lag_bytes;  ///< How far totalling runs ahead of scanning.
 };
 
-ScanShape scan_shape(const ScanJob& job);
-detail::RecipeKey one_pass_key(const ScanJob& job, const ScanShape& shape);
+/// With `of_runs`, the elements are keyed.kernel's, and the output gets their values of that type.
+detail::RecipeKey one_pass_key(const ScanCall& call,
+                               const std::optional<detail::Type>& of_runs = {});
 detail::Recipe one_pass_recipe(const detail::RecipeKey& key);
+void scan_in_one_pass(Queue& queue, const ScanCall& call,
+                      const std::optional<detail::Type>& of_runs = {});
 
-void scan_in_one_pass(Queue& queue, const ScanJob& job);
-void scan_in_one_pass(Queue& queue, const ScanJob& job, const ScanShape& shape);
+// For segments: a warp or a work-item walks each one, and long ones are shared out in chunks.
+
+detail::RecipeKey segment_scan_key(const ScanCall& call, const Segments& segments, bool in_warps);
+detail::Recipe segment_scan_recipe(const detail::RecipeKey& key);
+void walk_segments(Queue& queue, const ScanCall& call, const Segments& segments, bool in_warps);
+
+/// A scan of runs as one scan of keyed.kernel's elements. That changes the order, so it is only for
+/// operators that no order can tell apart.
+struct KeyedScan {
+  KeyedScan(const ScanCall& call, const detail::Formula& heads);
+  [[nodiscard]] static bool suits(const detail::Fold& fold) noexcept;
+
+  detail::Fold fold;
+  detail::Formula input;
+};
 
 }  // namespace bifold::backend

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <vector>
 
 #include "backends/common/scan.hpp"
 #include "common_kernels.hpp"
 #include "hal/allocation.hpp"
-#include "hal/bits.hpp"
 #include "hal/text.hpp"
 
 namespace bifold::backend {
@@ -14,58 +14,68 @@ namespace {
 using detail::cat;
 using detail::Region;
 
-constexpr std::size_t portable_run = 8;
-constexpr std::size_t portable_runs = 256;
+constexpr std::size_t portable_threads = 256;
+constexpr std::size_t portable_node_bytes = 4000;  // with their runs, within 32 KiB
 
 Range portable_range(const DeviceInfo& /*device*/, const detail::KernelState& kernel,
                      std::size_t tiles) {
-  return detail::groups_of_up_to(portable_runs, kernel, tiles);
+  return detail::groups_of_up_to(portable_threads, kernel, tiles);
+}
+
+detail::Recipe portable_scan_recipe(const detail::RecipeKey& key) {
+  return {kernels::scan_portable,
+          {.defines = {{"RUN", cat(key[0])}, {"RUNS", cat(key[1])}}, .includes = {kernels::fold}},
+          {"total_tiles", "scan_tiles"}};
 }
 
 }  // namespace
 
-detail::Recipe portable_scan_recipe(const detail::RecipeKey& key) {
-  detail::Recipe recipe = fold_recipe(kernels::scan_portable, key, {"total_tiles", "scan_tiles"});
-  recipe.options.defines.push_back({"RUN", cat(portable_run)});
-  recipe.options.defines.push_back({"RUNS", cat(portable_runs)});
-  return recipe;
+LevelScan portable_scan(const detail::Fold& fold) {
+  const std::size_t run = fold.type.size <= 8 ? 8 : 4;
+  const std::size_t runs =
+      std::min(portable_threads, std::bit_floor(portable_node_bytes / fold.type.size));
+  return {portable_scan_recipe, {run, runs}, run * runs, portable_range};
 }
 
-void scan_portably(Queue& queue, const ScanJob& job) {
-  scan_by_levels(queue, job, {portable_scan_recipe, portable_run * portable_runs, portable_range});
+void scan_portably(Queue& queue, const ScanCall& call) {
+  scan_by_levels(queue, call, portable_scan(call.fold));
 }
 
-// Each level allocates before the one above it writes, so running out of memory changes nothing.
-// NOLINTNEXTLINE(misc-no-recursion): each level is a thousandth of the last
-void scan_by_levels(Queue& queue, const ScanJob& job, const LevelScan& kernels) {
-  const detail::Builtin& program = detail::builtin(queue, kernels.recipe, fold_key(job.fold));
+// Level l has the totals of the whole tiles of level l - 1, and so the length shifted right. Once
+// scanned it holds the prefix before each of those tiles, and then the one after the last.
+void scan_by_levels(Queue& queue, const ScanCall& call, const LevelScan& kernels) {
+  const ScanInput input{call};
+  const detail::Builtin& program =
+      detail::builtin(queue, kernels.recipe, kernels.key, input.fusion);
   const DeviceInfo& device = queue.device().info();
-  const auto scan_tiles = [&](const Region& input, const Region& prefixes) {
-    const std::size_t tiles = detail::divide_up(input.count, kernels.tile);
-    detail::run(queue, program[1], kernels.range(device, program[1], tiles), input, job.output,
-                job.total, prefixes, input.count, job.seed(), job.first(),
-                std::uint32_t{job.inclusive});
+  const auto shift = [&](std::size_t level) {
+    return static_cast<std::uint32_t>(level) *
+           static_cast<std::uint32_t>(std::countr_zero(kernels.tile));
+  };
+  const auto whole_tiles = [&](std::size_t level) {
+    return (call.length.capacity >> shift(level)) / kernels.tile;
   };
 
-  const std::size_t full = job.input.count / kernels.tile;
-  if (full == 0) return scan_tiles(job.input, {});
+  std::vector<detail::Scratch> scratch;
+  std::vector<Region> levels{input.plain};
+  while (const std::size_t tiles = whole_tiles(scratch.size())) {
+    levels.push_back(scratch.emplace_back(queue, tiles + 1, call.fold.type.size).region());
+  }
+  levels.emplace_back();
 
-  const detail::Scratch scratch{queue, full + 1, job.fold.type.size};
-  const Region totals = slice(scratch.region(), 0, full);
-  const Region last = slice(scratch.region(), full, 1);
-  detail::run(queue, program[0], kernels.range(device, program[0], full), job.input, totals, full);
-
-  detail::Fold above = job.fold;
-  above.empty = above.seed;
-  const Region tail = slice(job.input, full * kernels.tile, job.input.count % kernels.tile);
-  if (job.output.count != 0) {
-    scan_by_levels(queue, {above, false, totals, totals, last}, kernels);
-    scan_tiles(job.input, scratch.region());
-  } else if (tail.count != 0) {
-    scan_by_levels(queue, reduce_job(above, totals, last), kernels);
-    scan_tiles(tail, last);
-  } else {
-    scan_by_levels(queue, reduce_job(above, totals, job.total), kernels);
+  for (std::size_t level = 0; level < scratch.size(); ++level) {
+    detail::run_fused(queue, program[0], kernels.range(device, program[0], whole_tiles(level)),
+                      input.fusion, levels[level], levels[level + 1], call.length, shift(level));
+  }
+  const bool writes = call.output.count != 0;
+  for (std::size_t level = scratch.size() + 1; level-- != 0;) {
+    const bool last = level == 0;
+    const Region& output = last || !writes ? call.output : levels[level];
+    detail::run_fused(
+        queue, program[1], kernels.range(device, program[1], writes ? whole_tiles(level) + 1 : 1),
+        input.fusion, levels[level], output, last ? call.total : levels[level], levels[level + 1],
+        call.length, shift(level), call.fold.seed, last ? call.fold.empty : call.fold.seed,
+        scan_flags(last && call.inclusive, call.fold));
   }
 }
 

@@ -1,96 +1,125 @@
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
+#include "backends/common/board.hpp"
 #include "backends/common/scan.hpp"
+#include "backends/common/tune.hpp"
 #include "common_kernels.hpp"
 #include "hal/bits.hpp"
-#include "hal/queue_state.hpp"
 #include "hal/text.hpp"
 
 namespace bifold::backend {
 namespace {
 
 using detail::cat;
-using detail::Region;
 
-constexpr std::size_t kibibyte = 1024;
-constexpr std::size_t mebibyte = 1024 * kibibyte;
+constexpr std::size_t mebibyte = std::size_t{1} << 20U;
+
+struct Tuning {
+  std::size_t threads;
+  std::size_t registers;  ///< For each thread's elements.
+  std::size_t resident;
+  std::size_t lag_bytes;
+};
 
 // Tuned on an H100.
 constexpr std::size_t large_from_bytes = 16 * mebibyte;
-constexpr ScanShape small_scan{.threads = 256, .rows = 4, .resident = 4, .lag_bytes = 0};
-constexpr ScanShape large_scan{.threads = 256, .rows = 8, .resident = 3, .lag_bytes = 6 * mebibyte};
-constexpr ScanShape large_reduce{
-    .threads = 256, .rows = 4, .resident = 4, .lag_bytes = 8 * mebibyte};
+constexpr Tuning small_scan{.threads = 256, .registers = 16, .resident = 4, .lag_bytes = 0};
+constexpr Tuning large_scan{
+    .threads = 256, .registers = 32, .resident = 3, .lag_bytes = 6 * mebibyte};
+constexpr Tuning large_reduce{
+    .threads = 256, .registers = 16, .resident = 4, .lag_bytes = 8 * mebibyte};
+constexpr std::size_t access_bytes = 16;
+constexpr std::size_t longest_run_bytes = 64;
+constexpr std::size_t reduced_formula_run = 4;
+constexpr std::size_t most_rows = 8;
 
-constexpr std::size_t load_bytes = 16;
-constexpr std::size_t tree_fan_out = 32;
-constexpr std::size_t smallest_board_words = 8 * kibibyte;
-
-// Far fewer than the 2^32 epochs after which a stale word could pass for a fresh one.
-constexpr std::size_t launches_between_clears = 1U << 16U;
-
-// The words through which groups talk. Each carries its launch's epoch, so they need clearing only
-// when they are new and before the epoch wraps; but nothing else may ever be written there.
-Region board_for(Queue& queue, std::size_t tiles, std::size_t element_size) {
-  const std::size_t nodes = tiles + (tiles / (tree_fan_out - 1));
-  const std::size_t words = 1 + (nodes * element_size / sizeof(std::uint32_t));
-  detail::Workspace& workspace = detail::Access::state(queue).workspace();
-  if (!workspace.memory || workspace.memory->region().count < words) {
-    workspace = {
-        detail::Scratch{queue, std::max(words, smallest_board_words), sizeof(std::uint64_t)}, 0};
+// What one element takes from memory.
+std::size_t bytes_read(const detail::Formula& input) {
+  std::size_t bytes = 0;
+  for (const detail::Term& term : input.terms) {
+    if (term.role == detail::Role::vector) bytes += term.element.type.size;
   }
-  const Region board = workspace.memory->region();
-  if (workspace.uses % launches_between_clears == 0) {
-    detail::fill(queue, board, detail::bytes_of(std::uint64_t{0}));
+  return std::max<std::size_t>(bytes, 1);
+}
+
+ScanShape scan_shape(const ScanCall& call) {
+  const bool writes = call.output.count != 0;
+  const std::size_t size = call.fold.type.size;
+  const std::size_t words = detail::divide_up(size, 4);
+  const bool large =
+      call.length.capacity * std::max(bytes_read(call.input), size) >= large_from_bytes;
+  Tuning tuning = small_scan;
+  if (large) tuning = writes ? large_scan : large_reduce;
+  tuning.registers = TUNE("SREG", tuning.registers);
+  tuning.resident = TUNE("SRES", tuning.resident);
+  tuning.lag_bytes = TUNE("SLAG", tuning.lag_bytes >> 20) << 20;
+
+  // A run is the fewest elements that fill whole 16-byte accesses.
+  const std::size_t accessed = writes ? call.output.element_size : size;
+  std::size_t run = std::min(access_bytes / detail::lowest_bit(accessed | access_bytes),
+                             std::bit_floor(longest_run_bytes / size));
+  std::size_t rows =
+      std::bit_floor(std::clamp<std::size_t>(tuning.registers / (run * words), 1, most_rows));
+
+  // A reduction drops each element at once, so what counts is how many loads are under way.
+  if (!writes && !detail::is_plain(call.input, call.fold) && size <= access_bytes) {
+    run = TUNE("SRUN", reduced_formula_run);
+    rows = TUNE("SROWS", large_reduce.registers / run);
   }
-  ++workspace.uses;
-  return board;
+  const std::size_t resident = size > access_bytes ? 2 : tuning.resident;
+  return {tuning.threads, rows, run, resident, tuning.lag_bytes};
 }
 
 }  // namespace
 
-ScanShape scan_shape(const ScanJob& job) {
-  if (job.input.bytes() < large_from_bytes) return small_scan;
-  return job.output.count == 0 ? large_reduce : large_scan;
-}
-
-detail::RecipeKey one_pass_key(const ScanJob& job, const ScanShape& shape) {
-  const detail::RecipeKey fold = fold_key(job.fold);
-  return {fold[0],       fold[1],    fold[2],       job.output.count == 0 ? 0U : 1U,
-          shape.threads, shape.rows, shape.resident};
+detail::RecipeKey one_pass_key(const ScanCall& call, const std::optional<detail::Type>& of_runs) {
+  const ScanShape shape = scan_shape(call);
+  return {call.output.count == 0 ? 0U : 1U,
+          shape.threads,
+          shape.rows,
+          shape.run,
+          shape.resident,
+          of_runs ? static_cast<std::size_t>(of_runs->kind) : 0,
+          of_runs ? of_runs->size : 0};
 }
 
 detail::Recipe one_pass_recipe(const detail::RecipeKey& key) {
-  const auto [kind, size, op, writes, threads, rows, resident, unused] = key;
-  detail::Recipe recipe = fold_recipe(kernels::scan_one_pass, key, {"scan"});
-  recipe.options.defines.insert(recipe.options.defines.end(), {{"WRITES_OUTPUT", cat(writes)},
-                                                               {"THREADS", cat(threads)},
-                                                               {"ROWS", cat(rows)},
-                                                               {"RUN", cat(load_bytes / size)},
-                                                               {"RESIDENT", cat(resident)}});
-  recipe.options.includes.insert(recipe.options.includes.end(),
-                                 {kernels::ptx, kernels::warp_fold, kernels::tile_tree});
-  recipe.max_registers = detail::registers_for(threads * resident);
+  const auto [writes, threads, rows, run, resident, value_kind, value_size, unused] = key;
+  detail::Recipe recipe{
+      kernels::scan_one_pass, {}, {"scan"}, detail::registers_for(threads * resident)};
+  recipe.define({{"WRITES_OUTPUT", cat(writes)},
+                 {"THREADS", cat(threads)},
+                 {"ROWS", cat(rows)},
+                 {"RUN", cat(run)},
+                 {"RESIDENT", cat(resident)}});
+  if (value_size != 0) {
+    recipe.define(
+        {{"KEYED_VALUE", detail::type_name({.kind = static_cast<detail::Kind>(value_kind),
+                                            .size = static_cast<std::uint32_t>(value_size)})}});
+  }
+  recipe.include({kernels::fold, kernels::ptx, kernels::warp_fold, kernels::tile_tree});
   return recipe;
 }
 
-void scan_in_one_pass(Queue& queue, const ScanJob& job) {
-  scan_in_one_pass(queue, job, scan_shape(job));
-}
-
-void scan_in_one_pass(Queue& queue, const ScanJob& job, const ScanShape& shape) {
+void scan_in_one_pass(Queue& queue, const ScanCall& call,
+                      const std::optional<detail::Type>& of_runs) {
+  const ScanShape shape = scan_shape(call);
+  const ScanInput input{call};
   const detail::Builtin& program =
-      detail::builtin(queue, one_pass_recipe, one_pass_key(job, shape));
-  const std::size_t tile_bytes = shape.threads * shape.rows * load_bytes;
-  const std::size_t tiles = detail::divide_up(job.input.bytes(), tile_bytes);
+      detail::builtin(queue, one_pass_recipe, one_pass_key(call, of_runs), input.fusion);
+  const std::size_t tile = shape.threads * shape.rows * shape.run;
+  const std::size_t tiles = detail::divide_up(call.length.capacity, tile);
+  const std::size_t tile_bytes = tile * std::max(bytes_read(call.input), call.output.element_size);
   const std::size_t lag = std::min(shape.lag_bytes / tile_bytes, tiles - 1);
   const std::size_t groups =
       std::min(tiles + lag, shape.resident * queue.device().info().compute_units);
-  const Region board = board_for(queue, tiles, job.fold.type.size);
-  detail::run(queue, program[0], Range{groups * shape.threads}.in_groups_of(shape.threads),
-              job.input, job.output, job.total, board, job.input.count, job.seed(), job.first(),
-              std::uint32_t{job.inclusive}, static_cast<std::uint32_t>(lag));
+  const detail::Region board = board_for(queue, tiles, call.fold.type.size);
+  detail::run_fused(queue, program[0], Range{groups * shape.threads}.in_groups_of(shape.threads),
+                    input.fusion, input.plain, call.output, call.total, board, call.length,
+                    call.fold.seed, call.fold.empty, scan_flags(call.inclusive, call.fold),
+                    static_cast<std::uint32_t>(lag));
 }
 
 }  // namespace bifold::backend

@@ -42,6 +42,11 @@ class RadixPasses {
     return detail::bytes_of(flip_).first(call_->key.size);
   }
 
+  /// A key in which the bits of the range are set.
+  [[nodiscard]] std::span<const std::byte> sorted_bits() const noexcept {
+    return detail::bytes_of(sorted_bits_).first(call_->key.size);
+  }
+
   [[nodiscard]] Arrays from(std::uint32_t pass) const noexcept;
   [[nodiscard]] Arrays to(std::uint32_t pass) const noexcept { return from(pass + 1); }
 
@@ -53,6 +58,7 @@ class RadixPasses {
   unsigned digit_bits_;
   std::uint32_t count_;
   std::uint64_t flip_;
+  std::uint64_t sorted_bits_;
   detail::Scratch keys_;
   detail::Scratch values_;
 };
@@ -75,6 +81,22 @@ detail::RecipeKey sweep_key(const SortCall& call, const SweepShape& shape);
 detail::Recipe sweep_recipe(const detail::RecipeKey& key);
 
 void sort_in_sweeps(Queue& queue, const SortCall& call);
-void sort_in_sweeps(Queue& queue, const SortCall& call, const SweepShape& shape);
+
+// For NVIDIA GPUs: one group makes all the passes, and one warp sorts a short segment.
+
+detail::RecipeKey group_sort_key(const SortCall& call);
+detail::RecipeKey group_sort_key(const SortCall& call, const SweepShape& shape);
+detail::Recipe group_sort_recipe(const detail::RecipeKey& key);
+bool suits_one_group(const SortCall& call);
+void sort_in_one_group(Queue& queue, const SortCall& call);
+
+detail::RecipeKey warp_sort_key(const SortCall& call, const Segments& segments);
+detail::Recipe warp_sort_recipe(const detail::RecipeKey& key);
+void sort_segments_by_length(Queue& queue, const SortCall& call, const Segments& segments);
+
+// For segments on any device: two sorts of everything.
+
+detail::Recipe relabel_recipe(const detail::RecipeKey& key);
+void sort_segments_as_one(Queue& queue, const SortCall& call, const Segments& segments);
 
 }  // namespace bifold::backend

@@ -19,8 +19,7 @@ constexpr std::size_t max_chunks = 256;  // each reads the counts of all the oth
 detail::Recipe portable_sort_recipe(const detail::RecipeKey& key) {
   detail::Recipe recipe =
       radix_recipe(kernels::sort_portable, key, portable_digit_bits, {"count", "scatter"});
-  recipe.options.defines.push_back({"LANES", detail::cat(lanes)});
-  recipe.options.defines.push_back({"ITEMS", detail::cat(items)});
+  recipe.define({{"LANES", detail::cat(lanes)}, {"ITEMS", detail::cat(items)}});
   return recipe;
 }
 
@@ -38,9 +37,10 @@ void sort_portably(Queue& queue, const SortCall& call) {
     const RadixPasses::Arrays from = passes.from(pass);
     const RadixPasses::Arrays to = passes.to(pass);
     detail::run(queue, program[0], groups_of_up_to(lanes, program[0], chunks), from.keys,
-                counts.region(), n, chunk, passes.flip(), passes.shift(pass), passes.mask(pass));
+                counts.region(), call.length, chunk, passes.flip(), passes.shift(pass),
+                passes.mask(pass));
     detail::run(queue, program[1], groups_of_up_to(lanes, program[1], chunks), from.keys, to.keys,
-                from.values, to.values, counts.region(), n, chunk, passes.flip(),
+                from.values, to.values, counts.region(), call.length, chunk, passes.flip(),
                 passes.shift(pass), passes.mask(pass));
   }
   passes.finish(queue);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "backends/common/sort.hpp"
+#include "backends/common/tune.hpp"
 #include "common_kernels.hpp"
 #include "hal/bits.hpp"
 #include "hal/text.hpp"
@@ -17,6 +18,8 @@ constexpr std::size_t bins = std::size_t{1} << digit_bits;
 constexpr SweepShape narrow_keys{.threads = 384, .items = 28, .resident = 2};
 constexpr SweepShape narrow_pairs{.threads = 448, .items = 20, .resident = 2};
 constexpr SweepShape wide{.threads = 448, .items = 12, .resident = 2};
+constexpr SweepShape few_keys{.threads = 256, .items = 16, .resident = 4};
+constexpr std::size_t few_keys_up_to = std::size_t{1} << 19U;
 constexpr std::size_t histogram_threads = 512;
 constexpr std::size_t histogram_items = 16;
 constexpr std::size_t histogram_resident = 4;
@@ -27,6 +30,8 @@ std::size_t count_bytes(std::size_t n) { return n < (std::size_t{1} << 30U) ? 4 
 }  // namespace
 
 SweepShape sweep_shape(const SortCall& call) {
+  if (call.keys.count <= TUNE("FEW", few_keys_up_to))
+    return {TUNE("FTHR", few_keys.threads), TUNE("FITEMS", few_keys.items), TUNE("FRES", 2)};
   if (call.key.size == 8 || (call.values && call.values->element_size == 8)) return wide;
   return call.values ? narrow_pairs : narrow_keys;
 }
@@ -41,25 +46,20 @@ detail::Recipe sweep_recipe(const detail::RecipeKey& key) {
   const auto [key_bytes, floats, word, words, threads, items, resident, count_size] = key;
   detail::Recipe recipe =
       radix_recipe(kernels::sort_sweep, key, digit_bits, {"histogram", "sweep"});
-  recipe.options.defines.insert(recipe.options.defines.end(),
-                                {{"THREADS", cat(threads)},
-                                 {"ITEMS", cat(items)},
-                                 {"RESIDENT", cat(resident)},
-                                 {"Count", detail::word_name(count_size)},
-                                 {"HISTOGRAM_THREADS", cat(histogram_threads)},
-                                 {"HISTOGRAM_ITEMS", cat(histogram_items)}});
-  recipe.options.includes.insert(recipe.options.includes.end(),
-                                 {kernels::ptx, kernels::look_back, kernels::sector_stores,
-                                  kernels::sort_histogram, kernels::warp_rank});
+  recipe.define({{"THREADS", cat(threads)},
+                 {"ITEMS", cat(items)},
+                 {"RESIDENT", cat(resident)},
+                 {"Count", detail::word_name(count_size)},
+                 {"HISTOGRAM_THREADS", cat(histogram_threads)},
+                 {"HISTOGRAM_ITEMS", cat(histogram_items)}});
+  recipe.include({kernels::ptx, kernels::look_back, kernels::sector_stores, kernels::sort_histogram,
+                  kernels::tally, kernels::tile_rank, kernels::warp_rank});
   recipe.max_registers = detail::registers_for(threads * resident);
   return recipe;
 }
 
 void sort_in_sweeps(Queue& queue, const SortCall& call) {
-  sort_in_sweeps(queue, call, sweep_shape(call));
-}
-
-void sort_in_sweeps(Queue& queue, const SortCall& call, const SweepShape& shape) {
+  const SweepShape shape = sweep_shape(call);
   const detail::Builtin& program = detail::builtin(queue, sweep_recipe, sweep_key(call, shape));
   const std::size_t n = call.keys.count;
   const std::size_t tiles = detail::divide_up(n, shape.threads * shape.items);
@@ -76,14 +76,15 @@ void sort_in_sweeps(Queue& queue, const SortCall& call, const SweepShape& shape)
                                         histogram_resident * queue.device().info().compute_units);
   detail::run(queue, program[0],
               Range{counters * histogram_threads}.in_groups_of(histogram_threads), call.keys, board,
-              n, passes.flip(), call.begin_bit, call.end_bit);
+              call.length, passes.flip(), call.begin_bit, call.end_bit);
 
   for (std::uint32_t pass = 0; pass < passes.count(); ++pass) {
     const RadixPasses::Arrays from = passes.from(pass);
     const RadixPasses::Arrays to = passes.to(pass);
     detail::run(queue, program[1], Range{tiles * shape.threads}.in_groups_of(shape.threads),
                 from.keys, to.keys, from.values, to.values, slice(board, pass, 1), tickets,
-                tile_counts, n, passes.flip(), passes.shift(pass), passes.mask(pass), pass);
+                tile_counts, call.length, passes.flip(), passes.shift(pass), passes.mask(pass),
+                pass);
   }
   passes.finish(queue);
 }

@@ -1,7 +1,7 @@
 #include "backends/common/vendor.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <span>
 
 #include "backends/cuda/cub.hpp"
 #include "backends/cuda/objects.hpp"
@@ -17,8 +17,9 @@ using detail::Scratch;
 std::byte* pointer(const Region& region) { return pointer_to(address_of(region)); }
 
 cub_calls::Fold as_cub(const detail::Fold& fold) {
-  return {fold.type.size, fold.type.kind == Kind::signed_integer, fold.op,
-          std::bit_cast<std::uint64_t>(fold.seed)};
+  std::uint64_t seed = 0;
+  std::ranges::copy(fold.seed, std::as_writable_bytes(std::span{&seed, 1}).begin());
+  return {fold.type.size, fold.type.kind == Kind::signed_integer, fold.op, seed};
 }
 
 // Asks `call` for its scratch, then runs it. False if CUB was not built for this GPU.
@@ -40,16 +41,15 @@ bool submit(Queue& queue, std::initializer_list<Region> regions, const Call& cal
 
 }  // namespace
 
-bool scan(Queue& queue, const detail::ScanCall& call) {
-  if (call.fold.type.kind == Kind::floating || call.total) return false;
-  return submit(queue, {call.input, call.output}, [&](cub_calls::Launch& launch) {
-    return cub_calls::scan(launch, as_cub(call.fold), call.inclusive, pointer(call.input),
-                           pointer(call.output), call.input.count);
+bool scan(Queue& queue, const detail::Fold& fold, bool inclusive, const Region& input,
+          const Region& output) {
+  return submit(queue, {input, output}, [&](cub_calls::Launch& launch) {
+    return cub_calls::scan(launch, as_cub(fold), inclusive, pointer(input), pointer(output),
+                           input.count);
   });
 }
 
 bool reduce(Queue& queue, const detail::Fold& fold, const Region& input, const Region& result) {
-  if (fold.type.kind == Kind::floating) return false;
   return submit(queue, {input, result}, [&](cub_calls::Launch& launch) {
     return cub_calls::reduce(launch, as_cub(fold), pointer(input), pointer(result), input.count);
   });

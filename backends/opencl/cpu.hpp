@@ -7,7 +7,7 @@
 
 namespace bifold::backend {
 
-void scan_on_cpu(Queue& queue, const ScanJob& job);
+void scan_on_cpu(Queue& queue, const ScanCall& call);
 void sort_on_cpu(Queue& queue, const SortCall& call);
 
 }  // namespace bifold::backend

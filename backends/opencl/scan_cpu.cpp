@@ -2,6 +2,7 @@
 #include <array>
 
 #include "backends/opencl/cpu.hpp"
+#include "common_kernels.hpp"
 #include "hal/bits.hpp"
 #include "hal/text.hpp"
 #include "opencl_kernels.hpp"
@@ -11,16 +12,19 @@ namespace {
 
 using detail::cat;
 
-constexpr std::size_t scan_tile = 1024;  // its tree of partial sums stays in L1
+// A tile's tree of partial sums stays in L1.
+constexpr std::size_t scan_tile = 1024;
+constexpr std::size_t record_tile = 256;
 constexpr std::size_t tiles_worth_a_core = 16;
 constexpr std::size_t shares_per_core = 4;  // so that a busy core can leave work to the others
 
+// Key: the tile, whether vectors can do the operator, and which it is then.
 detail::Recipe scan_recipe(const detail::RecipeKey& key) {
-  detail::Recipe recipe = fold_recipe(kernels::scan_cpu, key, {"total_tiles", "scan_tiles"});
   constexpr std::array combinations{"a + b", "BEFORE(b, a) ? b : a", "BEFORE(a, b) ? b : a"};
-  recipe.options.defines.push_back({"TILE", cat(scan_tile)});
-  recipe.options.defines.push_back({"COMBINE_LANES", combinations.at(key[2])});
-  recipe.options.includes.push_back(kernels::cpu);
+  detail::Recipe recipe{kernels::scan_cpu, {}, {"total_tiles", "scan_tiles"}};
+  recipe.define({{"TILE", cat(key[0])}});
+  if (key[1] != 0) recipe.define({{"COMBINE_LANES", combinations.at(key[2])}});
+  recipe.include({kernels::fold, kernels::cpu});
   return recipe;
 }
 
@@ -33,8 +37,13 @@ Range scan_range(const DeviceInfo& device, const detail::KernelState& /*kernel*/
 
 }  // namespace
 
-void scan_on_cpu(Queue& queue, const ScanJob& job) {
-  scan_by_levels(queue, job, {scan_recipe, scan_tile, scan_range});
+void scan_on_cpu(Queue& queue, const ScanCall& call) {
+  const detail::Fold& fold = call.fold;
+  const bool in_vectors =
+      !fold.custom && fold.type.kind != detail::Kind::complex && fold.type.size >= 4;
+  const std::size_t tile = fold.type.size <= 16 ? scan_tile : record_tile;
+  const detail::RecipeKey key{tile, in_vectors ? 1U : 0U, static_cast<std::size_t>(fold.op)};
+  scan_by_levels(queue, call, {scan_recipe, key, tile, scan_range});
 }
 
 }  // namespace bifold::backend

@@ -2,7 +2,6 @@
 #include <cstdint>
 
 #include "backends/opencl/cpu.hpp"
-#include "hal/bits.hpp"
 #include "hal/text.hpp"
 #include "opencl_kernels.hpp"
 
@@ -37,26 +36,23 @@ void sort_on_cpu(Queue& queue, const SortCall& call) {
   const RadixPasses::Arrays home = passes.from(0);
   const RadixPasses::Arrays spare = passes.to(0);
   const std::size_t n = call.keys.count;
-  const std::uint64_t bits = ~std::uint64_t{0} >> (64 - call.end_bit + call.begin_bit)
-                                                      << call.begin_bit;
-  const std::span mask = detail::bytes_of(bits).first(call.key.size);
+  const std::span mask = passes.sorted_bits();
   const auto finish = [&](std::size_t workers, const Region& starts, const Region& ticket) {
     detail::run(queue, program[2], one_each(workers), home.keys, spare.keys, home.values,
-                spare.values, starts, ticket, n, passes.flip(), mask);
+                spare.values, starts, ticket, call.length, passes.flip(), mask);
   };
   if (n < 2 * smallest_chunk) return finish(1, {}, {});
 
   const std::size_t cores = queue.device().info().compute_units;
   const std::size_t chunks = std::min({n / smallest_chunk, chunks_per_core * cores, max_chunks});
-  const std::size_t chunk = detail::divide_up(n, chunks);
   const detail::Scratch scratch{queue, ((chunks + 1) * buckets) + 1, sizeof(std::uint64_t)};
   const Region ticket = slice(scratch.region(), 0, 1);
   const Region starts = slice(scratch.region(), 1, buckets);
   const Region counts = slice(scratch.region(), 1 + buckets, chunks * buckets);
-  detail::run(queue, program[0], one_each(chunks), home.keys, counts, n, chunk, passes.flip(),
+  detail::run(queue, program[0], one_each(chunks), home.keys, counts, call.length, passes.flip(),
               mask);
   detail::run(queue, program[1], one_each(chunks), home.keys, spare.keys, home.values, spare.values,
-              counts, starts, ticket, n, chunk, passes.flip(), mask);
+              counts, starts, ticket, call.length, passes.flip(), mask);
   finish(std::min(cores, buckets), starts, ticket);
 }
 

@@ -25,8 +25,7 @@ bool fits(const Queue& queue, const Region& region) {
 
 // Its scans and reductions take zero for the identity of every operator.
 bool is_plain_sum(const detail::Fold& fold) {
-  return fold.type.kind != Kind::floating && fold.op == Op::sum &&
-         fold.seed == detail::NumberBytes{};
+  return fold.op == Op::sum && fold.seed == detail::Bytes(fold.type.size);
 }
 
 template <class T>
@@ -51,11 +50,12 @@ void submit(Queue& queue, std::initializer_list<Region> regions, const Work& wor
 }
 
 template <class T>
-void scan_as(const detail::ScanCall& call, compute::command_queue& queue) {
-  if (call.inclusive) {
-    compute::inclusive_scan(begin<T>(call.input), end<T>(call.input), begin<T>(call.output), queue);
+void scan_as(bool inclusive, const Region& input, const Region& output,
+             compute::command_queue& queue) {
+  if (inclusive) {
+    compute::inclusive_scan(begin<T>(input), end<T>(input), begin<T>(output), queue);
   } else {
-    compute::exclusive_scan(begin<T>(call.input), end<T>(call.input), begin<T>(call.output), queue);
+    compute::exclusive_scan(begin<T>(input), end<T>(input), begin<T>(output), queue);
   }
 }
 
@@ -77,12 +77,14 @@ void sort_as(const SortCall& call, compute::command_queue& queue) {
 
 }  // namespace
 
-bool scan(Queue& queue, const detail::ScanCall& call) {
-  if (!is_plain_sum(call.fold) || call.total || !fits(queue, call.input)) return false;
+bool scan(Queue& queue, const detail::Fold& fold, bool inclusive, const Region& input,
+          const Region& output) {
+  if (!is_plain_sum(fold) || !fits(queue, input)) return false;
   // On GPUs it adds the groups' totals at the start of the output's buffer, whatever the offset.
-  if (call.output.offset != 0) return false;
-  const auto run = call.fold.type.size == 4 ? scan_as<cl_uint> : scan_as<cl_ulong>;
-  submit(queue, {call.input, call.output}, [&](compute::command_queue& on) { run(call, on); });
+  if (output.offset != 0) return false;
+  const auto run = fold.type.size == 4 ? scan_as<cl_uint> : scan_as<cl_ulong>;
+  submit(queue, {input, output},
+         [&](compute::command_queue& on) { run(inclusive, input, output, on); });
   return true;
 }
 

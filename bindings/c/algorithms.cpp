@@ -24,7 +24,9 @@ void scan_any(bool inclusive, bifold_queue* queue, const bifold_span& input,
   const auto typed = [&]<class T>(const Span<T>& elements) {
     ScanOptions<T> options{static_cast<Op>(op), number_in<T>(initial)};
     if (total != nullptr) options.total = span_of<T>(*total, "total");
-    detail::scan<T>(queue_of(queue), inclusive, elements, span_of<T>(output, "output"), options);
+    const Span<T> results = span_of<T>(output, "output");
+    inclusive ? inclusive_scan(queue_of(queue), elements, results, options)
+              : exclusive_scan(queue_of(queue), elements, results, options);
   };
   std::visit(typed, any_span(input, "input"));
 }

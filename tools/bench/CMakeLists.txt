@@ -3,16 +3,20 @@ if(NOT found)
   return()
 endif()
 
-add_executable(bifold-bench main.cpp cases.cpp data.cpp measure.cpp report.cpp runtime_cases.cpp)
+add_executable(bifold-bench
+  main.cpp algorithm_cases.cpp cases.cpp data.cpp measure.cpp report.cpp runtime_cases.cpp
+  small_step.cpp workload.cpp)
 bifold_program(bifold-bench bifold-bench)
-bifold_embed_kernels(bifold-bench FILES data.kernel)
+bifold_embed_kernels(bifold-bench FILES data.kernel small_step.kernel)
 target_link_libraries(bifold-bench PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only)
 target_compile_options(bifold-bench PRIVATE -ffp-contract=off)
 
 if(bifold_backend STREQUAL "cuda")
   bifold_add_cuda_source(bifold-bench peers_cuda.cu)
+  bifold_add_cuda_source(bifold-bench algorithm_peers_cuda.cu)
+  bifold_add_cuda_source(bifold-bench small_step_thrust.cu)
 else()
-  target_sources(bifold-bench PRIVATE peers_opencl.cpp)
+  target_sources(bifold-bench PRIVATE peers_opencl.cpp algorithm_peers_opencl.cpp)
   target_link_libraries(bifold-bench PRIVATE Boost::headers)
 endif()
 

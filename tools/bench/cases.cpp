@@ -1,67 +1,17 @@
 #include "cases.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <stdexcept>
-
+#include "algorithm_cases.hpp"
 #include "data.hpp"
 #include "peers.hpp"
 #include "runtime_cases.hpp"
+#include "small_step.hpp"
+#include "workload.hpp"
 
 namespace bench {
 namespace {
 
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
-
-constexpr std::size_t scratch_allowance = std::size_t{1} << 20U;
-
-/// What a case sets up before it is checked and timed.
-struct Workload {
-  std::function<void(bf::Queue&)> ours;
-  Peers peers;
-  Call reset;  // makes the output wrong again
-  std::function<bool(bool ours)> is_right;
-  Call copy;
-  bool consumes_input = false;  // and so is reset before each timed run too
-  std::size_t scratch_allowed = 0;
-};
-
-std::vector<Row> measure(bf::Queue& queue, const Case& self, const Workload& work) {
-  const auto verify = [&](bool ours, const std::string& who) {
-    if (work.is_right(ours)) return;
-    throw std::runtime_error{
-        fmt::format("{} at n = {}: {}'s result is wrong", self.name, self.n, who)};
-  };
-  std::vector<Call> calls{work.copy};
-  for (const Peer& peer : work.peers) {
-    work.reset();
-    peer.run();
-    verify(false, peer.name);
-    calls.push_back(peer.run);
-  }
-  work.reset();
-  const std::size_t scratch = scratch_of(queue, work.ours);
-
-  // Ours goes last, so that the result that is checked comes from a timed run.
-  calls.emplace_back([&] { work.ours(queue); });
-  const std::vector<double> times =
-      race(queue, device_time, work.consumes_input ? work.reset : [] {}, calls);
-  verify(true, "Bifold");
-
-  std::vector<Row> rows;
-  for (std::size_t i = 0; i < work.peers.size(); ++i) {
-    if (!rows.empty() && rows.back().peer == work.peers[i].name) {
-      rows.back().peer_us = std::min(rows.back().peer_us, times[1 + i]);
-      continue;
-    }
-    rows.push_back({self.name + work.peers[i].suffix, self.n, times.back(), work.peers[i].name,
-                    times[1 + i], times.front(), scratch,
-                    work.scratch_allowed + scratch_allowance});
-  }
-  return rows;
-}
 
 // A peer's float sums come in another order, and so have no bits to be checked against.
 template <class T>
@@ -166,6 +116,12 @@ std::vector<Case> cases_for(const bf::DeviceInfo& device) {
       cases.push_back({family.name, std::size_t{1} << power, family.run});
     }
   }
+  for (const auto& family : algorithm_cases(device)) {
+    for (const unsigned power : {16U, 24U})
+      cases.push_back({family.name, std::size_t{1} << power, family.run});
+  }
+  for (const std::size_t particles : {4096U, 65'536U})
+    cases.push_back({"small_step", particles, small_step_case});
   return cases;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,7 @@ struct Case {
   std::size_t n = 0;
 
   /// A row for each peer. Throws if any result is wrong.
-  std::vector<Row> (*run)(bf::Queue& queue, const Case& self) = nullptr;
+  std::function<std::vector<Row>(bf::Queue& queue, const Case& self)> run;
 };
 
 /// Those that suit the device.

@@ -17,7 +17,7 @@ struct Row {
   std::string name;
   std::size_t n = 0;
   double bifold_us = 0;
-  std::string peer;
+  std::string peer;  ///< Empty if the backend has none for the case.
   double peer_us = 0;
   std::optional<double> copy_us;  ///< Of the input, on the device.
   std::size_t scratch_bytes = 0;

@@ -1,68 +1,15 @@
-#include "peers.hpp"
-
-#include <bifold/buffer.hpp>
-#include <bifold/interop/cuda.hpp>
+#include "peers_cuda.hpp"
 
 #include <thrust/scan.h>
 #include <thrust/sort.h>
-#include <thrust/system/cuda/execution_policy.h>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 
 #include <memory>
-#include <stdexcept>
 
 namespace bench {
 namespace {
-
-using bf::cuda::device_pointer;
-using bf::cuda::native_stream;
-
-void check(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error{cudaGetErrorString(status)};
-}
-
-int count_of(const auto& span) { return static_cast<int>(span.size()); }
-
-// `call` takes CUB's scratch and its size. `kept` is whatever else must live as long as the peer.
-template <class Call, class... Kept>
-Peer cub_peer(bf::Queue& queue, Call call, Kept... kept) {
-  std::size_t bytes = 0;
-  check(call(nullptr, bytes));
-  const bf::Span<char> scratch = bf::Buffer<char>{queue, bytes};
-  char* start = device_pointer(queue, scratch);
-  return {"CUB", "",
-          [call, start, bytes, scratch, kept...]() mutable { check(call(start, bytes)); }};
-}
-
-// Thrust's calls here each ask for one block, and get the same one every time.
-class OneBlock {
- public:
-  using value_type = char;
-
-  explicit OneBlock(bf::Queue& queue) : queue_{&queue} {}
-
-  char* allocate(std::ptrdiff_t bytes) {
-    if (std::exchange(lent_, true)) throw std::logic_error{"Thrust asked for a second block"};
-    block_.resize(*queue_, static_cast<std::size_t>(bytes));
-    return device_pointer(*queue_, block_);
-  }
-  void deallocate(char* /*block*/, std::size_t /*bytes*/) { lent_ = false; }
-
- private:
-  bf::Queue* queue_;
-  bf::Buffer<char> block_;
-  bool lent_ = false;
-};
-
-template <class Call>
-Peer thrust_peer(bf::Queue& queue, Call call) {
-  return {"Thrust", "_thrust",
-          [call, stream = native_stream(queue), block = std::make_shared<OneBlock>(queue)] {
-            call(thrust::cuda::par_nosync(*block).on(stream));
-          }};
-}
 
 __global__ void assign(const float* input, float* output, std::uint64_t count) {
   const std::uint64_t i = std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
@@ -82,7 +29,8 @@ Peers scan_peers(bf::Queue& queue, const bf::Span<const T>& input, const bf::Spa
       })};
   if constexpr (std::same_as<T, float>) {
     peers.push_back(thrust_peer(
-        queue, [=](auto policy) { thrust::inclusive_scan(policy, in, in + count, out); }));
+        queue, [=](auto policy) { thrust::inclusive_scan(policy, in, in + count, out); },
+        "_thrust"));
   }
   return peers;
 }
@@ -128,9 +76,12 @@ Peers sort_peers(bf::Queue& queue, const bf::Span<Key>& keys,
   Peers peers{counting_in(count), counting_in(keys.size())};
   if constexpr (std::same_as<Key, std::uint32_t>) {
     if (first_value != nullptr) {
-      peers.push_back(thrust_peer(queue, [=](auto policy) {
-        thrust::stable_sort_by_key(policy, first_key, first_key + count, first_value);
-      }));
+      peers.push_back(thrust_peer(
+          queue,
+          [=](auto policy) {
+            thrust::stable_sort_by_key(policy, first_key, first_key + count, first_value);
+          },
+          "_thrust"));
     }
   }
   return peers;

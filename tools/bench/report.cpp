@@ -11,7 +11,7 @@
 namespace bench {
 namespace {
 
-/// The least ratio of the peer's time to ours, from 2^24 elements on.
+/// The least ratio of the peer's time to ours, from 2^24 elements on. The first match counts.
 struct Target {
   std::string_view start_of_name;
   std::string_view peer;
@@ -24,15 +24,26 @@ constexpr double level = 0.97;
 constexpr std::size_t targets_from = std::size_t{1} << 24U;
 constexpr double launch_allowance_us = 1;
 constexpr double allocation_allowance_us = 1;
+constexpr double small_step_ratio = 2;
 constexpr std::array targets{
     Target{"mirror_", "pinned copy", bf::DeviceKind::gpu, 0.95},
     Target{"scan_f32", "CUB", bf::DeviceKind::gpu, 1.05},
-    Target{"reduce_", "CUB", bf::DeviceKind::gpu, level},
+    Target{"reduce_f32", "CUB", bf::DeviceKind::gpu, level},
+    Target{"reduce_u32", "CUB", bf::DeviceKind::gpu, level},
     Target{"sort_u", "CUB", bf::DeviceKind::gpu, level},
     Target{"sort_pairs_u", "CUB", bf::DeviceKind::gpu, level},
     Target{"sort_", "Boost.Compute", bf::DeviceKind::gpu, 5},
-    Target{"scan_", "Boost.Compute", bf::DeviceKind::cpu, level},
+    Target{"scan_f32", "Boost.Compute", bf::DeviceKind::cpu, level},
+    Target{"scan_f64", "Boost.Compute", bf::DeviceKind::cpu, level},
+    Target{"scan_u32", "Boost.Compute", bf::DeviceKind::cpu, level},
     Target{"sort_", "Boost.Compute", bf::DeviceKind::cpu, 5},
+    // These keep an order that their peers do not.
+    Target{"reduce_by_key_f32", "CUB", bf::DeviceKind::gpu, 0.5},
+    Target{"scan_by_key_f32", "CUB", bf::DeviceKind::gpu, 0.5},
+    Target{"segmented_reduce_f32", "CUB", bf::DeviceKind::gpu, 0.5},
+    Target{"", "CUB", bf::DeviceKind::gpu, 0.9},
+    Target{"", "Thrust", bf::DeviceKind::gpu, 0.9},
+    Target{"", "Boost.Compute", bf::DeviceKind::gpu, 0.9},
 };
 
 std::string verdict(const Row& row, const bf::DeviceInfo& device) {
@@ -43,6 +54,9 @@ std::string verdict(const Row& row, const bf::DeviceInfo& device) {
   if (row.name == "launch")
     return judged("+1 us", row.bifold_us <= row.peer_us + launch_allowance_us);
   if (row.name == "allocate") return judged("1 us", row.bifold_us < allocation_allowance_us);
+  if (row.name == "small_step" && !row.peer.empty()) {
+    return judged("2x", row.peer_us >= small_step_ratio * row.bifold_us);
+  }
   for (const Target& target : targets) {
     if (row.n >= targets_from && row.name.starts_with(target.start_of_name) &&
         row.peer == target.peer && device.kind == target.kind) {
@@ -61,13 +75,16 @@ std::string label(const std::string& name, std::size_t n) {
 
 void print_heading(const bf::DeviceInfo& device) {
   fmt::print("{} on {} ({})\n", bf::backend_name(), device.name, device.platform);
-  fmt::print("{:<27}{:>11}  {:<13}{:>11}{:>8}{:>9}{:>13}  {}\n", "case", "Bifold us", "peer",
+  fmt::print("{:<34}{:>11}  {:<13}{:>11}{:>8}{:>9}{:>13}  {}\n", "case", "Bifold us", "peer",
              "peer us", "ratio", "copy us", "scratch KiB", "target");
 }
 
 void print(const Row& row, const bf::DeviceInfo& device) {
-  fmt::print("{:<27}{:>11.2f}  {:<13}{:>11.2f}{:>8.2f}{:>9}{:>13}  {}\n", label(row.name, row.n),
-             row.bifold_us, row.peer, row.peer_us, row.peer_us / row.bifold_us,
+  const auto if_peer = [&](double number) {
+    return row.peer.empty() ? "" : fmt::format("{:.2f}", number);
+  };
+  fmt::print("{:<34}{:>11.2f}  {:<13}{:>11}{:>8}{:>9}{:>13}  {}\n", label(row.name, row.n),
+             row.bifold_us, row.peer, if_peer(row.peer_us), if_peer(row.peer_us / row.bifold_us),
              row.copy_us ? fmt::format("{:.1f}", *row.copy_us) : "", row.scratch_bytes >> 10U,
              verdict(row, device));
   static_cast<void>(std::fflush(stdout));
@@ -82,8 +99,8 @@ void write_json(const std::vector<Row>& rows, const bf::DeviceInfo& device, std:
                     {"backend", bf::backend_name()},
                     {"device", device.name},
                     {"bifold_us", row.bifold_us},
-                    {"peer", row.peer},
-                    {"peer_us", row.peer_us},
+                    {"peer", row.peer.empty() ? Json(nullptr) : Json(row.peer)},
+                    {"peer_us", row.peer.empty() ? Json(nullptr) : Json(row.peer_us)},
                     {"copy_us", row.copy_us ? Json(*row.copy_us) : Json(nullptr)}});
   }
   out << list.dump(1, ' ', false, Json::error_handler_t::replace) << '\n';

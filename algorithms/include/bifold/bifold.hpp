@@ -2,24 +2,37 @@
 
 // The whole library, except the opt-in headers under <bifold/interop/>.
 #include <bifold/buffer.hpp>
+#include <bifold/by_key.hpp>
+#include <bifold/counted_span.hpp>
 #include <bifold/device.hpp>
+#include <bifold/dialect_name.hpp>
 #include <bifold/error.hpp>
+#include <bifold/expression.hpp>
+#include <bifold/extremes.hpp>
+#include <bifold/histogram.hpp>
 #include <bifold/host.hpp>
 #include <bifold/kernel.hpp>
 #include <bifold/mapping.hpp>
 #include <bifold/mirrored_algorithms.hpp>
 #include <bifold/mirrored_vector.hpp>
 #include <bifold/number.hpp>
+#include <bifold/operator.hpp>
+#include <bifold/permute.hpp>
 #include <bifold/pinned_buffer.hpp>
+#include <bifold/products.hpp>
 #include <bifold/program.hpp>
 #include <bifold/program_family.hpp>
 #include <bifold/queue.hpp>
 #include <bifold/range.hpp>
 #include <bifold/reduce.hpp>
 #include <bifold/scan.hpp>
+#include <bifold/search.hpp>
+#include <bifold/segmented.hpp>
+#include <bifold/select.hpp>
 #include <bifold/sort.hpp>
 #include <bifold/source.hpp>
 #include <bifold/span.hpp>
 #include <bifold/transfer.hpp>
+#include <bifold/transform.hpp>
 #include <bifold/vector_types.hpp>
 #include <bifold/warm_up.hpp>

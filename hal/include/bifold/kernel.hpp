@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bifold/counted_span.hpp>
 #include <bifold/detail/argument.hpp>
 #include <bifold/device.hpp>
 #include <bifold/queue.hpp>
@@ -70,6 +71,14 @@ template <>
 struct ArgumentTraits<Fault> {
   static constexpr Parameter parameter{Passing::fault, {}};
   static Argument erase(Fault fault) { return FaultArgument{fault.message}; }
+};
+
+template <>
+struct ArgumentTraits<Length> {
+  static constexpr Parameter parameter{Passing::length, {}};
+  static Argument erase(const Length& length) {
+    return LengthArgument{length.capacity(), SpanAccess::count(length)};
+  }
 };
 
 }  // namespace detail

@@ -1,12 +1,27 @@
 #pragma once
 
+#include <bifold/detail/type.hpp>
+
 #include <concepts>
 
 namespace bifold {
 
-/// What scans and reductions combine and sorts order: 32- and 64-bit integers, float and double.
+/// An integer of 8 to 64 bits, a float or a double.
 template <class T>
-concept Number = (std::integral<T> || std::floating_point<T>) && (sizeof(T) == 4 || sizeof(T) == 8);
+concept AnyNumber =
+    (std::integral<T> || std::floating_point<T>) && !std::same_as<T, bool> && sizeof(T) <= 8;
+
+/// What sorts order: 32- and 64-bit integers, float and double.
+template <class T>
+concept Number = AnyNumber<T> && sizeof(T) >= 4;
+
+/// What indices, offsets and counts on the device are: 32- and 64-bit integers.
+template <class T>
+concept Index = Number<T> && std::integral<T>;
+
+/// What solvers compute with: float, double, and `std::complex` of either.
+template <class T>
+concept Scalar = std::same_as<T, float> || std::same_as<T, double> || detail::Complex<T>;
 
 /// Integer sums wrap. `min` and `max` put NaN above +∞, and keep the earlier of two that tie.
 enum class Op { sum, min, max };

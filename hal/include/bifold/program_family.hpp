@@ -3,6 +3,7 @@
 #include <bifold/detail/export.hpp>
 #include <bifold/detail/type.hpp>
 #include <bifold/device.hpp>
+#include <bifold/number.hpp>
 #include <bifold/program.hpp>
 #include <bifold/source.hpp>
 
@@ -11,10 +12,6 @@
 #include <string_view>
 
 namespace bifold {
-
-/// What a ProgramFamily is built for: float, double, and `std::complex` of either.
-template <class T>
-concept Scalar = std::same_as<T, float> || std::same_as<T, double> || detail::Complex<T>;
 
 namespace detail {
 class FamilyState;

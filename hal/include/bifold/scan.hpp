@@ -1,21 +1,23 @@
 #pragma once
 
+#include <bifold/counted_span.hpp>
 #include <bifold/detail/fold.hpp>
-#include <bifold/number.hpp>
+#include <bifold/expression.hpp>
+#include <bifold/operator.hpp>
 #include <bifold/queue.hpp>
 #include <bifold/span.hpp>
 
-#include <concepts>
 #include <optional>
+#include <string_view>
 
 namespace bifold {
 
 template <class T>
 struct ScanOptions {
-  Op op = Op::sum;
+  Operator op = Op::sum;
 
-  /// Combined with the elements from the left. Without it, an exclusive scan starts with 0 for a
-  /// sum, the highest value (+∞) for a minimum and the lowest (-∞) for a maximum.
+  /// Combined with the elements from the left. Without it, an exclusive scan starts with the
+  /// highest value (+∞) for a minimum, the lowest (-∞) for a maximum, and otherwise with zeros.
   std::optional<T> initial = {};
 
   /// One element, apart from input and output, that receives the combination of everything.
@@ -24,33 +26,52 @@ struct ScanOptions {
 
 namespace detail {
 
-template <Number T>
-void scan(Queue& queue, bool inclusive, const Span<const T>& input, const Span<T>& output,
-          const ScanOptions<T>& options) {
-  ScanCall call{make_fold(options.op, options.initial), inclusive, SpanAccess::region(input),
-                SpanAccess::region(output), std::nullopt};
-  if (options.total) call.total = SpanAccess::region(*options.total);
-  scan(queue, call);
+template <Expressible T>
+void scan(std::string_view call, Queue& queue, bool inclusive, const Formula& input,
+          const List& output, const ScanOptions<T>& options) {
+  std::optional<Region> total;
+  if (options.total) total = SpanAccess::region(*options.total);
+  scan(call, queue, make_fold(options.op, options.initial), inclusive, input, output, total);
 }
 
 }  // namespace detail
 
 /// `output[i]` becomes the combination of `input[0]` to `input[i]`, in an order that depends on `i`
-/// alone. May run in place. Does not wait. Scratch: under 1% of the input plus 1 MiB.
+/// alone, and in the output's type, which may be wider. May run in place. Does not wait.
+/// Scratch: under 1% of the output plus 1 MiB, for elements of up to 16 bytes.
 /// Throws InvalidArgument if the sizes differ or the spans overlap in part.
-template <DeviceRange In, WritableDeviceRange Out>
-  requires Number<ValueOf<In>> && std::same_as<ValueOf<In>, ValueOf<Out>>
+template <DeviceList In, WritableDeviceList Out>
+  requires Expressible<ValueOf<Out>> && detail::WidensTo<ValueOf<In>, ValueOf<Out>>
 void inclusive_scan(Queue& queue, In&& input, Out&& output,
                     const ScanOptions<ValueOf<Out>>& options = {}) {
-  detail::scan<ValueOf<Out>>(queue, true, input.span(), output.span(), options);
+  detail::scan("inclusive_scan", queue, true, detail::formula_of(input), detail::list_of(output),
+               options);
 }
 
 /// `inclusive_scan` shifted by one, bit for bit: `output[i]` leaves `input[i]` out.
-template <DeviceRange In, WritableDeviceRange Out>
-  requires Number<ValueOf<In>> && std::same_as<ValueOf<In>, ValueOf<Out>>
+template <DeviceList In, WritableDeviceList Out>
+  requires Expressible<ValueOf<Out>> && detail::WidensTo<ValueOf<In>, ValueOf<Out>>
 void exclusive_scan(Queue& queue, In&& input, Out&& output,
                     const ScanOptions<ValueOf<Out>>& options = {}) {
-  detail::scan<ValueOf<Out>>(queue, false, input.span(), output.span(), options);
+  detail::scan("exclusive_scan", queue, false, detail::formula_of(input), detail::list_of(output),
+               options);
+}
+
+/// `transform` and then `inclusive_scan`, with their bits, but with nothing stored in between.
+template <WritableDeviceList Out>
+  requires Expressible<ValueOf<Out>>
+void transform_inclusive_scan(Queue& queue, const Expression& input, Out&& output,
+                              const ScanOptions<ValueOf<Out>>& options = {}) {
+  detail::scan("transform_inclusive_scan", queue, true, detail::SpanAccess::formula(input),
+               detail::list_of(output), options);
+}
+
+template <WritableDeviceList Out>
+  requires Expressible<ValueOf<Out>>
+void transform_exclusive_scan(Queue& queue, const Expression& input, Out&& output,
+                              const ScanOptions<ValueOf<Out>>& options = {}) {
+  detail::scan("transform_exclusive_scan", queue, false, detail::SpanAccess::formula(input),
+               detail::list_of(output), options);
 }
 
 }  // namespace bifold

@@ -18,9 +18,12 @@ concept Storable = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> && !
 template <Storable T>
 class Span;
 
+template <Storable T>
+class CountedSpan;
+
 namespace detail {
 
-/// The headers' way into spans, mappings and mirrored parts.
+/// The headers' way into spans, and into the classes that are made of them.
 struct SpanAccess {
   template <class Made, class... Args>
   static Made construct(Args&&... args) {
@@ -47,6 +50,14 @@ struct SpanAccess {
   static Region region(const Span<T>& span) noexcept {
     return {span.allocation_.get(), span.offset_, span.size_, sizeof(T)};
   }
+
+  template <class T>
+  static std::shared_ptr<Allocation> owner(const Span<T>& span) noexcept {
+    return span.allocation_;
+  }
+
+  static const Region& count(const auto& length) noexcept { return length.count_; }
+  static const auto& formula(const auto& expression) noexcept { return expression.formula_; }
 };
 
 }  // namespace detail
@@ -114,13 +125,36 @@ concept DeviceRange = requires(R& range) {
   { range.span() } -> std::same_as<Span<typename decltype(range.span())::element_type>>;
 };
 
-/// A DeviceRange's element type, without `const`.
+namespace detail {
+
 template <DeviceRange R>
-using ValueOf = typename decltype(std::declval<R&>().span())::value_type;
+auto storage_of(R& range) {
+  return range.span();
+}
+
+template <class T>
+Span<T> storage_of(const CountedSpan<T>& list) {
+  return list.storage();
+}
+
+}  // namespace detail
+
+/// A DeviceRange or a CountedSpan.
+template <class R>
+concept DeviceList = requires(R& range) { detail::storage_of(range); };
+
+/// The element type, without `const`.
+template <DeviceList R>
+using ValueOf = typename decltype(detail::storage_of(std::declval<R&>()))::value_type;
+
+/// A DeviceList whose elements may be written.
+template <class R>
+concept WritableDeviceList =
+    DeviceList<R> &&
+    std::same_as<decltype(detail::storage_of(std::declval<R&>())), Span<ValueOf<R>>>;
 
 /// A DeviceRange whose elements may be written.
 template <class R>
-concept WritableDeviceRange =
-    DeviceRange<R> && std::same_as<decltype(std::declval<R&>().span()), Span<ValueOf<R>>>;
+concept WritableDeviceRange = DeviceRange<R> && WritableDeviceList<R>;
 
 }  // namespace bifold

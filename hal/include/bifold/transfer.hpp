@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bifold/buffer.hpp>
+#include <bifold/counted_span.hpp>
 #include <bifold/detail/region.hpp>
 #include <bifold/queue.hpp>
 #include <bifold/span.hpp>
@@ -80,6 +81,14 @@ template <DeviceRange From>
   std::vector<ValueOf<From>> host(elements.size());
   bifold::download(queue, elements, host);
   return host;
+}
+
+/// The same, for the elements that count.
+template <class T>
+[[nodiscard]] std::vector<std::remove_const_t<T>> to_host(Queue& queue,
+                                                          const CountedSpan<T>& from) {
+  const std::size_t length = detail::await_length("to_host", queue, detail::list_of(from));
+  return bifold::to_host(queue, from.storage().subspan(0, length));
 }
 
 }  // namespace bifold

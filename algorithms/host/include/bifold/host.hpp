@@ -7,7 +7,6 @@
 #include <bifold/detail/fold.hpp>
 #include <bifold/detail/type.hpp>
 #include <bifold/number.hpp>
-#include <bifold/reduce.hpp>
 #include <bifold/sort.hpp>
 #include <bifold/span.hpp>
 
@@ -26,8 +25,8 @@ struct HostValues {
 };
 
 /// Gives the total. Without an output, it only reduces.
-BIFOLD_API NumberBytes host_scan(const Fold& fold, bool inclusive, std::span<const std::byte> input,
-                                 const std::optional<std::span<std::byte>>& output);
+BIFOLD_API Bytes host_scan(const Fold& fold, bool inclusive, std::span<const std::byte> input,
+                           const std::optional<std::span<std::byte>>& output);
 BIFOLD_API void host_sort(const Type& key, std::span<std::byte> keys,
                           const std::optional<HostValues>& values, const SortOptions& options);
 
@@ -48,7 +47,7 @@ auto elements_in(R& range) {
 template <class In, class T = std::ranges::range_value_t<In>>
 T host_fold(Op op, const std::optional<T>& initial, bool inclusive, In& input,
             const std::optional<std::span<std::byte>>& output) {
-  const NumberBytes bytes =
+  const Bytes bytes =
       host_scan(make_fold(op, initial), inclusive, std::as_bytes(elements_in(input)), output);
   T total{};
   std::memcpy(&total, bytes.data(), sizeof total);
@@ -64,6 +63,9 @@ struct ScanOptions {
   Op op = Op::sum;
   std::optional<T> initial = {};
 };
+
+template <class T>
+using ReduceOptions = ScanOptions<T>;
 
 /// As `bifold::inclusive_scan`, on a `std::span` or any other contiguous range. Returns the total.
 template <detail::HostNumbers In, detail::WritableHostRange<std::ranges::range_value_t<In>> Out>

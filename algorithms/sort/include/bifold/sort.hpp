@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bifold/counted_span.hpp>
 #include <bifold/detail/export.hpp>
 #include <bifold/detail/region.hpp>
 #include <bifold/detail/type.hpp>
@@ -24,27 +25,38 @@ struct SortOptions {
 };
 
 namespace detail {
-BIFOLD_API void sort(Queue& queue, const Type& key, const Region& keys,
-                     const std::optional<Region>& values, const SortOptions& options);
-}
+BIFOLD_API void sort(Queue& queue, const Type& key, const List& keys,
+                     const std::optional<List>& values, const SortOptions& options);
+BIFOLD_API void argsort(Queue& queue, const Type& key, const List& keys, const Type& index,
+                        const List& order, const SortOptions& options);
+}  // namespace detail
 
 /// Sorts `keys` in place. Stable in both directions. -0 and +0 tie, all NaNs tie above +∞, and keys
 /// keep their bits. Does not wait. Scratch: under 1.1 copies of the keys plus 1 MiB.
 /// Throws InvalidArgument for a bit range outside the key, or on floating-point keys.
-template <WritableDeviceRange Keys>
+template <WritableDeviceList Keys>
   requires Number<ValueOf<Keys>>
 void sort(Queue& queue, Keys&& keys, const SortOptions& options = {}) {
-  detail::sort(queue, detail::type_of<ValueOf<Keys>>, detail::SpanAccess::region(keys.span()),
-               std::nullopt, options);
+  detail::sort(queue, detail::type_of<ValueOf<Keys>>, detail::list_of(keys), std::nullopt, options);
 }
 
 /// Sorts `keys` as `sort` does, and moves `values` with them. Scratch: under 1.1 copies of both
 /// plus 1 MiB. Also throws InvalidArgument if the sizes differ or the spans overlap.
-template <WritableDeviceRange Keys, WritableDeviceRange Values>
+template <WritableDeviceList Keys, WritableDeviceList Values>
   requires Number<ValueOf<Keys>>
 void sort_by_key(Queue& queue, Keys&& keys, Values&& values, const SortOptions& options = {}) {
-  detail::sort(queue, detail::type_of<ValueOf<Keys>>, detail::SpanAccess::region(keys.span()),
-               detail::SpanAccess::region(values.span()), options);
+  detail::sort(queue, detail::type_of<ValueOf<Keys>>, detail::list_of(keys),
+               detail::list_of(values), options);
+}
+
+/// `order[i]` becomes the index of the key that `sort` would put at `i`. The keys stay as they are.
+/// Scratch: a copy of the keys beyond that of `sort_by_key`. Also throws InvalidArgument if the
+/// type of `order` is too narrow.
+template <DeviceList Keys, WritableDeviceList Out>
+  requires Number<ValueOf<Keys>> && Index<ValueOf<Out>>
+void argsort(Queue& queue, Keys&& keys, Out&& order, const SortOptions& options = {}) {
+  detail::argsort(queue, detail::type_of<ValueOf<Keys>>, detail::list_of(keys),
+                  detail::type_of<ValueOf<Out>>, detail::list_of(order), options);
 }
 
 }  // namespace bifold

@@ -5,6 +5,7 @@
 #include <bifold/detail/type.hpp>
 #include <bifold/device.hpp>
 #include <bifold/number.hpp>
+#include <bifold/operator.hpp>
 #include <bifold/queue.hpp>
 #include <bifold/span.hpp>
 
@@ -30,13 +31,13 @@ BIFOLD_API Rehearsal sort_rehearsal(const Type& key, std::size_t value_size, std
 // for all sizes up to that.
 
 /// For inclusive and exclusive scans.
-template <Number T>
-[[nodiscard]] Rehearsal rehearse_scan(std::size_t size, Op op = Op::sum) {
+template <Expressible T>
+[[nodiscard]] Rehearsal rehearse_scan(std::size_t size, const Operator& op = Op::sum) {
   return detail::fold_rehearsal(detail::make_fold<T>(op, {}), size, true);
 }
 
-template <Number T>
-[[nodiscard]] Rehearsal rehearse_reduce(std::size_t size, Op op = Op::sum) {
+template <Expressible T>
+[[nodiscard]] Rehearsal rehearse_reduce(std::size_t size, const Operator& op = Op::sum) {
   return detail::fold_rehearsal(detail::make_fold<T>(op, {}), size, false);
 }
 

@@ -17,7 +17,7 @@ namespace bifold::detail {
 
 struct KernelState;
 
-enum class Passing { value, span, const_span, local, fault };
+enum class Passing { value, span, const_span, local, fault, length };
 
 /// One parameter of a kernel, as the host or the kernel's text declares it.
 struct Parameter {
@@ -32,6 +32,16 @@ struct LocalArgument {
 
 struct FaultArgument {
   std::string_view message;
+  std::string_view call = {};  ///< What the fault is reported under, if not the kernel.
+  bool possible = true;        ///< If false, the kernel must not raise it, and it costs nothing.
+};
+
+struct LengthArgument {
+  std::size_t capacity = 0;
+  Region count = {};  ///< Empty if the length is the capacity.
+  std::string_view call = {};
+
+  [[nodiscard]] bool is_counted() const noexcept { return count.count != 0; }
 };
 
 /// An integer that its parameter cannot hold.
@@ -42,8 +52,8 @@ struct Misfit {
 };
 
 /// One argument of a launch. It refers to the caller's objects.
-using Argument =
-    std::variant<std::span<const std::byte>, Region, LocalArgument, FaultArgument, Misfit>;
+using Argument = std::variant<std::span<const std::byte>, Region, LocalArgument, FaultArgument,
+                              LengthArgument, Misfit>;
 
 /// The argument for an integer parameter: any integer, but no floating-point number.
 template <std::integral T>

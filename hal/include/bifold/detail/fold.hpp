@@ -1,63 +1,61 @@
 #pragma once
 
 #include <bifold/detail/export.hpp>
+#include <bifold/detail/formula.hpp>
 #include <bifold/detail/region.hpp>
-#include <bifold/detail/type.hpp>
+#include <bifold/dialect_name.hpp>
 #include <bifold/number.hpp>
+#include <bifold/operator.hpp>
 
-#include <array>
 #include <cstddef>
-#include <cstring>
 #include <limits>
+#include <memory>
 #include <optional>
+#include <string_view>
 
 namespace bifold::detail {
 
-/// A Number, in the first bytes.
-using NumberBytes = std::array<std::byte, 8>;
-
 /// How a scan or a reduction combines its elements, with their type erased.
-struct Fold {
-  Type type;
+struct Fold : Element {
   Op op = Op::sum;
-  NumberBytes seed{};   ///< Combined with the elements, from the left.
-  NumberBytes empty{};  ///< The result over no elements.
+  std::shared_ptr<const Text> custom = {};  ///< The user's operator, in place of `op`.
+  Bytes seed = {};                          ///< Combined with the elements, from the left.
+  Bytes empty = {};                         ///< The result over no elements.
+  bool seeded = true;                       ///< If false, `seed` is only a placeholder.
 };
 
-template <Number T>
-NumberBytes number_bytes(T value) noexcept {
-  NumberBytes bytes{};
-  std::memcpy(bytes.data(), &value, sizeof value);
-  return bytes;
-}
-
-template <Number T>
-Fold make_fold(Op op, const std::optional<T>& initial) noexcept {
+template <Expressible T>
+Fold make_fold(const Operator& op, const std::optional<T>& initial) {
   using Limits = std::numeric_limits<T>;
-  const auto fold = [op](T seed, T empty) {
-    return Fold{type_of<T>, op, number_bytes(seed), number_bytes(empty)};
+  const auto fold = [&](const T& seed, const T& empty) {
+    return Fold{element_of<T>, op.op_, op.text_, copy_of_bytes(seed), copy_of_bytes(empty)};
   };
   if (initial) return fold(*initial, *initial);
-  if constexpr (std::floating_point<T>) {
+  if (!op.text_) {
+    if constexpr (std::is_enum_v<T>) return make_fold<std::underlying_type_t<T>>(op, {});
     // The seed must leave every value as it is: +0 would change -0, and +∞ would hide a NaN.
-    if (op == Op::min) return fold(Limits::quiet_NaN(), Limits::infinity());
-    if (op == Op::max) return fold(-Limits::infinity(), -Limits::infinity());
-    return fold(-T{0}, T{0});
-  } else {
-    if (op == Op::min) return fold(Limits::max(), Limits::max());
-    if (op == Op::max) return fold(Limits::min(), Limits::min());
-    return fold(0, 0);
+    if constexpr (std::floating_point<T>) {
+      if (op.op_ == Op::min) return fold(Limits::quiet_NaN(), Limits::infinity());
+      if (op.op_ == Op::max) return fold(-Limits::infinity(), -Limits::infinity());
+      return fold(-T{0}, T{0});
+    } else if constexpr (std::integral<T>) {
+      if (op.op_ == Op::min) return fold(Limits::max(), Limits::max());
+      if (op.op_ == Op::max) return fold(Limits::min(), Limits::min());
+      return fold(0, 0);
+    }
   }
+  return {element_of<T>, op.op_, op.text_, Bytes(sizeof(T)), Bytes(sizeof(T)), false};
 }
 
-struct ScanCall {
-  Fold fold;
-  bool inclusive = false;
-  Region input;
-  Region output;
-  std::optional<Region> total;
-};
+/// Every value of From is one of To.
+template <class From, class To>
+concept WidensTo =
+    std::same_as<From, To> ||
+    (AnyNumber<From> && AnyNumber<To> && (std::integral<From> || std::floating_point<To>) &&
+     (std::is_unsigned_v<From> || std::is_signed_v<To>) &&
+     std::numeric_limits<From>::digits <= std::numeric_limits<To>::digits);
 
-BIFOLD_API void scan(Queue& queue, const ScanCall& call);
+BIFOLD_API void scan(std::string_view call, Queue& queue, const Fold& fold, bool inclusive,
+                     const Formula& input, const List& output, const std::optional<Region>& total);
 
 }  // namespace bifold::detail

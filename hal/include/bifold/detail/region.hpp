@@ -26,6 +26,12 @@ struct Region {
   [[nodiscard]] std::size_t bytes() const noexcept { return count * element_size; }
 };
 
+/// A span that may be counted.
+struct List {
+  Region elements;
+  Region count = {};  ///< Empty if all the elements count.
+};
+
 /// The caller's memory, as the start of a span.
 struct Adopted {
   std::shared_ptr<Allocation> allocation;
@@ -36,6 +42,7 @@ struct Adopted {
 BIFOLD_API std::shared_ptr<Allocation> allocate(std::string_view call, Queue& queue,
                                                 std::size_t count, std::size_t element_size);
 BIFOLD_API void check_device(std::string_view call, const Queue& queue, const Region& region);
+BIFOLD_API void check_count(const Region& count);
 BIFOLD_API void check_part(std::string_view call, std::size_t size, std::size_t offset,
                            std::size_t count);
 

@@ -1,0 +1,125 @@
+#include <bifold/histogram.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "algorithm_kernels.hpp"
+#include "backends/common/tune.hpp"
+#include "hal/bits.hpp"
+#include "hal/builtin.hpp"
+#include "hal/spans.hpp"
+
+namespace bifold::detail {
+namespace {
+
+// Tuned on an H100.
+constexpr std::size_t counting_threads = 512;
+constexpr std::size_t counting_groups_per_unit = 4;
+constexpr std::size_t fewest_values_each = 4096;
+constexpr std::size_t most_values_each = std::size_t{1} << 31U;  // local counts have 32 bits
+constexpr std::size_t most_private_bytes = std::size_t{1} << 20U;
+constexpr std::size_t pack_bytes = 16;
+
+/// How a value finds its bin. The numbers are histogram.kernel's.
+struct Binning {
+  enum class Rule { index, shift, division, floats };
+
+  Rule rule = Rule::index;
+  Type bound = type_of<std::uint64_t>;
+  Bytes low = Bytes(sizeof(std::uint64_t));
+  Bytes high = low;
+  std::uint32_t shift = 0;
+};
+
+Binning binning_for(const Checks& /*check*/, std::monostate /*range*/, std::size_t /*bins*/) {
+  return {};
+}
+
+template <class T>
+Binning binning_for(const Checks& check, const Binned<T>& range, std::size_t bins) {
+  if (!(range.low < range.high)) check.refuse("the range is empty: `low` must be below `high`");
+  if (bins == 0) check.refuse("there are no bins: the count span is empty");
+  Binning binning{Binning::Rule::floats, type_of<T>, copy_of_bytes(range.low),
+                  copy_of_bytes(range.high)};
+  bool overflows = false;
+  if constexpr (std::floating_point<T>) {
+    overflows = !std::isfinite((range.high - range.low) * static_cast<T>(bins));
+  } else {
+    const auto width =
+        static_cast<std::uint64_t>(range.high) - static_cast<std::uint64_t>(range.low);
+    const bool shifts = width % bins == 0 && std::has_single_bit(width / bins);
+    binning.rule = shifts ? Binning::Rule::shift : Binning::Rule::division;
+    binning.shift = static_cast<std::uint32_t>(std::countr_zero(width / bins));
+    overflows = !shifts && width > std::numeric_limits<std::uint64_t>::max() / bins;
+  }
+  if (overflows) {
+    check.refuse("the range's width times ", counted(bins, "bin"), " overflows; narrow the range");
+  }
+  return binning;
+}
+
+Recipe histogram_recipe(const RecipeKey& key) {
+  const auto [kind, size, bound_kind, bound_size, rule, count_size, is_private, alone] = key;
+  const auto name = [](std::size_t of_kind, std::size_t of_size) {
+    return type_name(
+        {.kind = static_cast<Kind>(of_kind), .size = static_cast<std::uint32_t>(of_size)});
+  };
+  return {algorithm_kernels::histogram,
+          {.defines = {{"Value", name(kind, size)},
+                       {"Bound", name(bound_kind, bound_size)},
+                       {"RULE", cat(rule)},
+                       {"COUNT_WORDS", cat(count_size / 4)},
+                       {"PRIVATE", cat(is_private)},
+                       {"ALONE", cat(alone)}}},
+          {"histogram"}};
+}
+
+void count_values(Queue& queue, const Type& value, const Region& values,
+                  const LengthArgument& length, const Region& counts, const Binning& binning) {
+  const DeviceInfo& device = queue.device().info();
+  const bool alone = device.kind == DeviceKind::cpu;
+  const bool is_private = counts.count * sizeof(std::uint32_t) <=
+                          std::min(most_private_bytes, device.local_memory_bytes / 4 * 3);
+  const KernelState& kernel = builtin(queue, histogram_recipe,
+                                      {static_cast<std::size_t>(value.kind), value.size,
+                                       static_cast<std::size_t>(binning.bound.kind),
+                                       binning.bound.size, static_cast<std::size_t>(binning.rule),
+                                       counts.element_size, is_private ? 1U : 0U, alone ? 1U : 0U})
+                                  .front();
+
+  const std::size_t own_bins = is_private ? counts.count : 0;
+  const std::size_t groups =
+      std::max(std::min(divide_up(values.count, fewest_values_each + (2 * own_bins)),
+                        TUNE("HRES", counting_groups_per_unit) * device.compute_units),
+               divide_up(values.count, most_values_each));
+  const std::size_t head = (pack_bytes - (values.offset % pack_bytes)) % pack_bytes / value.size;
+  fill(queue, counts, Bytes(counts.element_size));
+  run(queue, kernel, groups_of_up_to(alone ? 1 : TUNE("HTHR", counting_threads), kernel, groups),
+      values, counts, LocalArgument{own_bins, sizeof(std::uint32_t)}, length,
+      static_cast<std::uint32_t>(head), static_cast<std::uint32_t>(counts.count), binning.low,
+      binning.high, binning.shift,
+      FaultArgument{"a value is not the index of a bin", length.call,
+                    binning.rule == Binning::Rule::index});
+}
+
+}  // namespace
+
+void histogram(Queue& queue, const Type& value, const List& values, const Type& count,
+               const Region& counts, const AnyBinned& range) {
+  const Checks check{"histogram", queue};
+  check.supported(value);
+  Spans spans{check};
+  spans.reads("the value span", values);
+  spans.also_writes("the count span", {counts});
+  check.fits_32_bits({"the count span", counts});
+  check.can_hold("the count span", count, values.elements.count);
+  const Binning binning =
+      std::visit([&](const auto& each) { return binning_for(check, each, counts.count); }, range);
+  if (values.elements.count == 0) return fill(queue, counts, Bytes(counts.element_size));
+  check.naming_the_call(
+      [&] { count_values(queue, value, values.elements, spans.length(), counts, binning); });
+}
+
+}  // namespace bifold::detail

@@ -1,0 +1,29 @@
+#include <bifold/extremes.hpp>
+
+#include <algorithm>
+#include <cstddef>
+
+#include "algorithm_kernels.hpp"
+#include "hal/checks.hpp"
+#include "hal/compiled_program.hpp"
+
+namespace bifold::detail {
+
+void find_extreme(Queue& queue, const Fold& order, const List& input, const Region& result) {
+  using Layout = Extreme<double>;  // which all of them have
+  const bool least = order.op == Op::min;
+  const Source& file = algorithm_kernels::extreme;
+  Fold fold{{type_of<Layout>, "Extreme"}};
+  fold.custom = std::make_shared<const Text>(
+      Text{least ? "least(a, b)" : "greatest(a, b)", cat(file.name),
+           cat("typedef ", type_name(order.type), " Value; ", file.text)});
+  fold.seeded = false;
+  fold.seed = fold.empty = Bytes(sizeof(Layout));
+  std::ranges::copy(order.empty, fold.empty.begin() + offsetof(Layout, value));
+
+  Formula numbered = formula_of(order, input);
+  numbered.text.expression = "extreme(index, x)";
+  reduce(least ? "argmin" : "argmax", queue, fold, numbered, result);
+}
+
+}  // namespace bifold::detail

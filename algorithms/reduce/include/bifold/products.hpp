@@ -1,0 +1,58 @@
+#pragma once
+
+#include <bifold/counted_span.hpp>
+#include <bifold/detail/export.hpp>
+#include <bifold/number.hpp>
+#include <bifold/queue.hpp>
+#include <bifold/reduce.hpp>
+#include <bifold/span.hpp>
+
+#include <concepts>
+#include <type_traits>
+
+namespace bifold {
+
+namespace detail {
+
+template <Scalar T>
+using RealOf = typename std::conditional_t<Complex<T>, T, Span<T>>::value_type;
+
+BIFOLD_API void dot(Queue& queue, const Fold& sum, const List& x, const List& y,
+                    const Region& result);
+BIFOLD_API void norm(Queue& queue, const Element& element, const List& x, const Region& result);
+
+}  // namespace detail
+
+/// The sum of `conj(x[i]) * y[i]`, with the bits of `reduce` over those products. Does not wait.
+/// Throws InvalidArgument if the sizes differ or `result` is not one element.
+template <DeviceList X, DeviceList Y, WritableDeviceRange Out, Scalar T = ValueOf<X>>
+  requires std::same_as<ValueOf<Y>, T> && std::same_as<ValueOf<Out>, T>
+void dot(Queue& queue, X&& x, Y&& y, Out&& result) {
+  detail::dot(queue, detail::make_fold<T>(Op::sum, {}), detail::list_of(x), detail::list_of(y),
+              detail::SpanAccess::region(result.span()));
+}
+
+/// The Euclidean norm. It overflows or underflows only if the norm itself does. Does not wait.
+template <DeviceList X, WritableDeviceRange Out>
+  requires std::same_as<ValueOf<Out>, detail::RealOf<ValueOf<X>>>
+void norm(Queue& queue, X&& x, Out&& result) {
+  detail::norm(queue, detail::element_of<ValueOf<X>>, detail::list_of(x),
+               detail::SpanAccess::region(result.span()));
+}
+
+// The same, returned to the host. They wait.
+
+template <DeviceList X, DeviceList Y, Scalar T = ValueOf<X>>
+  requires std::same_as<ValueOf<Y>, T>
+[[nodiscard]] T dot(Queue& queue, X&& x, Y&& y) {
+  return detail::fetched<T>("dot", queue,
+                            [&](const auto& result) { bifold::dot(queue, x, y, result); });
+}
+
+template <DeviceList X>
+[[nodiscard]] detail::RealOf<ValueOf<X>> norm(Queue& queue, X&& x) {
+  return detail::fetched<detail::RealOf<ValueOf<X>>>(
+      "norm", queue, [&](const auto& result) { bifold::norm(queue, x, result); });
+}
+
+}  // namespace bifold

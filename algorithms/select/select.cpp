@@ -1,0 +1,81 @@
+#include <bifold/select.hpp>
+
+#include <algorithm>
+
+#include "hal/contract.hpp"
+#include "hal/expression_text.hpp"
+#include "hal/spans.hpp"
+
+namespace bifold::detail {
+namespace {
+
+// Only a condition that mentions `x` gets it, so that elements that are merely moved may be doubles
+// on any device.
+bool wants_x(const Formula& condition) {
+  if (std::ranges::count(condition.terms, "x", &Term::name) != 0) return false;
+  return condition.text.expression.find('x') != std::string::npos &&
+         std::ranges::count(ExpressionText{condition.text.expression}.names(), "x") != 0;
+}
+
+}  // namespace
+
+void select(Queue& queue, bool partitions, const std::optional<Element>& element, const List& input,
+            const Formula& condition, const Region& output, const Integers& count) {
+  const Checks check{partitions ? "partition" : "select", queue};
+  Formula bound = condition;
+  if (check.naming_the_call([&] { return wants_x(condition); })) {
+    if (!element) {
+      check.refuse(
+          "the condition uses x, but the input's elements have no name in the dialect; "
+          "specialise bifold::dialect_name for them");
+    }
+    bound.terms.push_back(formula_of(*element, input).terms.front());
+  }
+
+  Spans spans{check};
+  spans.reads("the input", input);
+  spans.reads(bound);
+  if (partitions) {
+    spans.writes("the output", {output});
+  } else {
+    spans.also_writes("the output", {output});
+  }
+  spans.writes_one("the count", count.region);
+  check.can_hold("the count", count.type, input.elements.count);
+  check.naming_the_call([&] {
+    backend::select(queue, {bound,
+                            spans.length(),
+                            count.region,
+                            output.count,
+                            input.elements,
+                            output,
+                            {},
+                            false,
+                            partitions});
+  });
+}
+
+void select_indices(Queue& queue, const Formula& condition, const Integers& indices,
+                    const Integers& count) {
+  const Checks check{"select_indices", queue};
+  Spans spans{check};
+  spans.reads(condition);
+  spans.also_writes("the output", {indices.region});
+  spans.writes_one("the count", count.region);
+  const LengthArgument length = spans.length();
+  check.can_hold("the output", indices.type, length.capacity);
+  check.can_hold("the count", count.type, length.capacity);
+  check.naming_the_call([&] {
+    backend::select(
+        queue, {condition, length, count.region, indices.region.count, {}, {}, indices.region});
+  });
+}
+
+std::size_t capacity_of(std::string_view call, const Queue& queue, const Formula& formula) {
+  const Checks check{call, queue};
+  Spans spans{check};
+  spans.reads(formula);
+  return spans.length().capacity;
+}
+
+}  // namespace bifold::detail

@@ -1,0 +1,53 @@
+#include <bifold/transform.hpp>
+
+#include <algorithm>
+#include <utility>
+
+#include "algorithm_kernels.hpp"
+#include "backends/common/tune.hpp"
+#include "hal/bits.hpp"
+#include "hal/builtin.hpp"
+#include "hal/spans.hpp"
+
+namespace bifold::detail {
+namespace {
+
+// Enough accesses under way to keep a GPU's memory busy. A CPU's compiler does better with one.
+std::size_t items_for(const DeviceInfo& device, const Type& result) {
+  return device.kind == DeviceKind::cpu
+             ? 1
+             : TUNE("TITEMS", std::clamp<std::size_t>(16 / result.size, 1, 8));
+}
+
+Recipe transform_recipe(const RecipeKey& key) {
+  return {algorithm_kernels::transform, {.defines = {{"ITEMS", cat(key[0])}}}, {"transform"}};
+}
+
+}  // namespace
+
+void transform(std::string_view call, Queue& queue, const Formula& formula, const Element& element,
+               const List& output) {
+  const Checks check{call, queue};
+  check.supported(element.type);
+  Spans spans{check};
+  spans.reads(formula);
+  spans.overwrites("the output", output);
+  if (output.elements.count == 0) return;
+
+  check.naming_the_call([&] {
+    const std::size_t items = items_for(queue.device().info(), element.type);
+    const Fusion fusion{nullptr, &formula, element};
+    run_fused(queue, builtin(queue, transform_recipe, {items}, fusion).front(),
+              divide_up(output.elements.count, items), fusion, output.elements, spans.length());
+  });
+}
+
+void iota(Queue& queue, const Element& element, const List& output, Bytes first, Bytes step) {
+  transform("iota", queue,
+            {{"first + index * step"},
+             {{"first", Role::value, element, {}, std::move(first)},
+              {"step", Role::value, element, {}, std::move(step)}}},
+            element, output);
+}
+
+}  // namespace bifold::detail

@@ -1,0 +1,38 @@
+#include "backends/common/board.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "hal/bits.hpp"
+#include "hal/queue_state.hpp"
+
+namespace bifold::backend {
+namespace {
+
+constexpr std::size_t tree_fan_out = 32;
+constexpr std::size_t smallest_board_words = 8192;
+
+// Far fewer than the 2^32 epochs after which a stale word could pass for a fresh one.
+constexpr std::size_t launches_between_clears = 1U << 16U;
+
+}  // namespace
+
+// Each word carries its launch's epoch, so they need clearing only when they are new and before the
+// epoch wraps; but nothing else may ever be written there.
+detail::Region board_for(Queue& queue, std::size_t tiles, std::size_t element_size) {
+  const std::size_t nodes = tiles + (tiles / (tree_fan_out - 1));
+  const std::size_t words = 1 + (nodes * detail::divide_up(element_size, sizeof(std::uint32_t)));
+  detail::Workspace& workspace = detail::Access::state(queue).workspace();
+  if (!workspace.memory || workspace.memory->region().count < words) {
+    workspace = {
+        detail::Scratch{queue, std::max(words, smallest_board_words), sizeof(std::uint64_t)}, 0};
+  }
+  const detail::Region board = workspace.memory->region();
+  if (workspace.uses % launches_between_clears == 0) {
+    detail::fill(queue, board, detail::bytes_of(std::uint64_t{0}));
+  }
+  ++workspace.uses;
+  return board;
+}
+
+}  // namespace bifold::backend

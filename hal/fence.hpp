@@ -1,0 +1,17 @@
+#pragma once
+
+// A user's definitions and the library's kernels share one text. Neither may depend on what the
+// other calls things, or a new helper in the library could break a user's program.
+
+#include <string>
+#include <string_view>
+
+namespace bifold::detail {
+
+/// Directives to follow the user's text, which withdraw its macros.
+std::string withdrawing_macros(std::string_view text);
+
+/// Directives to precede the library's text, which move its functions and types to reserved names.
+std::string reserving_names(std::string_view text);
+
+}  // namespace bifold::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <bifold/program.hpp>
+#include <bifold/source.hpp>
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace bifold::detail {
+
+/// One variant of one of the library's own programs.
+struct Recipe {
+  Source source;
+  ProgramOptions options;
+  std::vector<std::string> kernels;
+  unsigned max_registers = 0;
+  std::vector<std::shared_ptr<const std::string>> texts = {};
+
+  /// For a Source whose text is made at run time.
+  std::string_view keep(std::string text) {
+    return *texts.emplace_back(std::make_shared<const std::string>(std::move(text)));
+  }
+
+  void define(std::initializer_list<Define> defines) {
+    options.defines.insert(options.defines.end(), defines);
+  }
+  void include(std::initializer_list<Source> includes) {
+    options.includes.insert(options.includes.end(), includes);
+  }
+};
+
+/// The numbers that tell one variant of a program from another.
+using RecipeKey = std::array<std::size_t, 8>;
+using RecipeMaker = Recipe (*)(const RecipeKey&);
+
+}  // namespace bifold::detail

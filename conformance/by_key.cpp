@@ -80,6 +80,14 @@ TEST_CASE("[large] runs of every length keep their order among millions") {
   const Layout layout = power_law_layout(4'500'001);
   check_built_in_by_key<f32>(queue, layout, bf::Op::sum);
   check_built_in_by_key<u32>(queue, layout, bf::Op::sum);
+  check_built_in_by_key<f64>(queue, power_law_layout(600'001), bf::Op::max);
+}
+
+TEST_CASE("the last run ends anywhere in a tile") {
+  bf::Queue queue{device()};
+  for (const std::size_t size : sizes({32, 127, 128, 129, 895, 896, 897, 28'672})) {
+    check_built_in_by_key<u32>(queue, random_layout(size, 5), bf::Op::sum);
+  }
 }
 
 TEST_CASE("unique and run_lengths describe each run") {

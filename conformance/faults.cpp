@@ -33,6 +33,7 @@ TEST_CASE("the next wait throws a fault once with its kernel and lowest index") 
   CHECK_EQ(message_of<bf::KernelFault>([&] { queue.finish(); }),
            "check: the cell is outside the grid (first at index 777)");
   queue.finish();
+  CHECK(bf::KernelFault{"a: b", "c (d)", 1}.cause() == "c (d)");
 
   launch(queue, {0, 0}, "nothing is wrong");
   CHECK_EQ(bf::reduce(queue, bf::to_device(queue, std::vector{1, 2})), 3);

@@ -73,6 +73,13 @@ TEST_CASE_TEMPLATE("argmin and argmax find the first of those that tie", T, i8, 
   }
 }
 
+TEST_CASE("[large] argmax finds the first of millions that tie") {
+  bf::Queue queue{device()};
+  std::vector<f32> values(5'000'003, 1);
+  std::fill(values.begin() + 2'345'678, values.end(), 2);
+  check_extreme(bf::argmax(queue, bf::to_device(queue, values)), values, 2'345'678);
+}
+
 TEST_CASE("argmin and argmax use the order of sorts") {
   bf::Queue queue{device()};
   constexpr f32 infinity = std::numeric_limits<f32>::infinity();

@@ -42,7 +42,7 @@ void check_selection(bf::Queue& queue, std::size_t size, unsigned per_256, std::
 TEST_CASE("select and partition keep the input's order at every size and density") {
   bf::Queue queue{device()};
   for (const std::size_t size :
-       sizes({0, 1, 31, 32, 33, 1023, 1024, 1025, 8191, 8192, 8193, 262'144, 270'001})) {
+       sizes({0, 1, 31, 32, 33, 127, 128, 129, 895, 896, 897, 28'672, 28'673, 270'001})) {
     for (const unsigned per_256 : {0U, 2U, 128U, 256U})
       check_selection<u32>(queue, size, per_256, size % 32);
   }
@@ -51,6 +51,9 @@ TEST_CASE("select and partition keep the input's order at every size and density
 TEST_CASE("[large] a selection passes every level of tiles") {
   bf::Queue queue{device()};
   check_selection<u32>(queue, 9'000'001, 100, 0);
+  check_selection<u8>(queue, 600'001, 250, 1);
+  check_selection<u64>(queue, 600'001, 9, 1);
+  check_selection<Record<12>>(queue, 600'001, 128, 1);
 }
 
 TEST_CASE_TEMPLATE("selected records of any size stay intact", T, u8, Record<12>, Record<128>,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backends/common/tune.hpp"
 #include "hal/bits.hpp"
 #include "hal/device_state.hpp"
 #include "hal/text.hpp"
@@ -31,6 +32,7 @@ Builtin build(DeviceState& device, const Recipe& recipe) {
 const Builtin& BuiltinCache::get(DeviceState& device, RecipeMaker maker, const RecipeKey& key,
                                  const Fusion* fusion) {
   std::pair variant{key, fusion != nullptr ? signature_of(*fusion) : std::string{}};
+  variant.second += tune_variant;  // TUNE
   std::unique_lock finding{mutex_};
   Slot& slot = slots_[maker][std::move(variant)];
   finding.unlock();
@@ -68,7 +70,7 @@ void launch_with_terms(Queue& queue, const KernelState& kernel, const Range& ran
 Range groups_of_up_to(std::size_t size, const KernelState& kernel, std::size_t count) noexcept {
   const std::size_t group =
       std::min({size, kernel.entry.max_group_size, kernel.device->info().max_group_extent[0]});
-  return Range{count * group}.in_groups_of(group);
+  return whole_groups(count, group);
 }
 
 unsigned registers_for(std::size_t threads) noexcept {

@@ -73,6 +73,10 @@ void run_fused(Queue& queue, const KernelState& kernel, const Range& range, cons
   launch_with_terms(queue, kernel, range, arguments, fusion);
 }
 
+inline Range whole_groups(std::size_t count, std::size_t size) noexcept {
+  return Range{count * size}.in_groups_of(size);
+}
+
 /// `count` groups of `size` work-items, or of as many as the kernel allows.
 Range groups_of_up_to(std::size_t size, const KernelState& kernel, std::size_t count) noexcept;
 

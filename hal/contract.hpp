@@ -210,8 +210,10 @@ void sort(Queue& queue, const SortCall& call);
 /// output.
 void scan_segments(Queue& queue, const ScanCall& call, const Segments& segments);
 
-/// The same, where a segment starts wherever `heads` holds. The input is one span.
-void scan_runs(Queue& queue, const ScanCall& call, const detail::Formula& heads);
+/// The same, where a segment starts at each element that `heads` selects; the first must be one.
+/// The input is one span of fewer than 2^32 elements. For totals, `heads` also moves numbers and
+/// counts them. For an output, it has only a condition, a length, and that much room.
+void scan_runs(Queue& queue, const ScanCall& call, const SelectCall& heads);
 
 void sort_segments(Queue& queue, const SortCall& call, const Segments& segments);
 

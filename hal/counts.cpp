@@ -17,7 +17,7 @@ std::size_t await_length(std::string_view call, Queue& queue, const List& list) 
   download(queue, list.count,
            std::as_writable_bytes(std::span{&length, 1}).first(list.count.bytes()));
   if (length <= capacity) return length;
-  throw KernelFault{cat(call, ": ", count_overflow, " (first at index ", capacity, ")"), capacity};
+  throw KernelFault{cat(call), cat(count_overflow), capacity};
 }
 
 }  // namespace bifold::detail

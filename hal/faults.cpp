@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "hal/queue_state.hpp"
-#include "hal/text.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -57,7 +56,7 @@ void FaultLog::finish_and_report(QueueState& queue) {
   clear_record(queue, region);
   const Site& site = sites.at(record.site);
   const std::uint64_t index = (std::uint64_t{record.upper} << 32U) | record.lower.at(record.upper);
-  throw KernelFault{cat(site.kernel, ": ", site.message, " (first at index ", index, ")"), index};
+  throw KernelFault{site.kernel, site.message, index};
 }
 
 void FaultLog::clear_record(QueueState& queue, const Region& record) {

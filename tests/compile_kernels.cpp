@@ -92,7 +92,25 @@ void compile_select(std::size_t count, std::size_t element_size, bool partitions
       heads(), {count},   {}, count, elements, elements, span_of<u32>(partitions ? 0 : 1),
       false,   partitions};
   const detail::Fold sum = backend::counting_fold(count);
-  compile(fuse(backend::one_pass_select_recipe(backend::select_key(call)), {&sum, &heads()}),
+  compile(fuse(backend::one_pass_select_recipe(backend::one_pass_select_key(call)), {&sum, &heads()}),
+          architecture);
+}
+
+void compile_any_order(const backend::ScanCall& call, unsigned architecture = 90) {
+  compile(fuse(backend::any_order_recipe(backend::any_order_key(call)),
+               backend::ScanInput{call}.fusion),
+          architecture);
+}
+
+template <class T>
+void compile_runs(std::size_t count, bool reduces, unsigned architecture = 90) {
+  const detail::Fold fold = detail::make_fold<T>(Op::min, {});
+  const detail::Formula input = plain<T>();
+  const backend::ScanCall call = scan_call(fold, input, count, !reduces);
+  const detail::Region keys = span_of<float>(reduces ? count : 0);
+  const backend::KeyedScan keyed{call, heads()};
+  compile(fuse(backend::runs_recipe(backend::runs_key(call, {heads(), {count}, {}, count, keys, keys})),
+               keyed.fusion()),
           architecture);
 }
 
@@ -150,13 +168,13 @@ TEST_CASE("scans compile with a user's operator or expression") {
   const detail::Formula bytes = plain<std::uint8_t>();
   const backend::ScanCall widening = scan_call(sum, bytes, large, true);
   compile_one_pass(widening);
-  compile_one_pass(scan_call(sum, bytes, large, false));
   compile_walk(widening, false);
+  compile_any_order(scan_call(sum, bytes, large, false));
+}
 
-  const backend::KeyedScan keyed{widening, heads()};
-  const backend::ScanCall of_runs{keyed.fold, keyed.input, {large}, true, widening.output};
-  compile(fuse(backend::one_pass_recipe(backend::one_pass_key(of_runs, sum.type)),
-               backend::ScanInput{of_runs}.fusion));
+TEST_CASE_TEMPLATE("runs compile", T, std::int8_t, u32, double) {
+  compile_runs<T>(large, true);
+  compile_runs<T>(large, false);
 }
 
 TEST_CASE("selections compile") {
@@ -183,6 +201,7 @@ TEST_CASE("the tuned kernels compile for older and newer GPUs") {
     compile_one_pass(scan_call(sum, input, large, true), architecture);
     compile_walk(scan_call(sum, input, large, false), true, architecture);
     compile_select(large, 4, false, architecture);
+    compile_runs<u32>(large, true, architecture);
     compile_sweep(sort_call<u32>(large, 4), architecture);
     compile_segmented_sort(sort_call<u32>(large, 4), architecture);
   }

@@ -49,11 +49,8 @@ class RunFinder {
 
   [[nodiscard]] std::size_t room() const noexcept { return std::min(run_keys_.count, keys_.count); }
 
-  /// `offsets`, if any, gets where each run starts, and then where the last one ends.
-  LengthArgument run(Queue& queue, const Region& offsets) const {
-    backend::select(queue, {heads_, spans_->length(), count_, room(), keys_, run_keys_, offsets,
-                            offsets.count != 0});
-    return {room(), count_, check_->call()};
+  [[nodiscard]] backend::SelectCall selection() const {
+    return {heads_, spans_->length(), count_, room(), keys_, run_keys_};
   }
 
  private:
@@ -72,7 +69,7 @@ void unique(Queue& queue, const Keys& keys, const Region& output, const Integers
   Spans spans{check};
   RunFinder finder{check, spans, keys};
   finder.writes(output, count);
-  check.naming_the_call([&] { finder.run(queue, {}); });
+  check.naming_the_call([&] { backend::select(queue, finder.selection()); });
 }
 
 void run_lengths(Queue& queue, const Keys& keys, const Region& run_keys, const Integers& lengths,
@@ -87,7 +84,10 @@ void run_lengths(Queue& queue, const Keys& keys, const Region& run_keys, const I
   check.naming_the_call([&] {
     const std::size_t room = finder.room();
     const Scratch offsets{queue, room + 1, sizeof(std::uint32_t)};
-    finder.run(queue, offsets.region());
+    backend::SelectCall listing = finder.selection();
+    listing.indices = offsets.region();
+    listing.closes_indices = true;
+    backend::select(queue, listing);
     const Element offset = element_of<std::uint32_t>;
     transform("run_lengths", queue,
               {{"end - begin"},
@@ -108,10 +108,7 @@ void reduce_by_key(Queue& queue, const Keys& keys, const Fold& fold, const Formu
   finder.writes_for_each_run("the result span", results);
 
   check.naming_the_call([&] {
-    const Scratch offsets{queue, finder.room() + 1, sizeof(std::uint32_t)};
-    const LengthArgument runs = finder.run(queue, offsets.region());
-    backend::scan_segments(queue, {fold, values, spans.length(), true, {}, results},
-                           {offsets.region(), runs});
+    backend::scan_runs(queue, {fold, values, spans.length(), true, {}, results}, finder.selection());
   });
 }
 
@@ -126,7 +123,8 @@ void scan_by_key(Queue& queue, bool inclusive, const Keys& keys, const Fold& fol
   spans.reads(values);
   spans.overwrites("the output", output);
   check.naming_the_call([&] {
-    backend::scan_runs(queue, {fold, values, spans.length(), inclusive, output.elements}, heads);
+    backend::scan_runs(queue, {fold, values, spans.length(), inclusive, output.elements},
+{heads, spans.length(), {}, spans.length().capacity});
   });
 }
 

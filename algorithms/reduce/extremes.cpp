@@ -17,9 +17,14 @@ void find_extreme(Queue& queue, const Fold& order, const List& input, const Regi
   fold.custom = std::make_shared<const Text>(
       Text{least ? "least(a, b)" : "greatest(a, b)", cat(file.name),
            cat("typedef ", type_name(order.type), " Value; ", file.text)});
-  fold.seeded = false;
-  fold.seed = fold.empty = Bytes(sizeof(Layout));
-  std::ranges::copy(order.empty, fold.empty.begin() + offsetof(Layout, value));
+  const auto extreme = [](std::byte index, const Bytes& value) {
+    Bytes bytes(offsetof(Layout, value), index);
+    bytes.resize(sizeof(Layout));
+    std::ranges::copy(value, bytes.begin() + offsetof(Layout, value));
+    return bytes;
+  };
+  fold.seed = fold.neutral = extreme(std::byte{0xff}, order.seed);
+  fold.empty = extreme(std::byte{0}, order.empty);
 
   Formula numbered = formula_of(order, input);
   numbered.text.expression = "extreme(index, x)";

@@ -29,7 +29,7 @@ void norm(Queue& queue, const Element& element, const List& x, const Region& res
   Text text{
       "add_squares(a, b)", cat(file.name),
       cat("#define IS_DOUBLE ", size / 8, "\ntypedef ", type_name(real.type), " Real;", file.text)};
-  Fold fold{{{Kind::record, 1, 2 * size, size}, "Squares"}};
+  Fold fold{{{Kind::record, 1, 3 * size, size}, "Squares"}};
   fold.custom = std::make_shared<const Text>(text);
   fold.seeded = false;
   fold.seed = fold.empty = Bytes(fold.type.size);

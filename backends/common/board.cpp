@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "common_kernels.hpp"
 #include "hal/bits.hpp"
+#include "hal/builtin.hpp"
 #include "hal/queue_state.hpp"
+#include "hal/text.hpp"
 
 namespace bifold::backend {
 namespace {
@@ -33,6 +36,14 @@ detail::Region board_for(Queue& queue, std::size_t tiles, std::size_t element_si
   }
   ++workspace.uses;
   return board;
+}
+
+detail::Recipe tiled_recipe(const Source& source, std::string kernel, std::size_t threads,
+                            std::size_t resident) {
+  detail::Recipe recipe{source, {}, {std::move(kernel)}, detail::registers_for(threads * resident)};
+  recipe.define({{"THREADS", detail::cat(threads)}, {"RESIDENT", detail::cat(resident)}});
+  recipe.include({kernels::fold, kernels::ptx, kernels::warp_fold, kernels::tile_tree});
+  return recipe;
 }
 
 }  // namespace bifold::backend

@@ -3,10 +3,17 @@
 #include <bifold/detail/region.hpp>
 
 #include <cstddef>
+#include <string>
+
+#include "hal/recipe.hpp"
 
 namespace bifold::backend {
 
 /// The words through which the groups of one launch talk; see tile_tree.kernel.
 detail::Region board_for(Queue& queue, std::size_t tiles, std::size_t element_size);
+
+/// For a kernel that includes tile_tree.kernel. It gets THREADS and RESIDENT.
+detail::Recipe tiled_recipe(const Source& source, std::string kernel, std::size_t threads,
+                            std::size_t resident);
 
 }  // namespace bifold::backend

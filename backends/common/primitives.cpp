@@ -7,6 +7,7 @@
 #include "backends/common/scan.hpp"
 #include "backends/common/select.hpp"
 #include "backends/common/sort.hpp"
+#include "backends/common/tune.hpp"
 #include "backends/common/vendor.hpp"
 
 namespace bifold::backend {
@@ -38,7 +39,9 @@ void scan(Queue& queue, const ScanCall& call) {
   if (const PlainKernels* plain = plain_kernels_for(queue.device()))
     return plain->scan(queue, call);
   if (call.fold.type.size > max_one_pass_bytes) return scan_portably(queue, call);
-  scan_in_one_pass(queue, call);
+  const bool in_any_order = call.output.count == 0 && !call.fold.neutral.empty() &&
+                            (!detail::is_plain(call.input, call.fold) || TUNE("APLAIN", 0));
+  in_any_order ? reduce_in_any_order(queue, call) : scan_in_one_pass(queue, call);
 }
 
 void select(Queue& queue, const SelectCall& call) {
@@ -67,19 +70,18 @@ void scan_segments(Queue& queue, const ScanCall& call, const Segments& segments)
                 is_tuned_for(queue) && call.fold.type.size <= max_one_pass_bytes);
 }
 
-void scan_runs(Queue& queue, const ScanCall& call, const detail::Formula& heads) {
-  const std::size_t n = call.length.capacity;
-  if (n == 0) return;
-  if (is_tuned_for(queue) && KeyedScan::suits(call.fold)) {
-    const KeyedScan keyed{call, heads};
-    return scan_in_one_pass(
-        queue, {keyed.fold, keyed.input, call.length, call.inclusive, call.output}, call.fold.type);
+void scan_runs(Queue& queue, const ScanCall& call, const SelectCall& heads) {
+  if (call.length.capacity == 0) return select(queue, heads);
+  if (is_tuned_for(queue) && KeyedScan::suits(call.fold) && heads.room != 0) {
+    return fold_runs_in_one_pass(queue, call, heads);
   }
-  const detail::Scratch scratch{queue, n + 2, sizeof(std::uint32_t)};
-  const detail::Region offsets = slice(scratch.region(), 0, n + 1);
-  const detail::Region runs = slice(scratch.region(), n + 1, 1);
-  select(queue, {heads, call.length, runs, n, {}, {}, offsets, true});
-  scan_segments(queue, call, {offsets, {n, runs, call.length.call}});
+  const detail::Scratch scratch{queue, heads.room + 2, sizeof(std::uint32_t)};
+  SelectCall listing = heads;
+  listing.indices = slice(scratch.region(), 1, heads.room + 1);
+  listing.closes_indices = true;
+  if (listing.count.count == 0) listing.count = slice(scratch.region(), 0, 1);
+  select(queue, listing);
+  scan_segments(queue, call, {listing.indices, {heads.room, listing.count, call.length.call}});
 }
 
 void sort_segments(Queue& queue, const SortCall& call, const Segments& segments) {

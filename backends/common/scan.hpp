@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 
 #include "hal/builtin.hpp"
 #include "hal/contract.hpp"
@@ -58,12 +57,18 @@ struct ScanShape {
   std::size_t lag_bytes;  ///< How far totalling runs ahead of scanning.
 };
 
-/// With `of_runs`, the elements are keyed.kernel's, and the output gets their values of that type.
-detail::RecipeKey one_pass_key(const ScanCall& call,
-                               const std::optional<detail::Type>& of_runs = {});
+/// What one element takes from memory; at least 1.
+std::size_t bytes_read(const detail::Formula& input) noexcept;
+
+detail::RecipeKey one_pass_key(const ScanCall& call);
 detail::Recipe one_pass_recipe(const detail::RecipeKey& key);
-void scan_in_one_pass(Queue& queue, const ScanCall& call,
-                      const std::optional<detail::Type>& of_runs = {});
+void scan_in_one_pass(Queue& queue, const ScanCall& call);
+
+// For NVIDIA GPUs: a reduction whose fold has a neutral element.
+
+detail::RecipeKey any_order_key(const ScanCall& call);
+detail::Recipe any_order_recipe(const detail::RecipeKey& key);
+void reduce_in_any_order(Queue& queue, const ScanCall& call);
 
 // For segments: a warp or a work-item walks each one, and long ones are shared out in chunks.
 
@@ -71,14 +76,21 @@ detail::RecipeKey segment_scan_key(const ScanCall& call, const Segments& segment
 detail::Recipe segment_scan_recipe(const detail::RecipeKey& key);
 void walk_segments(Queue& queue, const ScanCall& call, const Segments& segments, bool in_warps);
 
-/// A scan of runs as one scan of keyed.kernel's elements. That changes the order, so it is only for
-/// operators that no order can tell apart.
+// For NVIDIA GPUs: runs in one launch.
+
+/// A scan of runs as one scan of keyed.kernel's elements. That changes how they are grouped, so it
+/// is only for operators that do not round.
 struct KeyedScan {
   KeyedScan(const ScanCall& call, const detail::Formula& heads);
   [[nodiscard]] static bool suits(const detail::Fold& fold) noexcept;
+  [[nodiscard]] detail::Fusion fusion() const { return {&fold, &input, fold}; }
 
   detail::Fold fold;
   detail::Formula input;
 };
+
+detail::RecipeKey runs_key(const ScanCall& call, const SelectCall& heads);
+detail::Recipe runs_recipe(const detail::RecipeKey& key);
+void fold_runs_in_one_pass(Queue& queue, const ScanCall& call, const SelectCall& heads);
 
 }  // namespace bifold::backend

@@ -35,15 +35,6 @@ constexpr std::size_t longest_run_bytes = 64;
 constexpr std::size_t reduced_formula_run = 4;
 constexpr std::size_t most_rows = 8;
 
-// What one element takes from memory.
-std::size_t bytes_read(const detail::Formula& input) {
-  std::size_t bytes = 0;
-  for (const detail::Term& term : input.terms) {
-    if (term.role == detail::Role::vector) bytes += term.element.type.size;
-  }
-  return std::max<std::size_t>(bytes, 1);
-}
-
 ScanShape scan_shape(const ScanCall& call) {
   const bool writes = call.output.count != 0;
   const std::size_t size = call.fold.type.size;
@@ -74,41 +65,30 @@ ScanShape scan_shape(const ScanCall& call) {
 
 }  // namespace
 
-detail::RecipeKey one_pass_key(const ScanCall& call, const std::optional<detail::Type>& of_runs) {
+std::size_t bytes_read(const detail::Formula& input) noexcept {
+  std::size_t bytes = 0;
+  for (const detail::Term& term : input.terms) {
+    if (term.role == detail::Role::vector) bytes += term.element.type.size;
+  }
+  return std::max<std::size_t>(bytes, 1);
+}
+
+detail::RecipeKey one_pass_key(const ScanCall& call) {
   const ScanShape shape = scan_shape(call);
-  return {call.output.count == 0 ? 0U : 1U,
-          shape.threads,
-          shape.rows,
-          shape.run,
-          shape.resident,
-          of_runs ? static_cast<std::size_t>(of_runs->kind) : 0,
-          of_runs ? of_runs->size : 0};
+  return {call.output.count == 0 ? 0U : 1U, shape.threads, shape.resident, shape.rows, shape.run};
 }
 
 detail::Recipe one_pass_recipe(const detail::RecipeKey& key) {
-  const auto [writes, threads, rows, run, resident, value_kind, value_size, unused] = key;
-  detail::Recipe recipe{
-      kernels::scan_one_pass, {}, {"scan"}, detail::registers_for(threads * resident)};
-  recipe.define({{"WRITES_OUTPUT", cat(writes)},
-                 {"THREADS", cat(threads)},
-                 {"ROWS", cat(rows)},
-                 {"RUN", cat(run)},
-                 {"RESIDENT", cat(resident)}});
-  if (value_size != 0) {
-    recipe.define(
-        {{"KEYED_VALUE", detail::type_name({.kind = static_cast<detail::Kind>(value_kind),
-                                            .size = static_cast<std::uint32_t>(value_size)})}});
-  }
-  recipe.include({kernels::fold, kernels::ptx, kernels::warp_fold, kernels::tile_tree});
+  detail::Recipe recipe = tiled_recipe(kernels::scan_one_pass, "scan", key[1], key[2]);
+  recipe.define({{"WRITES_OUTPUT", cat(key[0])}, {"ROWS", cat(key[3])}, {"RUN", cat(key[4])}});
   return recipe;
 }
 
-void scan_in_one_pass(Queue& queue, const ScanCall& call,
-                      const std::optional<detail::Type>& of_runs) {
+void scan_in_one_pass(Queue& queue, const ScanCall& call) {
   const ScanShape shape = scan_shape(call);
   const ScanInput input{call};
   const detail::Builtin& program =
-      detail::builtin(queue, one_pass_recipe, one_pass_key(call, of_runs), input.fusion);
+      detail::builtin(queue, one_pass_recipe, one_pass_key(call), input.fusion);
   const std::size_t tile = shape.threads * shape.rows * shape.run;
   const std::size_t tiles = detail::divide_up(call.length.capacity, tile);
   const std::size_t tile_bytes = tile * std::max(bytes_read(call.input), call.output.element_size);
@@ -116,7 +96,7 @@ void scan_in_one_pass(Queue& queue, const ScanCall& call,
   const std::size_t groups =
       std::min(tiles + lag, shape.resident * queue.device().info().compute_units);
   const detail::Region board = board_for(queue, tiles, call.fold.type.size);
-  detail::run_fused(queue, program[0], Range{groups * shape.threads}.in_groups_of(shape.threads),
+  detail::run_fused(queue, program[0], detail::whole_groups(groups, shape.threads),
                     input.fusion, input.plain, call.output, call.total, board, call.length,
                     call.fold.seed, call.fold.empty, scan_flags(call.inclusive, call.fold),
                     static_cast<std::uint32_t>(lag));

@@ -6,6 +6,7 @@
 
 #include "backends/common/board.hpp"
 #include "backends/common/scan.hpp"
+#include "backends/common/segments.hpp"
 #include "backends/common/tune.hpp"
 #include "common_kernels.hpp"
 #include "hal/allocation.hpp"
@@ -22,32 +23,23 @@ using detail::Region;
 constexpr std::size_t votes_in_word = 32;
 
 // Tuned on an H100.
-#define select_threads TUNE("LTHR", 256)
-#define select_rows TUNE("LROWS", 32)
-#define select_resident TUNE("LRES", 4)
+#define select_tuning SlabTuning{.threads = TUNE("LTHR", 256), .most_rows = TUNE("LROWS", 24), .resident = TUNE("LRES", 4)}
+#define few_up_to (std::size_t{1} << TUNE("LFEW", 19U))
+#define rows_for_few TUNE("LFROWS", 4)
 
-detail::Recipe select_recipe(const Source& source, const detail::RecipeKey& key,
-                             std::string kernel) {
-  return {source,
-          {.defines = {{"Word", detail::word_name(key[0])},
-                       {"VALUE_WORDS", cat(key[1])},
-                       {"HAS_INDICES", key[2] == 0 ? "0" : "1"},
-                       {"Index", detail::word_name(std::max<std::size_t>(key[2], 4))},
-                       {"PARTITIONS", cat(key[3])},
-                       {"Count", detail::word_name(key[4])}},
-           .includes = {kernels::selected}},
-          {std::move(kernel)}};
-}
+// Of the 48 KiB of local memory that NVIDIA's OpenCL allows.
+constexpr std::size_t shelf_bytes = 45 * std::size_t{1024};
 
-// Launches a kernel whose parameters start as selected.kernel's Output does.
-template <class... Args>
-void run_selecting(Queue& queue, const detail::KernelState& kernel, const Range& range,
-                   const detail::Fusion& fusion, const SelectCall& call, const Args&... args) {
-  const detail::FaultArgument no_room{"the output has no room for all the results",
-                                      call.length.call, call.room < call.length.capacity};
-  detail::run_fused(queue, kernel, range, fusion, call.input, call.output, call.indices, call.count,
-                    call.room, std::uint32_t{call.count.element_size == 8},
-                    std::uint32_t{call.closes_indices}, no_room, call.length, args...);
+bool stages(const detail::RecipeKey& key) { return key[1] == 1 && key[0] <= sizeof(std::uint64_t); }
+
+void describe_output(detail::Recipe& recipe, const detail::RecipeKey& key) {
+  recipe.define({{"Word", detail::word_name(key[0])},
+                 {"VALUE_WORDS", cat(key[1])},
+                 {"HAS_INDICES", key[2] == 0 ? "0" : "1"},
+                 {"Index", detail::word_name(std::max<std::size_t>(key[2], 4))},
+                 {"PARTITIONS", cat(key[3])},
+                 {"Count", detail::word_name(key[4])}});
+  recipe.include({kernels::selected});
 }
 
 }  // namespace
@@ -73,7 +65,9 @@ detail::Recipe vote_recipe(const detail::RecipeKey& /*key*/) {
 }
 
 detail::Recipe compact_recipe(const detail::RecipeKey& key) {
-  return select_recipe(kernels::compact, key, "compact");
+  detail::Recipe recipe{kernels::compact, {}, {"compact"}};
+  describe_output(recipe, key);
+  return recipe;
 }
 
 void select_portably(Queue& queue, const SelectCall& call) {
@@ -96,33 +90,56 @@ void select_portably(Queue& queue, const SelectCall& call) {
                 starts.region(), total, static_cast<std::uint32_t>(each));
 }
 
-detail::Recipe one_pass_select_recipe(const detail::RecipeKey& key) {
-  detail::Recipe recipe = select_recipe(kernels::select_one_pass, key, "select");
-  recipe.define({{"THREADS", cat(select_threads)},
-                 {"VOTED_ROWS", cat(select_rows)},
-                 {"RESIDENT", cat(select_resident)}});
-  recipe.include({kernels::fold, kernels::ptx, kernels::warp_fold, kernels::tile_tree});
-  recipe.max_registers = detail::registers_for(select_threads * select_resident);
+detail::RecipeKey slab_key(const SelectCall& call, const SlabTuning& tuning,
+                           std::size_t more_bytes) {
+  detail::RecipeKey key = select_key(call);
+  const std::size_t bytes = sizeof(std::uint16_t) + (stages(key) ? key[0] : 0) + more_bytes;
+  const std::size_t rows = call.length.capacity <= few_up_to ? rows_for_few : tuning.most_rows;
+  key[5] = tuning.threads;
+  key[6] = std::min(rows, shelf_bytes / ((tuning.threads - warp_size) * bytes));
+  key[7] = tuning.resident;
+  return key;
+}
+
+detail::Recipe slab_recipe(const Source& source, std::string kernel, const detail::RecipeKey& key) {
+  detail::Recipe recipe = tiled_recipe(source, std::move(kernel), key[5], key[7]);
+  describe_output(recipe, key);
+  recipe.define({{"SLAB_ROWS", cat(key[6])}, {"STAGES", stages(key) ? "1" : "0"}});
+  recipe.define({{"EARLY", cat(TUNE("EARLY", 1))}});
+  recipe.include({kernels::slab_moves});
   return recipe;
+}
+
+std::size_t slab_tile(const detail::RecipeKey& key) noexcept { return (key[5] - warp_size) * key[6]; }
+
+Range slab_range(const Queue& queue, const detail::RecipeKey& key, std::size_t tiles) {
+  return detail::whole_groups(std::min(tiles, key[7] * queue.device().info().compute_units), key[5]);
+}
+
+detail::RecipeKey one_pass_select_key(const SelectCall& call) {
+  return slab_key(call, select_tuning, 0);
+}
+
+detail::Recipe one_pass_select_recipe(const detail::RecipeKey& key) {
+  return slab_recipe(kernels::select_one_pass, "select", key);
 }
 
 void select_in_one_pass(Queue& queue, const SelectCall& call) {
   const detail::Fold sum = counting_fold(call.length.capacity);
   const detail::Fusion fusion{&sum, &call.condition};
-  const detail::Builtin& program =
-      detail::builtin(queue, one_pass_select_recipe, select_key(call), fusion);
+  const detail::RecipeKey key = one_pass_select_key(call);
+  const detail::Builtin& program = detail::builtin(queue, one_pass_select_recipe, key, fusion);
 
   const detail::Scratch passing{queue, call.partitions ? 1U : 0U, sum.type.size};
   if (call.partitions) {
     detail::Formula ones = call.condition;
     ones.text.expression = cat("(", detail::ExpressionText{ones.text.expression}.plain(), ") != 0");
-    scan_in_one_pass(queue, {sum, ones, call.length, true, {}, passing.region()});
+    reduce_in_any_order(queue, {sum, ones, call.length, true, {}, passing.region()});
   }
 
-  const std::size_t tiles = detail::divide_up(call.length.capacity, select_threads * select_rows);
-  const std::size_t groups = std::min(tiles, select_resident * queue.device().info().compute_units);
-  run_selecting(queue, program[0], Range{groups * select_threads}.in_groups_of(select_threads),
-                fusion, call, passing.region(), board_for(queue, tiles, sum.type.size));
+  const std::size_t tiles = detail::divide_up(call.length.capacity, slab_tile(key));
+  run_selecting(queue, program[0], slab_range(queue, key, tiles), fusion, call, passing.region(),
+                board_for(queue, tiles, sum.type.size));
 }
 
 }  // namespace bifold::backend

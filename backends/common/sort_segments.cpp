@@ -40,7 +40,7 @@ void sort_listed(Queue& queue, const SortCall& call, const RadixPasses& passes,
       std::clamp<std::size_t>(list.count, 1, shape.resident * queue.device().info().compute_units);
   const RadixPasses::Arrays home = passes.from(0);
   const RadixPasses::Arrays spare = passes.to(0);
-  detail::run(queue, kernel, Range{groups * shape.threads}.in_groups_of(shape.threads), home.keys,
+  detail::run(queue, kernel, detail::whole_groups(groups, shape.threads), home.keys,
               spare.keys, home.values, spare.values, list, counters,
               static_cast<std::uint32_t>(list.count), call.length, passes.flip(), call.begin_bit,
               call.end_bit);
@@ -127,7 +127,7 @@ void sort_segments_by_length(Queue& queue, const SortCall& call, const Segments&
   const std::size_t groups =
       std::min(detail::divide_up(segments.count.capacity * warp_size, network_threads),
                TUNE("NRES", network_resident) * queue.device().info().compute_units);
-  detail::run(queue, in_warps, Range{groups * network_threads}.in_groups_of(network_threads),
+  detail::run(queue, in_warps, detail::whole_groups(groups, network_threads),
               call.keys, passes.from(0).values, segments.offsets, medium, longer, counters,
               static_cast<std::uint32_t>(medium_room), static_cast<std::uint32_t>(long_room),
               call.length, segments.count, passes.flip(), passes.sorted_bits(),

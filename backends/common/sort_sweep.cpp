@@ -75,13 +75,13 @@ void sort_in_sweeps(Queue& queue, const SortCall& call) {
   const std::size_t counters = std::min(detail::divide_up(n, histogram_threads * histogram_items),
                                         histogram_resident * queue.device().info().compute_units);
   detail::run(queue, program[0],
-              Range{counters * histogram_threads}.in_groups_of(histogram_threads), call.keys, board,
+              detail::whole_groups(counters, histogram_threads), call.keys, board,
               call.length, passes.flip(), call.begin_bit, call.end_bit);
 
   for (std::uint32_t pass = 0; pass < passes.count(); ++pass) {
     const RadixPasses::Arrays from = passes.from(pass);
     const RadixPasses::Arrays to = passes.to(pass);
-    detail::run(queue, program[1], Range{tiles * shape.threads}.in_groups_of(shape.threads),
+    detail::run(queue, program[1], detail::whole_groups(tiles, shape.threads),
                 from.keys, to.keys, from.values, to.values, slice(board, pass, 1), tickets,
                 tile_counts, call.length, passes.flip(), passes.shift(pass), passes.mask(pass),
                 pass);

@@ -1,12 +1,13 @@
 bifold_library_files(
-  SOURCES board.cpp keyed.cpp path.cpp primitives.cpp radix.cpp scan_levels.cpp scan_one_pass.cpp
-          scan_segments.cpp select.cpp sort_portable.cpp sort_relabel.cpp sort_segments.cpp
-          sort_sweep.cpp
+  SOURCES board.cpp fold_runs.cpp path.cpp primitives.cpp radix.cpp reduce_any_order.cpp
+          scan_levels.cpp scan_one_pass.cpp scan_segments.cpp select.cpp sort_portable.cpp
+          sort_relabel.cpp sort_segments.cpp sort_sweep.cpp
   KERNEL_HEADER common_kernels.hpp
   KERNEL_NAMESPACE bifold::backend::kernels
-  KERNELS bitonic.kernel compact.kernel copy_back.kernel fold.kernel keyed.kernel look_back.kernel
-          ptx.kernel radix.kernel scan_one_pass.kernel scan_portable.kernel scan_segments.kernel
-          sector_stores.kernel segments.kernel select_one_pass.kernel selected.kernel
-          sort_group.kernel sort_histogram.kernel sort_portable.kernel sort_relabel.kernel
-          sort_sweep.kernel sort_warp.kernel tally.kernel tile_rank.kernel tile_tree.kernel
-          vote.kernel walk.kernel warp_fold.kernel warp_rank.kernel)
+  KERNELS bitonic.kernel compact.kernel copy_back.kernel fold.kernel fold_runs.kernel keyed.kernel
+          look_back.kernel ptx.kernel radix.kernel reduce_any_order.kernel scan_one_pass.kernel
+          scan_portable.kernel scan_segments.kernel sector_stores.kernel segments.kernel
+          select_one_pass.kernel selected.kernel slab_moves.kernel sort_group.kernel
+          sort_histogram.kernel sort_portable.kernel sort_relabel.kernel sort_sweep.kernel
+          sort_warp.kernel tally.kernel tile_rank.kernel tile_tree.kernel vote.kernel walk.kernel
+          warp_fold.kernel warp_rank.kernel)

@@ -8,40 +8,26 @@
 
 namespace {
 
-Csr compress(bf::Queue& queue, const bf::Program& program, Triplets& triplets) {
-  const auto mark_firsts = program.kernel<In<u64>, Out<u32>, u64>("mark_firsts");
-  const auto sum_duplicates =
-      program.kernel<In<u64>, In<f64>, In<u32>, Out<u32>, Out<f64>, u64, u32>("sum_duplicates");
-  const auto find_starts = program.kernel<In<u64>, In<u32>, Out<u32>, u64, u32>("find_starts");
-
+Csr compress(bf::Queue& queue, Triplets& triplets) {
   auto& [rows, keys, values] = triplets;
-  const u64 count = keys.size();
+  const u64 room = keys.size();
+  Csr a{rows, {queue, u64{rows} + 1}, {queue, room}, {queue, room}, {queue, rows}};
 
   // The sort is stable, so duplicates stay in input order.
   const int key_bits = static_cast<int>(std::bit_width(u64{rows} * rows));
   bf::sort_by_key(queue, keys, values, {.end_bit = key_bits});
 
-  // Each triplet's place in the result, and after them the number of places.
-  bf::Buffer<u32> places{queue, count + 1};
-  const bf::Span<u32> firsts = places.subspan(0, count);
-  const bf::Span<u32> total = places.subspan(count);
-  mark_firsts(queue, count, keys, firsts, count);
-  bf::exclusive_scan(queue, firsts, firsts, {.total = total});
-  const u32 entries = bf::to_host(queue, total).front();
+  // The number of distinct keys stays on the device, as the length of `entries`.
+  bf::Buffer<u64> distinct{queue, room};
+  bf::Buffer<u32> count{queue, 1};
+  bf::reduce_by_key(queue, keys, values, distinct, a.values, count);
+  const bf::CountedSpan<u64> entries = bf::counted(distinct, count);
+  bf::transform(queue, {"key % rows", {{"key", entries}, {"rows", rows}}}, a.columns);
 
-  Csr a{rows, {queue, u64{rows} + 1}, {queue, entries}, {queue, entries}, {queue, rows}};
-  sum_duplicates(queue, count, keys, values, places, a.columns, a.values, count, rows);
-  find_starts(queue, a.starts.size(), keys, places, a.starts, count, rows);
+  bf::Buffer<u64> first_keys{queue, a.starts.size()};
+  bf::iota(queue, first_keys, 0, rows);
+  bf::lower_bound(queue, entries, first_keys, a.starts);
   return a;
-}
-
-/// Waits for a check, and restates its fault with the row counted from 1, as files count.
-void await_check(bf::Queue& queue, const std::string& problem) {
-  try {
-    queue.finish();
-  } catch (const bf::KernelFault& fault) {
-    throw std::runtime_error{"row " + std::to_string(fault.index() + 1) + " " + problem};
-  }
 }
 
 }  // namespace
@@ -61,12 +47,12 @@ Csr to_csr(bf::Queue& queue, Triplets triplets) {
   const auto check_symmetry =
       program.kernel<In<u32>, In<u32>, In<f64>, In<f64>, u32, bf::Fault>("check_symmetry");
 
-  Csr a = compress(queue, program, triplets);
-  check_finite(queue, a.rows, a.starts, a.values, a.rows, {"overflow"});
-  await_check(queue, "has duplicate entries whose sum overflows");
-  take_diagonal(queue, a.rows, a.starts, a.columns, a.values, a.diagonal, a.rows, {"bad diagonal"});
-  await_check(queue, "has a missing or non-positive diagonal entry");
-  check_symmetry(queue, a.rows, a.starts, a.columns, a.values, a.diagonal, a.rows, {"asymmetry"});
-  await_check(queue, "differs from its column: the matrix is not symmetric");
+  Csr a = compress(queue, triplets);
+  check_finite(queue, a.rows, a.starts, a.values, a.rows,
+               {"has duplicate entries whose sum overflows"});
+  take_diagonal(queue, a.rows, a.starts, a.columns, a.values, a.diagonal, a.rows,
+                {"has a missing or non-positive diagonal entry"});
+  check_symmetry(queue, a.rows, a.starts, a.columns, a.values, a.diagonal, a.rows,
+                 {"differs from its column: the matrix is not symmetric"});
   return a;
 }

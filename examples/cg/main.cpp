@@ -33,17 +33,18 @@ void run(const Options& options) {
     throw bf::NoDevice{device.info().name +
                        " lacks double precision: set BIFOLD_DEVICE to another"};
   }
-  std::cout << "device: " << device.info().name << " (" << bf::backend_name() << ")\n";
+  std::cout << "device: " << device.info().name << " (" << bf::backend_name() << ")\n" << std::flush;
 
   bf::Queue queue{device};
   const Csr a = to_csr(queue, options.path ? read_matrix_market(queue, *options.path)
                                            : poisson(queue, options.grid.value_or(32)));
-  std::cout << "size: " << a.rows << " rows, " << a.values.size() << " entries\n" << std::flush;
-
   const Solution solution = solve(queue, a, options.solver);
+
+  const u32 entries = bf::to_host(queue, a.starts.subspan(a.rows)).front();
   const u64 hash = digest(bf::to_host(queue, solution.x));
   const bf::BuildCounts builds = device.build_counts();
-  std::cout << "programs: " << builds.compiled << " compiled, " << builds.loaded
+  std::cout << "size: " << a.rows << " rows, " << entries << " entries\n"
+<< "programs: " << builds.compiled << " compiled, " << builds.loaded
             << " from the cache\n"
             << "iterations: " << solution.iterations << '\n'
             << "relative residual: " << solution.residual << '\n'
@@ -65,6 +66,9 @@ int main(int argc, char** argv) {
   } catch (const bf::NoDevice& error) {
     std::cerr << error.what() << '\n';
     return 2;
+  } catch (const bf::KernelFault& fault) {
+    std::cerr << "row " << fault.index() + 1 << ' ' << fault.cause() << '\n';
+    return 1;
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

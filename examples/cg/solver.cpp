@@ -8,50 +8,44 @@
 #include <sstream>
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 namespace {
 
-/// A power of two that brings `b` near 1. Every dot product is scaled by it, which rounds nothing
-/// and keeps the squares of values like 1e200 and 1e-200 in range.
-f64 scale_for(bf::Queue& queue, const In<f64>& b) {
-  const f64 largest = std::max(bf::reduce(queue, b, {.op = bf::Op::max}),
-                               -bf::reduce(queue, b, {.op = bf::Op::min}));
-  if (largest == 0) {
-    throw std::runtime_error{"every row sums to 0: the matrix is singular, not positive definite"};
+/// The only wait: for |r| and the last p'Ap, which lie side by side.
+f64 await_norm(bf::Queue& queue, const In<f64>& norm_and_pq) {
+  const std::vector<f64> both = bf::to_host(queue, norm_and_pq);
+  if (both[1] <= 0) {
+    throw std::runtime_error{"the matrix is not positive definite: a direction p has p'Ap <= 0"};
   }
-  return std::ldexp(1.0, -std::clamp(std::ilogb(largest), -1022, 1022));
-}
-
-/// The square root of the sum. Waits.
-f64 norm(bf::Queue& queue, const In<f64>& squares) {
-  const f64 sum = bf::reduce(queue, squares);
-  if (!std::isfinite(sum)) {
+  if (!std::isfinite(both[0])) {
     throw std::runtime_error{
         "the arithmetic overflowed: the matrix is too badly scaled or singular"};
   }
-  return std::sqrt(sum);
+  return both[0];
 }
 
-Solution iterate(bf::Queue& queue, const Csr& a, const SolverOptions& options) {
+}  // namespace
+
+// The usual names: residual r, direction p, q = A p, and z = r / d for the diagonal d.
+Solution solve(bf::Queue& queue, const Csr& a, const SolverOptions& options) {
   const bf::Program program{queue.device(), kernels::solver};
   const auto multiply =
-      program.kernel<In<u32>, In<u32>, In<f64>, In<f64>, Out<f64>, Out<f64>, f64, u32>("multiply");
-  const auto restart =
-      program.kernel<In<f64>, In<f64>, In<f64>, Out<f64>, Out<f64>, Out<f64>, Out<f64>, f64, u32>(
-          "restart");
-  const auto advance = program.kernel<In<f64>, In<f64>, In<f64>, In<f64>, In<f64>, Out<f64>,
-                                      Out<f64>, Out<f64>, Out<f64>, f64, u32, bf::Fault>("advance");
-  const auto turn = program.kernel<In<f64>, In<f64>, In<f64>, In<f64>, Out<f64>, u32>("turn");
-
+      program.kernel<In<u32>, In<u32>, In<f64>, In<f64>, Out<f64>, u32>("multiply");
   const u32 n = a.rows;
   bf::Buffer<f64> b{queue, n}, x{queue, n}, r{queue, n}, p{queue, n}, q{queue, n};
-  bf::Buffer<f64> terms{queue, n}, squares{queue, n};
-  bf::Buffer<f64> pq{queue, 1}, rz{queue, 1}, next_rz{queue, 1};
+  bf::Buffer<f64> scale{queue, 1}, rz{queue, 1}, old_rz{queue, 1};
+  bf::Buffer<f64> watched = bf::to_device(queue, std::vector{0.0, 1.0});
+  const Out<f64> r_norm = watched.subspan(0, 1), pq = watched.subspan(1);
 
   bf::fill(queue, x, 1.0);
-  multiply(queue, n, a.starts, a.columns, a.values, x, b, terms, 1.0, n);
-  const f64 scale = scale_for(queue, b);
+  multiply(queue, n, a.starts, a.columns, a.values, x, b, n);
   bf::fill(queue, x, 0.0);
+
+  // Dot products are scaled by s, which keeps them in range for entries like 1e300 and 1e-300.
+  bf::transform_reduce(queue, {"1 / abs(b)", {{"b", b}}}, scale, {bf::Op::min, 1e300});
+  const bf::Operand s{"s", bf::scalar(scale)}, d{"d", a.diagonal};
+  const bf::Expression r_dot_z{"s * r * (r / d)", {s, {"r", r}, d}};
 
   // Below rounding error the recurrence says nothing about x, and would go on to underflow.
   const f64 target = std::max(options.tolerance, std::numeric_limits<f64>::epsilon());
@@ -60,39 +54,36 @@ Solution iterate(bf::Queue& queue, const Csr& a, const SolverOptions& options) {
   // recurrence starts again from it.
   f64 b_norm = 0;
   for (u32 iterations = 0;;) {
-    multiply(queue, n, a.starts, a.columns, a.values, x, q, terms, scale, n);
-    restart(queue, n, a.diagonal, b, q, r, p, terms, squares, scale, n);
-    bf::reduce(queue, terms, rz);
-    const f64 r_norm = norm(queue, squares);
-    if (iterations == 0) b_norm = r_norm;
-    const f64 residual = r_norm / b_norm;
-    if (residual <= options.tolerance) return {std::move(x), iterations, residual};
+    multiply(queue, n, a.starts, a.columns, a.values, x, q, n);
+    bf::transform(queue, {"b - q", {{"b", b}, {"q", q}}}, r);
+    bf::norm(queue, r, r_norm);
+    const f64 left = await_norm(queue, watched);
+    if (iterations == 0) b_norm = left;
+    if (b_norm == 0) {
+      throw std::runtime_error{"every row sums to 0: the matrix is singular, not positive definite"};
+    }
+    if (left / b_norm <= options.tolerance) return {std::move(x), iterations, left / b_norm};
     if (iterations == options.max_iterations) {
       std::ostringstream message;
-      message << "did not converge: the relative residual is " << residual << " after "
+      message << "did not converge: the relative residual is " << left / b_norm << " after "
               << iterations << " iterations; raise --max-iterations or --tolerance";
       throw std::runtime_error{message.str()};
     }
 
-    // The step lengths stay on the device. The host waits only to learn whether to stop.
+    bf::transform(queue, {"r / d", {{"r", r}, d}}, p);
+    bf::transform_reduce(queue, r_dot_z, rz);
     do {
-      multiply(queue, n, a.starts, a.columns, a.values, p, q, terms, scale, n);
-      bf::reduce(queue, terms, pq);
-      advance(queue, n, rz, pq, a.diagonal, p, q, x, r, terms, squares, scale, n, {"p'Ap <= 0"});
-      bf::reduce(queue, terms, next_rz);
-      turn(queue, n, rz, next_rz, a.diagonal, r, p, n);
-      std::swap(rz, next_rz);
+      multiply(queue, n, a.starts, a.columns, a.values, p, q, n);
+      bf::transform_reduce(queue, {"s * q * p", {s, {"q", q}, {"p", p}}}, pq);
+      const bf::Operand was{"was", bf::scalar(rz)}, over{"pq", bf::scalar(pq)};
+      bf::transform(queue, {"fma(was / pq, p, x)", {was, over, {"p", p}, {"x", x}}}, x);
+      bf::transform(queue, {"fma(-was / pq, q, r)", {was, over, {"q", q}, {"r", r}}}, r);
+      std::swap(rz, old_rz);
+      bf::transform_reduce(queue, r_dot_z, rz);
+      const bf::Operand now{"now", bf::scalar(rz)};
+      bf::transform(queue, {"fma(now / was, p, r / d)", {now, was, {"p", p}, {"r", r}, d}}, p);
+      bf::norm(queue, r, r_norm);
       ++iterations;
-    } while (norm(queue, squares) / b_norm > target && iterations < options.max_iterations);
-  }
-}
-
-}  // namespace
-
-Solution solve(bf::Queue& queue, const Csr& a, const SolverOptions& options) {
-  try {
-    return iterate(queue, a, options);
-  } catch (const bf::KernelFault&) {
-    throw std::runtime_error{"the matrix is not positive definite: a direction p has p'Ap <= 0"};
+    } while (await_norm(queue, watched) / b_norm > target && iterations < options.max_iterations);
   }
 }

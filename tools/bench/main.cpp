@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <exception>
 #include <fstream>
 #include <iostream>
@@ -13,7 +14,7 @@ namespace {
 namespace bf = bifold;
 
 struct Options {
-  std::string filter;
+  std::vector<std::string> filters{""};
   std::string json;
   bool list = false;
 };
@@ -22,10 +23,12 @@ void run(const Options& options) {
   const bf::Device device = bf::default_device();
   std::vector<bench::Case> cases = bench::cases_for(device.info());
   std::erase_if(cases, [&](const bench::Case& each) {
-    return bench::label(each.name, each.n).find(options.filter) == std::string::npos;
+    return std::ranges::none_of(options.filters, [&](const std::string& filter) {
+      return bench::label(each.name, each.n).find(filter) != std::string::npos;
+    });
   });
   if (cases.empty()) {
-    throw std::runtime_error{"no case contains \"" + options.filter + "\"; --list shows them"};
+    throw std::runtime_error{"no case contains \"" + options.filters.front() + "\"; --list shows them"};
   }
   if (options.list) {
     for (const bench::Case& each : cases) std::cout << bench::label(each.name, each.n) << '\n';
@@ -58,8 +61,8 @@ int main(int count, char** arguments) try {
   CLI::App app{"Times Bifold beside its peers, on the device that BIFOLD_DEVICE chooses",
                "bifold-bench"};
   Options options;
-  app.add_option("--filter", options.filter,
-                 "Run the cases that contain this, such as scan or /2^24");
+  app.add_option("--filter", options.filters,
+                 "Run the cases that contain any of these, such as scan or /2^24");
   app.add_option("--json", options.json, "Also write the rows to this file")->type_name("FILE");
   app.add_flag("--list", options.list, "Name the cases without running them");
   try {

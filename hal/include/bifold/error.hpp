@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace bifold {
 
@@ -53,13 +54,23 @@ class BIFOLD_API DeviceError : public Error {
 /// A kernel called `raise_fault`. That launch's outputs are unspecified; the queue stays usable.
 class BIFOLD_API KernelFault : public DeviceError {
  public:
-  KernelFault(const std::string& message, std::uint64_t index)
-      : DeviceError{message}, index_{index} {}
+  KernelFault(const std::string& call, const std::string& cause, std::uint64_t index)
+      : DeviceError{call + ": " + cause + " (first at index " + std::to_string(index) + ")"},
+        cause_start_{call.size() + 2},
+        cause_size_{cause.size()},
+        index_{index} {}
+
+  /// The part of `what()` that the launch gave as its Fault.
+  [[nodiscard]] std::string_view cause() const noexcept {
+    return {what() + cause_start_, cause_size_};
+  }
 
   /// The lowest index that the launch raised. Indices saturate at 2^40 - 1.
   [[nodiscard]] std::uint64_t index() const noexcept { return index_; }
 
  private:
+  std::size_t cause_start_;
+  std::size_t cause_size_;
   std::uint64_t index_;
 };
 

@@ -32,7 +32,7 @@ Builtin build(DeviceState& device, const Recipe& recipe) {
 const Builtin& BuiltinCache::get(DeviceState& device, RecipeMaker maker, const RecipeKey& key,
                                  const Fusion* fusion) {
   std::pair variant{key, fusion != nullptr ? signature_of(*fusion) : std::string{}};
-  variant.second += tune_variant;  // TUNE
+  if (!tune_variant.starts_with(",LAUNCH")) variant.second += tune_variant;  // TUNE
   std::unique_lock finding{mutex_};
   Slot& slot = slots_[maker][std::move(variant)];
   finding.unlock();

@@ -23,7 +23,8 @@ void find_extreme(Queue& queue, const Fold& order, const List& input, const Regi
     std::ranges::copy(value, bytes.begin() + offsetof(Layout, value));
     return bytes;
   };
-  fold.seed = fold.neutral = extreme(std::byte{0xff}, order.seed);
+  fold.any_order = true;
+  fold.seed = fold.identity = extreme(std::byte{0xff}, order.identity);
   fold.empty = extreme(std::byte{0}, order.empty);
 
   Formula numbered = formula_of(order, input);

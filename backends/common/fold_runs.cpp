@@ -15,7 +15,7 @@ using detail::cat;
 using detail::Kind;
 
 // Tuned on an H100.
-#define runs_tuning SlabTuning{.threads = TUNE("RTHR", 256), .most_rows = TUNE("RROWS", 16), .resident = TUNE("RRES", 3)}
+#define runs_tuning SlabTuning{.threads = TUNE("RTHR", 256), .most_rows = TUNE("RROWS", 21), .resident = TUNE("RRES", 4)}
 
 }  // namespace
 
@@ -32,21 +32,16 @@ KeyedScan::KeyedScan(const ScanCall& call, const detail::Formula& heads) : input
   fold.name = "Keyed";
   fold.custom = std::make_shared<const detail::Text>(detail::Text{
       "combine_keyed(a, b)", cat(kernels::keyed.name),
-      cat("typedef ", detail::type_name(value), " Value; typedef ",
-          detail::type_name({.kind = value.kind, .size = half}),
-          " Lane; DEVICE Value combine_values(Value a, Value b) { return ",
+      cat("typedef ", detail::type_name(value), " Value; DEVICE Value combine_values(Value a, Value b) { return ",
           detail::builtin_combination(call.fold), "; } ", kernels::keyed.text)});
-  fold.seeded = false;
-  fold.seed = fold.empty = detail::Bytes(fold.type.size);
-  std::ranges::copy(call.fold.empty, fold.empty.begin() + half);
-
-  input.text.expression = cat("keyed(", heads.text.expression, ", x, seed)");
+  input.text.expression = cat("keyed(", heads.text.expression, ", x)");
   input.terms.push_back(call.input.terms.front());
-  input.terms.push_back({"seed", detail::Role::value, call.fold, {}, call.fold.seed});
 }
 
 detail::RecipeKey runs_key(const ScanCall& call, const SelectCall& heads) {
-  return slab_key(heads, runs_tuning, call.fold.type.size);
+  detail::RecipeKey key = slab_key(heads, runs_tuning, 2 * std::size_t{call.fold.type.size});
+  key[6] -= 1 - (key[6] % 2);  // the kernel wants an odd number of rows
+  return key;
 }
 
 detail::Recipe runs_recipe(const detail::RecipeKey& key) {
@@ -58,10 +53,10 @@ void fold_runs_in_one_pass(Queue& queue, const ScanCall& call, const SelectCall&
   const detail::Fusion fusion = keyed.fusion();
   const detail::RecipeKey key = runs_key(call, heads);
   const detail::Builtin& program = detail::builtin(queue, runs_recipe, key, fusion);
-  const std::size_t tiles = (call.length.capacity / slab_tile(key)) + 1;
+  const std::size_t tiles = slab_tiles(key, call.length.capacity);
   run_selecting(queue, program[0], slab_range(queue, key, tiles), fusion, heads,
                 call.output.count != 0 ? call.output : call.total,
-                board_for(queue, tiles, keyed.fold.type.size), keyed.fold.empty,
+                board_for(queue, tiles, keyed.fold.type.size), call.fold.identity, call.fold.seed, call.fold.empty,
                 scan_flags(call.inclusive, call.fold));
 }
 

@@ -39,7 +39,7 @@ void scan(Queue& queue, const ScanCall& call) {
   if (const PlainKernels* plain = plain_kernels_for(queue.device()))
     return plain->scan(queue, call);
   if (call.fold.type.size > max_one_pass_bytes) return scan_portably(queue, call);
-  const bool in_any_order = call.output.count == 0 && !call.fold.neutral.empty() &&
+  const bool in_any_order = call.output.count == 0 && call.fold.any_order &&
                             (!detail::is_plain(call.input, call.fold) || TUNE("APLAIN", 0));
   in_any_order ? reduce_in_any_order(queue, call) : scan_in_one_pass(queue, call);
 }

@@ -11,8 +11,8 @@ namespace bifold::backend {
 namespace {
 
 // Tuned on an H100.
-#define any_order_threads TUNE("ATHR", 256)
-#define any_order_resident TUNE("ARES", 4)
+#define any_order_threads TUNE("ATHR", 512)
+#define any_order_resident TUNE("ARES", 2)
 #define bytes_under_way TUNE("ABYTES", 64)
 constexpr std::size_t most_loads_under_way = 32;
 
@@ -39,7 +39,7 @@ void reduce_in_any_order(Queue& queue, const ScanCall& call) {
       std::min(detail::divide_up(call.length.capacity, any_order_threads * key[0]),
                any_order_resident * queue.device().info().compute_units);
   detail::run_fused(queue, program[0], detail::whole_groups(groups, any_order_threads), fusion, call.total,
-                    board_for(queue, groups, fold.type.size), call.length, fold.neutral, fold.seed,
+                    board_for(queue, groups, fold.type.size), call.length, fold.identity, fold.seed,
                     fold.empty);
 }
 

@@ -64,7 +64,7 @@ detail::RecipeKey one_pass_key(const ScanCall& call);
 detail::Recipe one_pass_recipe(const detail::RecipeKey& key);
 void scan_in_one_pass(Queue& queue, const ScanCall& call);
 
-// For NVIDIA GPUs: a reduction whose fold has a neutral element.
+// For NVIDIA GPUs: a reduction of a formula, whose fold allows any order.
 
 detail::RecipeKey any_order_key(const ScanCall& call);
 detail::Recipe any_order_recipe(const detail::RecipeKey& key);

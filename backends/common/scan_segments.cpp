@@ -15,7 +15,7 @@ namespace {
 using detail::cat;
 
 // Tuned on an H100.
-#define walk_chunk TUNE("WCHUNK", 2048)
+#define walk_chunk TUNE("WCHUNK", 1024)
 #define walked_alone TUNE("WALONE", 32)
 constexpr std::size_t walk_threads = 256;
 constexpr std::size_t walk_resident = 6;
@@ -32,7 +32,8 @@ detail::RecipeKey segment_scan_key(const ScanCall& call, const Segments& segment
   const std::size_t run =
       std::bit_floor(std::clamp<std::size_t>(run_bytes / call.fold.type.size, 2, longest_run));
   return {in_warps ? warp_size : 1, TUNE("WRUN", run), segments.offsets.element_size,
-          call.output.count == 0 ? 0U : 1U};
+          call.output.count == 0 ? 0U : 1U,
+std::bit_floor(std::clamp<std::size_t>(TUNE("WBYTES", 128) / call.fold.type.size, 1, warp_size))};
 }
 
 detail::Recipe segment_scan_recipe(const detail::RecipeKey& key) {
@@ -46,7 +47,8 @@ detail::Recipe segment_scan_recipe(const detail::RecipeKey& key) {
                  {"THREADS", cat(walk_threads)},
                  {"CHUNK", cat(walk_chunk)},
 {"WALKED_ALONE", cat(walked_alone)}});
-  recipe.max_registers = static_cast<unsigned>(TUNE("WREG", 0));
+  recipe.define({{"ROWS", cat(key[4])}, {"RESIDENT", cat(TUNE("WMIN", 4))}});
+  recipe.max_registers = detail::registers_for(walk_threads * TUNE("WMIN", 4));
   recipe.include(
       {kernels::fold, kernels::ptx, kernels::warp_fold, kernels::segments, kernels::walk});
   return recipe;

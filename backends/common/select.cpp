@@ -23,12 +23,12 @@ using detail::Region;
 constexpr std::size_t votes_in_word = 32;
 
 // Tuned on an H100.
-#define select_tuning SlabTuning{.threads = TUNE("LTHR", 256), .most_rows = TUNE("LROWS", 24), .resident = TUNE("LRES", 4)}
+#define select_tuning SlabTuning{.threads = TUNE("LTHR", 256), .most_rows = TUNE("LROWS", 32), .resident = TUNE("LRES", 4)}
 #define few_up_to (std::size_t{1} << TUNE("LFEW", 19U))
 #define rows_for_few TUNE("LFROWS", 4)
 
 // Of the 48 KiB of local memory that NVIDIA's OpenCL allows.
-constexpr std::size_t shelf_bytes = 45 * std::size_t{1024};
+constexpr std::size_t shelf_bytes = 46 * std::size_t{1024};
 
 bool stages(const detail::RecipeKey& key) { return key[1] == 1 && key[0] <= sizeof(std::uint64_t); }
 
@@ -93,10 +93,12 @@ void select_portably(Queue& queue, const SelectCall& call) {
 detail::RecipeKey slab_key(const SelectCall& call, const SlabTuning& tuning,
                            std::size_t more_bytes) {
   detail::RecipeKey key = select_key(call);
-  const std::size_t bytes = sizeof(std::uint16_t) + (stages(key) ? key[0] : 0) + more_bytes;
+  const bool lists = key[2] != 0 || (key[1] != 0 && !stages(key));
+  const std::size_t bytes =
+      (lists ? sizeof(std::uint16_t) : 0) + (stages(key) ? key[0] : 0) + more_bytes;
   const std::size_t rows = call.length.capacity <= few_up_to ? rows_for_few : tuning.most_rows;
   key[5] = tuning.threads;
-  key[6] = std::min(rows, shelf_bytes / ((tuning.threads - warp_size) * bytes));
+  key[6] = std::min(rows, shelf_bytes / ((tuning.threads - warp_size) * std::max<std::size_t>(bytes, 1)));
   key[7] = tuning.resident;
   return key;
 }
@@ -105,12 +107,13 @@ detail::Recipe slab_recipe(const Source& source, std::string kernel, const detai
   detail::Recipe recipe = tiled_recipe(source, std::move(kernel), key[5], key[7]);
   describe_output(recipe, key);
   recipe.define({{"SLAB_ROWS", cat(key[6])}, {"STAGES", stages(key) ? "1" : "0"}});
-  recipe.define({{"EARLY", cat(TUNE("EARLY", 1))}});
-  recipe.include({kernels::slab_moves});
+  recipe.include({kernels::slabs, kernels::slab_rounds});
   return recipe;
 }
 
-std::size_t slab_tile(const detail::RecipeKey& key) noexcept { return (key[5] - warp_size) * key[6]; }
+std::size_t slab_tiles(const detail::RecipeKey& key, std::size_t n) noexcept {
+ return (n / ((key[5] - warp_size) * key[6])) + 1;
+}
 
 Range slab_range(const Queue& queue, const detail::RecipeKey& key, std::size_t tiles) {
   return detail::whole_groups(std::min(tiles, key[7] * queue.device().info().compute_units), key[5]);
@@ -137,7 +140,7 @@ void select_in_one_pass(Queue& queue, const SelectCall& call) {
     reduce_in_any_order(queue, {sum, ones, call.length, true, {}, passing.region()});
   }
 
-  const std::size_t tiles = detail::divide_up(call.length.capacity, slab_tile(key));
+  const std::size_t tiles = slab_tiles(key, call.length.capacity);
   run_selecting(queue, program[0], slab_range(queue, key, tiles), fusion, call, passing.region(),
                 board_for(queue, tiles, sum.type.size));
 }

@@ -31,7 +31,7 @@ detail::Recipe vote_recipe(const detail::RecipeKey& key);
 detail::Recipe compact_recipe(const detail::RecipeKey& key);
 void select_portably(Queue& queue, const SelectCall& call);
 
-// For the kernels that include slab_moves.kernel.
+// For the kernels that include slabs.kernel.
 
 struct SlabTuning {
   std::size_t threads;
@@ -42,7 +42,7 @@ struct SlabTuning {
 /// `more_bytes` is the local memory that the kernel itself needs for each element.
 detail::RecipeKey slab_key(const SelectCall& call, const SlabTuning& tuning, std::size_t more_bytes);
 detail::Recipe slab_recipe(const Source& source, std::string kernel, const detail::RecipeKey& key);
-std::size_t slab_tile(const detail::RecipeKey& key) noexcept;
+std::size_t slab_tiles(const detail::RecipeKey& key, std::size_t n) noexcept;
 Range slab_range(const Queue& queue, const detail::RecipeKey& key, std::size_t tiles);
 
 // For NVIDIA GPUs: one launch, after a reduction if it partitions.

@@ -7,7 +7,7 @@ bifold_library_files(
   KERNELS bitonic.kernel compact.kernel copy_back.kernel fold.kernel fold_runs.kernel keyed.kernel
           look_back.kernel ptx.kernel radix.kernel reduce_any_order.kernel scan_one_pass.kernel
           scan_portable.kernel scan_segments.kernel sector_stores.kernel segments.kernel
-          select_one_pass.kernel selected.kernel slab_moves.kernel sort_group.kernel
+          select_one_pass.kernel selected.kernel slab_rounds.kernel slabs.kernel sort_group.kernel
           sort_histogram.kernel sort_portable.kernel sort_relabel.kernel sort_sweep.kernel
           sort_warp.kernel tally.kernel tile_rank.kernel tile_tree.kernel vote.kernel walk.kernel
           warp_fold.kernel warp_rank.kernel)

@@ -1,5 +1,9 @@
 #include <bifold/error.hpp>
 
+#include <cuda.h>
+#include <mutex>
+#include <cstring>
+#include "backends/common/tune.hpp"
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -25,6 +29,7 @@ struct Function {
   Handle<Module> module;
   std::string name;
   cudaKernel_t kernel = nullptr;
+  CUfunction fn = nullptr; std::vector<std::pair<std::size_t,std::size_t>> layout = {};
 };
 
 namespace {
@@ -119,6 +124,24 @@ void launch(Stream& stream, Function& function, const Range::Extent& groups,
 
   ArgumentTable table;
   for (const Argument& argument : arguments) std::visit(table, argument);
+  if (const auto mode = TUNE("LAUNCH", 0)) {
+    const auto get = [](const char* n) { void* p = nullptr; cudaGetDriverEntryPointByVersion(n, &p, 12040, cudaEnableDefault); return p; };
+    static const auto go = reinterpret_cast<decltype(&cuLaunchKernel)>(get("cuLaunchKernel"));
+    static const auto fn = reinterpret_cast<decltype(&cuKernelGetFunction)>(get("cuKernelGetFunction"));
+    static const auto info = reinterpret_cast<decltype(&cuFuncGetParamInfo)>(get("cuFuncGetParamInfo"));
+    static std::mutex m;
+    if (!function.fn) { std::scoped_lock l{m}; if (!function.fn) { CUfunction h = nullptr; fn(&h, function.kernel); function.layout.resize(arguments.size());
+      for (std::size_t i = 0; i < arguments.size(); ++i) info(h, i, &function.layout[i].first, &function.layout[i].second);
+      function.fn = h; } }
+    const dim3 g = as_dim3(grid), b = as_dim3(group);
+    char buffer[1024]; std::size_t size = 0;
+    if (mode == 3) for (std::size_t i = 0; i < arguments.size(); ++i) { std::memcpy(buffer + function.layout[i].first, table.pointers()[i], function.layout[i].second); size = function.layout[i].first + function.layout[i].second; }
+    void* extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, buffer, CU_LAUNCH_PARAM_BUFFER_SIZE, &size, CU_LAUNCH_PARAM_END};
+    if (mode == 4) return;
+    const auto r = go(mode == 1 ? reinterpret_cast<CUfunction>(function.kernel) : function.fn, g.x, g.y, g.z, b.x, b.y, b.z, static_cast<unsigned>(table.local_bytes()), stream.native, mode == 3 ? nullptr : table.pointers(), mode == 3 ? extra : nullptr);
+    if (r != CUDA_SUCCESS) throw DeviceError{cat("driver launch ", static_cast<int>(r))};
+    return;
+  }
   const cudaError_t status = cudaLaunchKernel(function.kernel, as_dim3(grid), as_dim3(group),
                                               table.pointers(), table.local_bytes(), stream.native);
   if (status != cudaSuccess) fail(status, cat("launching ", function.name));

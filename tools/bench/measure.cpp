@@ -46,7 +46,8 @@ std::vector<double> race(bf::Queue& queue, const Clock& clock, const Call& prepa
   std::vector<std::vector<double>> times(calls.size());
   const auto run_each = [&] {
     for (std::size_t i = 0; i < calls.size(); ++i) {
-      prepare();
+      // What ran last decides what the cache holds, and how much of that is yet to be written.
+      prepare ? prepare() : calls[i]();
       queue.finish();
       times[i].push_back(clock(queue, calls[i]));
     }

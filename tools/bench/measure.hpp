@@ -38,7 +38,8 @@ double host_time(bf::Queue& queue, const Call& call);
 /// From one call on an idle queue until that is idle again, by the host's clock.
 double time_to_finish(bf::Queue& queue, const Call& call);
 
-/// The median time of each call. They take turns, after a warm-up, with `prepare` before each.
+/// The median time of each call. They take turns, after a warm-up. Before each timed run comes
+/// `prepare`, or if that is empty a run of the same call.
 std::vector<double> race(bf::Queue& queue, const Clock& clock, const Call& prepare,
                          const std::vector<Call>& calls);
 

@@ -124,11 +124,12 @@ std::vector<Row> small_step_case(bf::Queue& queue, const Case& self) {
   {
     const auto all = variants_for(self.name);
     std::vector<std::jthread> threads;
-    for (const auto& v : all) threads.emplace_back([&] { tune_variant = v; bf::Queue q{device}; Swarm s{q, wanted}; stepper.step(q, s); q.finish(); });
+    for (const auto& v : all) if (v.find("LAUNCH") == v.npos) threads.emplace_back([&] { tune_variant = v; bf::Queue q{device}; Swarm s{q, wanted}; stepper.step(q, s); q.finish(); });
     threads.clear();
     for (const auto& v : all) {
       tune_variant = v;
       double host = 0;
+      stepper.step(queue, ours);
       const double t = time_to_finish(queue, [&] { for (int i = 0; i < 1000; ++i) stepper.step(queue, ours); });
       const auto t0 = std::chrono::steady_clock::now();
       for (int i = 0; i < 40; ++i) stepper.step(queue, ours);

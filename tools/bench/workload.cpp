@@ -30,7 +30,7 @@ std::vector<Row> measure(bf::Queue& queue, const Case& self, const Workload& wor
   // Ours goes last, so that the result that is checked comes from a timed run.
   calls.emplace_back([&] { work.ours(queue); });
   const std::vector<double> times =
-      race(queue, device_time, work.consumes_input ? work.reset : [] {}, calls);
+      race(queue, device_time, work.consumes_input ? work.reset : Call{}, calls);
   verify(true, "Bifold");
 
   // TUNE{
@@ -42,7 +42,7 @@ std::vector<Row> measure(bf::Queue& queue, const Case& self, const Workload& wor
     for (const auto& v : all) try {
       tune_variant = v;
       work.reset();
-      const auto t = race(queue, device_time, work.consumes_input ? work.reset : [] {}, {work.copy, calls.back()});
+      const auto t = race(queue, device_time, work.consumes_input ? work.reset : Call{}, {calls.back()});
       fmt::print("   {} {:.1f}{}", v, t.back(), work.is_right(true) ? "" : " WRONG");
     } catch (const std::exception& e) { fmt::print("   {} ERR {:.60}", v, e.what()); }
     if (!all.empty()) fmt::print("\n");

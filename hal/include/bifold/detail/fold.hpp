@@ -22,35 +22,34 @@ struct Fold : Element {
   Bytes seed = {};                          ///< Combined with the elements, from the left.
   Bytes empty = {};                         ///< The result over no elements.
   bool seeded = true;                       ///< If false, `seed` is only a placeholder.
-  Bytes neutral = {};  ///< The identity, if neither order nor grouping can change a result.
+  Bytes identity = {};  ///< Empty if it is not known.
+  bool any_order = false;  ///< Neither order nor grouping can change a result.
 };
 
 template <Expressible T>
 Fold make_fold(const Operator& op, const std::optional<T>& initial) {
   using Limits = std::numeric_limits<T>;
-  const auto fold = [&](const T& seed, const T& empty) {
-    return Fold{element_of<T>, op.op_, op.text_, copy_of_bytes(initial.value_or(seed)),
-                copy_of_bytes(initial.value_or(empty))};
+  const auto built_in = [&](const T& identity, const T& empty) {
+    return Fold{element_of<T>, op.op_, nullptr, copy_of_bytes(initial.value_or(identity)),
+                copy_of_bytes(initial.value_or(empty)), true, copy_of_bytes(identity), std::integral<T>};
   };
   if (!op.text_) {
     if constexpr (std::is_enum_v<T>) {
       using Integer = std::underlying_type_t<T>;
       return make_fold(op, initial ? std::optional{static_cast<Integer>(*initial)} : std::nullopt);
     } else if constexpr (std::floating_point<T>) {
-      // The seed must leave every value as it is: +0 would change -0, and +∞ would hide a NaN.
-      if (op.op_ == Op::min) return fold(Limits::quiet_NaN(), Limits::infinity());
-      if (op.op_ == Op::max) return fold(-Limits::infinity(), -Limits::infinity());
-      return fold(-T{0}, T{0});
+      // The identity must leave every value as it is: +0 would change -0, and +∞ would hide a NaN.
+      if (op.op_ == Op::min) return built_in(Limits::quiet_NaN(), Limits::infinity());
+      if (op.op_ == Op::max) return built_in(-Limits::infinity(), -Limits::infinity());
+      return built_in(-T{0}, T{0});
     } else if constexpr (std::integral<T>) {
-      const T least = op.op_ == Op::max ? Limits::min() : T{0};
-      const T neutral = op.op_ == Op::min ? Limits::max() : least;
-      Fold exact = fold(neutral, neutral);
-      exact.neutral = copy_of_bytes(neutral);
-      return exact;
+      if (op.op_ == Op::min) return built_in(Limits::max(), Limits::max());
+      if (op.op_ == Op::max) return built_in(Limits::min(), Limits::min());
+      return built_in(0, 0);
     }
   }
-  if (initial) return fold(*initial, *initial);
-  return {element_of<T>, op.op_, op.text_, Bytes(sizeof(T)), Bytes(sizeof(T)), false};
+  const Bytes seed = initial ? copy_of_bytes(*initial) : Bytes(sizeof(T));
+  return {element_of<T>, op.op_, op.text_, seed, seed, initial.has_value()};
 }
 
 /// Every value of From is one of To.

@@ -27,26 +27,36 @@ Allocation::Allocation(std::shared_ptr<DeviceState> device,
 
 Allocation::~Allocation() {
   if (!pooled_) return;
-  if (exposed_) {
-    for (Use& use : block_.uses) use.period = use.timeline->now();
+  for (Use& use : block_.uses) {
+    if (use.timeline.get() == regular_) use.period = std::max(use.period, regular_period_.load());
+    if (exposed_) use.period = use.timeline->now();
   }
   device_->pool().give_back(std::move(block_));
 }
 
 void Allocation::begin_use(const std::shared_ptr<Timeline>& timeline) {
+  if (regular_ == timeline.get()) return;
   const std::scoped_lock lock{mutex_};
-  if (std::ranges::find(block_.uses, timeline, &Use::timeline) != block_.uses.end()) return;
-  if (last_owner_.timeline && !last_owner_.timeline->shares_stream_with(*timeline)) {
-    last_owner_.timeline->hold_back(timeline->stream(), last_owner_.period);
+  if (std::ranges::find(block_.uses, timeline, &Use::timeline) == block_.uses.end()) {
+    if (last_owner_.timeline && !last_owner_.timeline->shares_stream_with(*timeline)) {
+      last_owner_.timeline->hold_back(timeline->stream(), last_owner_.period);
+    }
+    // A long-lived buffer must not collect every short-lived queue that ever touched it.
+    std::erase_if(block_.uses, [&](const Use& use) {
+      const bool gone = use.timeline->is_succeeded_by(*timeline) || use.timeline->is_over();
+      if (gone && use.timeline.get() == regular_) regular_ = nullptr;
+      return gone;
+    });
+    block_.uses.push_back({timeline, 0});
   }
-  // A long-lived buffer must not collect every short-lived queue that ever touched it.
-  std::erase_if(block_.uses, [&](const Use& use) {
-    return use.timeline->is_succeeded_by(*timeline) || use.timeline->is_over();
-  });
-  block_.uses.push_back({timeline, 0});
+  if (regular_ == nullptr) {
+    regular_period_ = 0;
+    regular_ = timeline.get();
+  }
 }
 
 void Allocation::end_use(const Timeline& timeline) noexcept {
+  if (regular_ == &timeline) return regular_period_.store(timeline.now(), std::memory_order_relaxed);
   const std::scoped_lock lock{mutex_};
   for (Use& use : block_.uses) {
     if (use.timeline.get() == &timeline) use.period = timeline.now();

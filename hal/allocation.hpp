@@ -47,6 +47,11 @@ class Allocation : public std::enable_shared_from_this<Allocation> {
   bool exposed_ = false;
   std::atomic<bool> mapped_ = false;
   std::mutex mutex_;
+
+  // Most blocks meet one queue. Its entry in `block_.uses` gets its period only at the end, and so
+  // its launches need no lock.
+  std::atomic<const Timeline*> regular_ = nullptr;
+  std::atomic<Timeline::Period> regular_period_ = 0;
 };
 
 /// Null for no bytes.

@@ -16,8 +16,8 @@ namespace {
 constexpr std::size_t widest_word = 16;
 
 Builtin build(DeviceState& device, const Recipe& recipe) {
-  const auto program = std::make_shared<CompiledProgram>(device, recipe.source, recipe.options,
-                                                         recipe.max_registers);
+  const unsigned registers = device.description().nvidia_architecture != 0 ? recipe.max_registers : 0;
+  const auto program = std::make_shared<CompiledProgram>(device, recipe.source, recipe.options, registers);
   Builtin kernels;
   for (const std::string& name : recipe.kernels) {
     std::optional<KernelState> kernel = program->kernel(name);

@@ -177,6 +177,15 @@ TEST_CASE_TEMPLATE("runs compile", T, std::int8_t, u32, double) {
   compile_runs<T>(large, false);
 }
 
+TEST_CASE("few runs compile") {
+  for (const detail::Fold& fold : {detail::make_fold<float>(Op::sum, {}), record_fold(32)}) {
+    const detail::Formula input = detail::formula_of(fold, {});
+    const detail::Region keys = span_of<float>(small);
+    const detail::RecipeKey key = backend::few_runs_key(scan_call(fold, input, small, false), {heads(), {small}, {}, small, keys, keys});
+    compile(fuse(backend::few_runs_recipe(key), {&fold, &heads()}));
+  }
+}
+
 TEST_CASE("selections compile") {
   compile_select(small, 4, false);
   compile_select(small, 260, true);

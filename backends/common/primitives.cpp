@@ -34,7 +34,9 @@ bool scan_by_vendor(Queue& queue, const ScanCall& call) {
 }  // namespace
 
 void scan(Queue& queue, const ScanCall& call) {
-  if (call.length.capacity == 0) return detail::fill(queue, call.total, call.fold.empty);
+  if (call.length.capacity == 0) {
+return detail::fill(queue, call.total, std::span{call.fold.empty}.first(call.total.element_size));
+}
   if (scan_by_vendor(queue, call)) return;
   if (const PlainKernels* plain = plain_kernels_for(queue.device()))
     return plain->scan(queue, call);
@@ -72,8 +74,9 @@ void scan_segments(Queue& queue, const ScanCall& call, const Segments& segments)
 
 void scan_runs(Queue& queue, const ScanCall& call, const SelectCall& heads) {
   if (call.length.capacity == 0) return select(queue, heads);
-  if (is_tuned_for(queue) && KeyedScan::suits(call.fold) && heads.room != 0) {
-    return fold_runs_in_one_pass(queue, call, heads);
+  if (is_tuned_for(queue) && heads.room != 0) {
+    if (KeyedScan::suits(call.fold)) return fold_runs_in_one_pass(queue, call, heads);
+    if (has_few_runs(call)) return reduce_few_runs(queue, call, heads);
   }
   const detail::Scratch scratch{queue, heads.room + 2, sizeof(std::uint32_t)};
   SelectCall listing = heads;

@@ -76,6 +76,13 @@ detail::RecipeKey segment_scan_key(const ScanCall& call, const Segments& segment
 detail::Recipe segment_scan_recipe(const detail::RecipeKey& key);
 void walk_segments(Queue& queue, const ScanCall& call, const Segments& segments, bool in_warps);
 
+// For NVIDIA GPUs: the same walks over the runs of a short input, with no launch to find them.
+
+bool has_few_runs(const ScanCall& call) noexcept;
+detail::RecipeKey few_runs_key(const ScanCall& call, const SelectCall& heads);
+detail::Recipe few_runs_recipe(const detail::RecipeKey& key);
+void reduce_few_runs(Queue& queue, const ScanCall& call, const SelectCall& heads);
+
 // For NVIDIA GPUs: runs in one launch.
 
 /// A scan of runs as one scan of keyed.kernel's elements. That changes how they are grouped, so it

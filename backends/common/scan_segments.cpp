@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
+#include "backends/common/board.hpp"
 #include "backends/common/scan.hpp"
 #include "backends/common/segments.hpp"
+#include "backends/common/select.hpp"
 #include "backends/common/tune.hpp"
 #include "common_kernels.hpp"
 #include "hal/allocation.hpp"
@@ -16,9 +19,10 @@ using detail::cat;
 
 // Tuned on an H100.
 #define walk_chunk TUNE("WCHUNK", 1024)
-#define walked_alone TUNE("WALONE", 32)
 constexpr std::size_t walk_threads = 256;
-constexpr std::size_t walk_resident = 6;
+constexpr std::size_t walk_groups_per_unit = 16;
+constexpr std::size_t few_runs_threads = 1024;
+#define walk_resident TUNE("WMIN", 4)
 constexpr std::size_t run_bytes = 64;
 constexpr std::size_t longest_run = 8;
 constexpr std::size_t chunked_from = 32768;  // below this, more launches cost more than they gain
@@ -26,31 +30,33 @@ constexpr std::size_t chunked_from = 32768;  // below this, more launches cost m
 constexpr std::size_t cpu_batch = 256;
 constexpr std::size_t cpu_teams_per_core = 4;
 
+void describe_walk(detail::Recipe& recipe, std::size_t element_size, std::size_t team, bool writes,
+                   std::size_t offset_size) {
+  const auto fitting = [&](std::size_t bytes, std::size_t least, std::size_t most) {
+    return cat(std::bit_floor(std::clamp(bytes / element_size, least, most)));
+  };
+  recipe.define({{"TEAM", cat(team)},
+                 {"RUN", fitting(run_bytes, 2, longest_run)},
+                 {"ROWS", fitting(TUNE("WBYTES", 128), 1, warp_size)},
+                 {"CHUNK", cat(walk_chunk)},
+                 {"Offset", detail::word_name(offset_size)},
+                 {"WRITES_OUTPUT", writes ? "1" : "0"}});
+  recipe.include({kernels::segments, kernels::walk, kernels::chunks, kernels::batch});
+}
+
 }  // namespace
 
 detail::RecipeKey segment_scan_key(const ScanCall& call, const Segments& segments, bool in_warps) {
-  const std::size_t run =
-      std::bit_floor(std::clamp<std::size_t>(run_bytes / call.fold.type.size, 2, longest_run));
-  return {in_warps ? warp_size : 1, TUNE("WRUN", run), segments.offsets.element_size,
-          call.output.count == 0 ? 0U : 1U,
-std::bit_floor(std::clamp<std::size_t>(TUNE("WBYTES", 128) / call.fold.type.size, 1, warp_size))};
+  return {call.fold.type.size, in_warps ? warp_size : 1, call.output.count == 0 ? 0U : 1U,
+          segments.offsets.element_size};
 }
 
 detail::Recipe segment_scan_recipe(const detail::RecipeKey& key) {
-  detail::Recipe recipe{
-      kernels::scan_segments, {}, {"total_chunks", "fold_segments"}};
-  if (key[3] != 0) recipe.kernels.emplace_back("scan_chunks");
-  recipe.define({{"TEAM", cat(key[0])},
-                 {"RUN", cat(key[1])},
-                 {"Offset", detail::word_name(key[2])},
-                 {"WRITES_OUTPUT", cat(key[3])},
-                 {"THREADS", cat(walk_threads)},
-                 {"CHUNK", cat(walk_chunk)},
-{"WALKED_ALONE", cat(walked_alone)}});
-  recipe.define({{"ROWS", cat(key[4])}, {"RESIDENT", cat(TUNE("WMIN", 4))}});
-  recipe.max_registers = detail::registers_for(walk_threads * TUNE("WMIN", 4));
-  recipe.include(
-      {kernels::fold, kernels::ptx, kernels::warp_fold, kernels::segments, kernels::walk});
+  detail::Recipe recipe =
+      tiled_recipe(kernels::scan_segments, "fold_segments", walk_threads, walk_resident);
+  if (key[1] == 1) recipe.kernels.emplace_back("total_chunks");
+  if (key[2] != 0) recipe.kernels.emplace_back("scan_chunks");
+  describe_walk(recipe, key[0], key[1], key[2] != 0, key[3]);
   return recipe;
 }
 
@@ -65,22 +71,56 @@ void walk_segments(Queue& queue, const ScanCall& call, const Segments& segments,
   const std::size_t places = n <= chunked_from ? 0 : detail::divide_up(n, walk_chunk);
   const detail::Scratch partials{queue, places, call.fold.type.size};
 
-  const auto run = [&](std::size_t kernel, std::size_t teams, const auto&... arguments) {
-    if (teams == 0) return;
-    const std::size_t threads = on_cpu ? 1 : walk_threads;
-    const std::size_t most =
-        device.compute_units * (on_cpu ? cpu_teams_per_core : TUNE("WRES", walk_resident));
-    const std::size_t groups = std::min(detail::divide_up(teams * team, threads), most);
-    detail::run_fused(queue, program[kernel], groups_of_up_to(threads, program[kernel], groups),
-                      input.fusion, input.plain, segments.offsets, partials.region(), call.length,
-                      segments.count, call.fold.seed, arguments...);
+  const detail::Region board =
+      in_warps && places != 0 ? board_for(queue, places, call.fold.type.size) : detail::Region{};
+
+  const std::size_t threads = on_cpu ? 1 : walk_threads;
+  const auto groups_for = [&](std::size_t teams) {
+    return std::min(detail::divide_up(teams * team, threads),
+                    device.compute_units * (on_cpu ? cpu_teams_per_core : TUNE("WRES", walk_groups_per_unit)));
+  };
+  const auto run = [&](const detail::KernelState& kernel, std::size_t groups, const auto&... arguments) {
+    if (groups == 0) return;
+    detail::run_fused(queue, kernel, groups_of_up_to(threads, kernel, groups), input.fusion,
+                      input.plain, segments.offsets, partials.region(), call.length, segments.count,
+                      call.fold.seed, arguments...);
   };
   const bool scans = call.output.count != 0;
   const std::uint32_t flags = scan_flags(call.inclusive, call.fold);
-  run(0, places);
-  run(1, segments.count.capacity, scans ? call.output : call.total, call.fold.empty, flags,
-      static_cast<std::uint32_t>(on_cpu ? cpu_batch : team), bad_offsets(call.length));
-  if (scans) run(2, places, call.output, call.fold.empty, flags);
+  const std::size_t totalling = in_warps ? std::min(groups_for(places), TUNE("WTOT", 64) * device.compute_units) : 0;
+  if (!in_warps) run(program[1], groups_for(places));
+  run(program[0], totalling + groups_for(segments.count.capacity), scans ? call.output : call.total,
+      call.fold.empty, flags, static_cast<std::uint32_t>(on_cpu ? cpu_batch : team),
+      bad_offsets(call.length), board, static_cast<std::uint32_t>(totalling));
+  if (scans) run(program.back(), groups_for(places), call.output, call.fold.empty, flags);
+}
+
+bool has_few_runs(const ScanCall& call) noexcept {
+  return call.output.count == 0 && call.length.capacity <= TUNE("FEWRUNS", chunked_from) &&
+         call.fold.type.size <= max_one_pass_bytes && detail::is_plain(call.input, call.fold);
+}
+
+detail::RecipeKey few_runs_key(const ScanCall& call, const SelectCall& heads) {
+  detail::RecipeKey key = select_key(heads);
+  key.back() = call.fold.type.size;
+  return key;
+}
+
+detail::Recipe few_runs_recipe(const detail::RecipeKey& key) {
+  detail::Recipe recipe = tiled_recipe(kernels::few_runs, "reduce_runs", few_runs_threads, 1);
+  recipe.define({{"MOST", cat(chunked_from)}});
+  describe_walk(recipe, key.back(), warp_size, false, sizeof(std::uint32_t));
+  describe_output(recipe, key);
+  return recipe;
+}
+
+void reduce_few_runs(Queue& queue, const ScanCall& call, const SelectCall& heads) {
+  const detail::Fusion fusion{&call.fold, &heads.condition};
+  const detail::Builtin& program =
+      detail::builtin(queue, few_runs_recipe, few_runs_key(call, heads), fusion);
+  const std::size_t groups = (call.length.capacity / few_runs_threads) + 1;
+  run_selecting(queue, program[0], detail::whole_groups(groups, few_runs_threads), fusion, heads,
+                ScanInput{call}.plain, call.total, call.fold.seed, scan_flags(true, call.fold));
 }
 
 }  // namespace bifold::backend

@@ -32,16 +32,6 @@ constexpr std::size_t shelf_bytes = 46 * std::size_t{1024};
 
 bool stages(const detail::RecipeKey& key) { return key[1] == 1 && key[0] <= sizeof(std::uint64_t); }
 
-void describe_output(detail::Recipe& recipe, const detail::RecipeKey& key) {
-  recipe.define({{"Word", detail::word_name(key[0])},
-                 {"VALUE_WORDS", cat(key[1])},
-                 {"HAS_INDICES", key[2] == 0 ? "0" : "1"},
-                 {"Index", detail::word_name(std::max<std::size_t>(key[2], 4))},
-                 {"PARTITIONS", cat(key[3])},
-                 {"Count", detail::word_name(key[4])}});
-  recipe.include({kernels::selected});
-}
-
 }  // namespace
 
 detail::Fold counting_fold(std::size_t largest) {
@@ -58,6 +48,16 @@ detail::RecipeKey select_key(const SelectCall& call) {
   return {word, moves ? call.input.element_size / word : 0,
           call.indices.count == 0 ? 0 : call.indices.element_size, call.partitions ? 1U : 0U,
           wide ? 8U : 4U};
+}
+
+void describe_output(detail::Recipe& recipe, const detail::RecipeKey& key) {
+  recipe.define({{"Word", detail::word_name(key[0])},
+                 {"VALUE_WORDS", cat(key[1])},
+                 {"HAS_INDICES", key[2] == 0 ? "0" : "1"},
+                 {"Index", detail::word_name(std::max<std::size_t>(key[2], 4))},
+                 {"PARTITIONS", cat(key[3])},
+                 {"Count", detail::word_name(key[4])}});
+  recipe.include({kernels::selected});
 }
 
 detail::Recipe vote_recipe(const detail::RecipeKey& /*key*/) {

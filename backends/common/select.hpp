@@ -13,6 +13,7 @@ namespace bifold::backend {
 
 /// The numbers that selected.kernel needs.
 detail::RecipeKey select_key(const SelectCall& call);
+void describe_output(detail::Recipe& recipe, const detail::RecipeKey& key);
 
 /// Launches a kernel whose parameters start as selected.kernel's Output does, and go on to the length.
 template <class... Args>

@@ -4,7 +4,8 @@ bifold_library_files(
           sort_relabel.cpp sort_segments.cpp sort_sweep.cpp
   KERNEL_HEADER common_kernels.hpp
   KERNEL_NAMESPACE bifold::backend::kernels
-  KERNELS bitonic.kernel compact.kernel copy_back.kernel fold.kernel fold_runs.kernel keyed.kernel
+  KERNELS batch.kernel bitonic.kernel chunks.kernel compact.kernel copy_back.kernel
+          few_runs.kernel fold.kernel fold_runs.kernel keyed.kernel
           look_back.kernel ptx.kernel radix.kernel reduce_any_order.kernel scan_one_pass.kernel
           scan_portable.kernel scan_segments.kernel sector_stores.kernel segments.kernel
           select_one_pass.kernel selected.kernel slab_rounds.kernel slabs.kernel sort_group.kernel

@@ -24,6 +24,7 @@ struct Fold : Element {
   bool seeded = true;                       ///< If false, `seed` is only a placeholder.
   Bytes identity = {};  ///< Empty if it is not known.
   bool any_order = false;  ///< Neither order nor grouping can change a result.
+  std::string_view storing = "*at = total";  ///< A scan's last statement.
 };
 
 template <Expressible T>

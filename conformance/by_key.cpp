@@ -85,7 +85,8 @@ TEST_CASE("[large] runs of every length keep their order among millions") {
 
 TEST_CASE("the last run ends anywhere in a tile") {
   bf::Queue queue{device()};
-  for (const std::size_t size : sizes({32, 127, 128, 129, 895, 896, 897, 1024, 28'672, 32'768, 32'769})) {
+  for (const std::size_t size :
+       sizes({32, 127, 128, 129, 895, 896, 897, 1024, 28'672, 32'768, 32'769})) {
     check_built_in_by_key<f32>(queue, random_layout(size, 5), bf::Op::sum);
     check_built_in_by_key<f32>(queue, {0, static_cast<u32>(size)}, bf::Op::sum);
     check_built_in_by_key<u32>(queue, random_layout(size, 5), bf::Op::sum);
@@ -136,8 +137,9 @@ TEST_CASE("runs that do not fit leave the count needed and raise a fault") {
     CHECK_FAULT(queue, "reduce_by_key: the output has no room for all the results", room,
                 bf::reduce_by_key(queue, keys, keys, run_keys, results, count));
     check_bits(count.read(), {100});
-    CHECK_FAULT(queue, "reduce_by_key: the output has no room for all the results", room,
-                bf::reduce_by_key(queue, keys, keys, run_keys, results, count, {bf::Operator{"a ^ b"}}));
+    CHECK_FAULT(
+        queue, "reduce_by_key: the output has no room for all the results", room,
+        bf::reduce_by_key(queue, keys, keys, run_keys, results, count, {bf::Operator{"a ^ b"}}));
     check_bits(count.read(), {100});
     CHECK_FAULT(queue, "run_lengths: the output has no room for all the results", room,
                 bf::run_lengths(queue, keys, run_keys, results, count));

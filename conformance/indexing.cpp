@@ -104,7 +104,8 @@ TEST_CASE_TEMPLATE("lower and upper bounds agree with the standard library's", T
 TEST_CASE("[large] millions of values find their bounds in tables of any size") {
   bf::Queue queue{device()};
   for (const std::size_t size : {0U, 1U, 5000U, 24'576U, 1'000'003U}) {
-    const auto sorted = tabulated(size, [](std::size_t i) { return static_cast<u32>(1 + (i / 3)); });
+    const auto sorted =
+        tabulated(size, [](std::size_t i) { return static_cast<u32>(1 + (i / 3)); });
     const std::vector<u32> values = random_places(2'100'001, (size / 3) + 3);
     bf::Buffer<u32> places{queue, values.size()};
     bf::upper_bound(queue, bf::to_device(queue, sorted), bf::to_device(queue, values), places);

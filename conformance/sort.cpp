@@ -38,7 +38,9 @@ std::vector<u32> check_sorts(bf::Queue& queue, const std::vector<Key>& keys,
 TEST_CASE_TEMPLATE("random keys sort at every size", Key, i32, u32, i64, u64, f32, f64) {
   bf::Queue queue{device()};
   for (const std::size_t size :
-       sizes({0, 1, 2, 33, 2047, 2048, 2049, 3072, 3073, 6143, 6144, 6145, 8192, 8193, 12'287, 12'288, 12'289, 100'003, 524'288, 537'599, 537'600, 537'601})) {
+       sizes({0,      1,       2,       33,      2047,    2048,   2049,   3072,
+              3073,   6143,    6144,    6145,    8192,    8193,   12'287, 12'288,
+              12'289, 100'003, 524'288, 537'599, 537'600, 537'601})) {
     check_sorts(queue, random_keys<Key>(size, size),
                 size % 3 == 0 ? descending : bf::SortOptions{});
   }

@@ -56,7 +56,8 @@ void Allocation::begin_use(const std::shared_ptr<Timeline>& timeline) {
 }
 
 void Allocation::end_use(const Timeline& timeline) noexcept {
-  if (regular_ == &timeline) return regular_period_.store(timeline.now(), std::memory_order_relaxed);
+  if (regular_ == &timeline)
+    return regular_period_.store(timeline.now(), std::memory_order_relaxed);
   const std::scoped_lock lock{mutex_};
   for (Use& use : block_.uses) {
     if (use.timeline.get() == &timeline) use.period = timeline.now();

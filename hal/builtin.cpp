@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "backends/common/tune.hpp"
 #include "hal/bits.hpp"
 #include "hal/device_state.hpp"
 #include "hal/text.hpp"
@@ -16,8 +15,10 @@ namespace {
 constexpr std::size_t widest_word = 16;
 
 Builtin build(DeviceState& device, const Recipe& recipe) {
-  const unsigned registers = device.description().nvidia_architecture != 0 ? recipe.max_registers : 0;
-  const auto program = std::make_shared<CompiledProgram>(device, recipe.source, recipe.options, registers);
+  const unsigned registers =
+      device.description().nvidia_architecture != 0 ? recipe.max_registers : 0;
+  const auto program =
+      std::make_shared<CompiledProgram>(device, recipe.source, recipe.options, registers);
   Builtin kernels;
   for (const std::string& name : recipe.kernels) {
     std::optional<KernelState> kernel = program->kernel(name);
@@ -32,7 +33,6 @@ Builtin build(DeviceState& device, const Recipe& recipe) {
 const Builtin& BuiltinCache::get(DeviceState& device, RecipeMaker maker, const RecipeKey& key,
                                  const Fusion* fusion) {
   std::pair variant{key, fusion != nullptr ? signature_of(*fusion) : std::string{}};
-  if (!tune_variant.starts_with(",LAUNCH")) variant.second += tune_variant;  // TUNE
   std::unique_lock finding{mutex_};
   Slot& slot = slots_[maker][std::move(variant)];
   finding.unlock();

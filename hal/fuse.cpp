@@ -165,7 +165,8 @@ class Fuser {
     }
     return cat("typedef ", type, " bf_T;\n", line_directive(1, "operator"),
                "BF_INLINE bf_T bf_combine(bf_T a, bf_T b) { return ", combination, "; }\n",
-"BF_INLINE void bf_store_total(GLOBAL bf_T* at, bf_T total) { ", fusion_.fold->storing, "; }\n");
+               "BF_INLINE void bf_store_total(GLOBAL bf_T* at, bf_T total) { ",
+               fusion_.fold->storing, "; }\n");
   }
 
   [[nodiscard]] std::string formula_part(const std::string& expression) const {
@@ -249,10 +250,10 @@ std::string names_for_library(const Fusion& fusion) {
   text += "#define Operands bf_Operands\n#define Result bf_Result\n#define element bf_element\n";
   if (const Fold* fold = fusion.fold) {
     const bool has_identity = !fold->custom && fold->type.kind != Kind::complex;
-    text += cat("#define T bf_T\n#define combine bf_combine\n#define store_total bf_store_total\n",
-"#define T_BYTES ", fold->type.size,
-                "\n#define T_WORDS ", divide_up(fold->type.size, 4), "\n#define ALWAYS_SEEDED ",
-                has_identity ? 1 : 0, "\n");
+    text +=
+        cat("#define T bf_T\n#define combine bf_combine\n#define store_total bf_store_total\n",
+            "#define T_BYTES ", fold->type.size, "\n#define T_WORDS ",
+            divide_up(fold->type.size, 4), "\n#define ALWAYS_SEEDED ", has_identity ? 1 : 0, "\n");
   }
   return text;
 }
@@ -298,9 +299,9 @@ std::string signature_of(const Fusion& fusion) {
     signature.text += fold->custom ? 'c' : static_cast<char>(fold->op);
     signature.add(*fold);
     if (fold->custom) {
-signature.add(*fold->custom);
-signature.add(fold->storing);
-}
+      signature.add(*fold->custom);
+      signature.add(fold->storing);
+    }
   }
   if (const Formula* formula = fusion.formula) {
     signature.text += 'f';

@@ -92,8 +92,9 @@ void compile_select(std::size_t count, std::size_t element_size, bool partitions
       heads(), {count},   {}, count, elements, elements, span_of<u32>(partitions ? 0 : 1),
       false,   partitions};
   const detail::Fold sum = backend::counting_fold(count);
-  compile(fuse(backend::one_pass_select_recipe(backend::one_pass_select_key(call)), {&sum, &heads()}),
-          architecture);
+  compile(
+      fuse(backend::one_pass_select_recipe(backend::one_pass_select_key(call)), {&sum, &heads()}),
+      architecture);
 }
 
 void compile_any_order(const backend::ScanCall& call, unsigned architecture = 90) {
@@ -109,9 +110,10 @@ void compile_runs(std::size_t count, bool reduces, unsigned architecture = 90) {
   const backend::ScanCall call = scan_call(fold, input, count, !reduces);
   const detail::Region keys = span_of<float>(reduces ? count : 0);
   const backend::KeyedScan keyed{call, heads()};
-  compile(fuse(backend::runs_recipe(backend::runs_key(call, {heads(), {count}, {}, count, keys, keys})),
-               keyed.fusion()),
-          architecture);
+  compile(
+      fuse(backend::runs_recipe(backend::runs_key(call, {heads(), {count}, {}, count, keys, keys})),
+           keyed.fusion()),
+      architecture);
 }
 
 template <class Key>
@@ -181,7 +183,8 @@ TEST_CASE("few runs compile") {
   for (const detail::Fold& fold : {detail::make_fold<float>(Op::sum, {}), record_fold(32)}) {
     const detail::Formula input = detail::formula_of(fold, {});
     const detail::Region keys = span_of<float>(small);
-    const detail::RecipeKey key = backend::few_runs_key(scan_call(fold, input, small, false), {heads(), {small}, {}, small, keys, keys});
+    const detail::RecipeKey key = backend::few_runs_key(scan_call(fold, input, small, false),
+                                                        {heads(), {small}, {}, small, keys, keys});
     compile(fuse(backend::few_runs_recipe(key), {&fold, &heads()}));
   }
 }

@@ -108,7 +108,8 @@ void reduce_by_key(Queue& queue, const Keys& keys, const Fold& fold, const Formu
   finder.writes_for_each_run("the result span", results);
 
   check.naming_the_call([&] {
-    backend::scan_runs(queue, {fold, values, spans.length(), true, {}, results}, finder.selection());
+    backend::scan_runs(queue, {fold, values, spans.length(), true, {}, results},
+                       finder.selection());
   });
 }
 
@@ -124,7 +125,7 @@ void scan_by_key(Queue& queue, bool inclusive, const Keys& keys, const Fold& fol
   spans.overwrites("the output", output);
   check.naming_the_call([&] {
     backend::scan_runs(queue, {fold, values, spans.length(), inclusive, output.elements},
-{heads, spans.length(), {}, spans.length().capacity});
+                       {heads, spans.length(), {}, spans.length().capacity});
   });
 }
 

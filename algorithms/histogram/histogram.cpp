@@ -6,7 +6,6 @@
 #include <limits>
 
 #include "algorithm_kernels.hpp"
-#include "backends/common/tune.hpp"
 #include "hal/bits.hpp"
 #include "hal/builtin.hpp"
 #include "hal/spans.hpp"
@@ -92,14 +91,13 @@ void count_values(Queue& queue, const Type& value, const Region& values,
   const std::size_t own_bins = is_private ? counts.count : 0;
   const std::size_t groups =
       std::max(std::min(divide_up(values.count, fewest_values_each + (2 * own_bins)),
-                        TUNE("HRES", counting_groups_per_unit) * device.compute_units),
+                        counting_groups_per_unit * device.compute_units),
                divide_up(values.count, most_values_each));
   const std::size_t head = (pack_bytes - (values.offset % pack_bytes)) % pack_bytes / value.size;
   fill(queue, counts, Bytes(counts.element_size));
-  run(queue, kernel, groups_of_up_to(alone ? 1 : TUNE("HTHR", counting_threads), kernel, groups),
-      values, counts, LocalArgument{own_bins, sizeof(std::uint32_t)}, length,
-      static_cast<std::uint32_t>(head), static_cast<std::uint32_t>(counts.count), binning.low,
-      binning.high, binning.shift,
+  run(queue, kernel, groups_of_up_to(alone ? 1 : counting_threads, kernel, groups), values, counts,
+      LocalArgument{own_bins, sizeof(std::uint32_t)}, length, static_cast<std::uint32_t>(head),
+      static_cast<std::uint32_t>(counts.count), binning.low, binning.high, binning.shift,
       FaultArgument{"a value is not the index of a bin", length.call,
                     binning.rule == Binning::Rule::index});
 }

@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include "algorithm_kernels.hpp"
-#include "backends/common/tune.hpp"
 #include "hal/allocation.hpp"
 #include "hal/bits.hpp"
 #include "hal/builtin.hpp"
@@ -40,7 +39,7 @@ class Mover {
         length_{length},
         size_{size},
         word_{std::min(word_size(input), word_size(output))},
-        items_{queue.device().info().kind == DeviceKind::cpu ? 1 : TUNE("PITEMS", gpu_items)},
+        items_{queue.device().info().kind == DeviceKind::cpu ? 1 : gpu_items},
         program_{&builtin(queue, permute_recipe,
                           {static_cast<std::size_t>(index.kind), index.size, word_,
                            input.element_size / word_, items_})} {}

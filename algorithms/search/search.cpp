@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include "algorithm_kernels.hpp"
-#include "backends/common/tune.hpp"
 #include "hal/builtin.hpp"
 #include "hal/spans.hpp"
 
@@ -12,15 +11,17 @@ namespace bifold::detail {
 namespace {
 
 // Tuned on an H100.
-#define pivot_bytes TUNE("BBYTES", 32768)
-#define pivot_threads TUNE("BTHR", 1024)
-#define pivot_groups_per_unit TUNE("BRES", 2)
+constexpr std::size_t pivot_bytes = 32768;
+constexpr std::size_t pivot_threads = 1024;
+constexpr std::size_t pivot_groups_per_unit = 2;
 constexpr std::size_t pivots_from = std::size_t{1} << 21U;  // values
 
 Recipe search_recipe(const RecipeKey& key) {
   const Type type{.kind = static_cast<Kind>(key[0]), .size = static_cast<std::uint32_t>(key[1])};
   return {algorithm_kernels::search,
-          {.defines = {{"Key", type_name(type)}, {"Place", word_name(key[2])}, {"PIVOTS", cat(key[3])}}},
+          {.defines = {{"Key", type_name(type)},
+                       {"Place", word_name(key[2])},
+                       {"PIVOTS", cat(key[3])}}},
           {"search"}};
 }
 
@@ -42,7 +43,8 @@ void search(Queue& queue, bool upper, const Type& key, const List& sorted, const
     const std::size_t n = output.elements.count;
     const bool shares = device.kind != DeviceKind::cpu && n >= pivots_from;
     const std::size_t bytes = shares ? std::min(pivot_bytes, device.local_memory_bytes / 2) : 0;
-    const RecipeKey variant{static_cast<std::size_t>(key.kind), key.size, index.size, bytes / key.size};
+    const RecipeKey variant{static_cast<std::size_t>(key.kind), key.size, index.size,
+                            bytes / key.size};
     const KernelState& kernel = builtin(queue, search_recipe, variant).front();
     const std::size_t groups = pivot_groups_per_unit * device.compute_units;
     run(queue, kernel, bytes != 0 ? groups_of_up_to(pivot_threads, kernel, groups) : Range{n},

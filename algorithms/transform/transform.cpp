@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "algorithm_kernels.hpp"
-#include "backends/common/tune.hpp"
 #include "hal/bits.hpp"
 #include "hal/builtin.hpp"
 #include "hal/spans.hpp"
@@ -14,9 +13,7 @@ namespace {
 
 // Enough accesses under way to keep a GPU's memory busy. A CPU's compiler does better with one.
 std::size_t items_for(const DeviceInfo& device, const Type& result) {
-  return device.kind == DeviceKind::cpu
-             ? 1
-             : TUNE("TITEMS", std::clamp<std::size_t>(16 / result.size, 1, 8));
+  return device.kind == DeviceKind::cpu ? 1 : std::clamp<std::size_t>(16 / result.size, 1, 8);
 }
 
 Recipe transform_recipe(const RecipeKey& key) {

@@ -4,7 +4,6 @@
 #include "backends/common/board.hpp"
 #include "backends/common/scan.hpp"
 #include "backends/common/select.hpp"
-#include "backends/common/tune.hpp"
 #include "common_kernels.hpp"
 #include "hal/text.hpp"
 
@@ -15,7 +14,7 @@ using detail::cat;
 using detail::Kind;
 
 // Tuned on an H100.
-#define runs_tuning SlabTuning{.threads = TUNE("RTHR", 256), .most_rows = TUNE("RROWS", 21), .resident = TUNE("RRES", 4)}
+constexpr SlabTuning runs_tuning{.threads = 256, .most_rows = 21, .resident = 4};
 
 }  // namespace
 
@@ -30,10 +29,11 @@ KeyedScan::KeyedScan(const ScanCall& call, const detail::Formula& heads) : input
   const std::uint32_t half = std::max(value.size, 4U);
   fold.type = {Kind::record, 1, 2 * half, half};
   fold.name = "Keyed";
-  fold.custom = std::make_shared<const detail::Text>(detail::Text{
-      "combine_keyed(a, b)", cat(kernels::keyed.name),
-      cat("typedef ", detail::type_name(value), " Value; DEVICE Value combine_values(Value a, Value b) { return ",
-          detail::builtin_combination(call.fold), "; } ", kernels::keyed.text)});
+  fold.custom = std::make_shared<const detail::Text>(
+      detail::Text{"combine_keyed(a, b)", cat(kernels::keyed.name),
+                   cat("typedef ", detail::type_name(value),
+                       " Value; DEVICE Value combine_values(Value a, Value b) { return ",
+                       detail::builtin_combination(call.fold), "; } ", kernels::keyed.text)});
   input.text.expression = cat("keyed(", heads.text.expression, ", x)");
   input.terms.push_back(call.input.terms.front());
 }
@@ -56,8 +56,8 @@ void fold_runs_in_one_pass(Queue& queue, const ScanCall& call, const SelectCall&
   const std::size_t tiles = slab_tiles(key, call.length.capacity);
   run_selecting(queue, program[0], slab_range(queue, key, tiles), fusion, heads,
                 call.output.count != 0 ? call.output : call.total,
-                board_for(queue, tiles, keyed.fold.type.size), call.fold.identity, call.fold.seed, call.fold.empty,
-                scan_flags(call.inclusive, call.fold));
+                board_for(queue, tiles, keyed.fold.type.size), call.fold.identity, call.fold.seed,
+                call.fold.empty, scan_flags(call.inclusive, call.fold));
 }
 
 }  // namespace bifold::backend

@@ -7,7 +7,6 @@
 #include "backends/common/scan.hpp"
 #include "backends/common/select.hpp"
 #include "backends/common/sort.hpp"
-#include "backends/common/tune.hpp"
 #include "backends/common/vendor.hpp"
 
 namespace bifold::backend {
@@ -35,14 +34,15 @@ bool scan_by_vendor(Queue& queue, const ScanCall& call) {
 
 void scan(Queue& queue, const ScanCall& call) {
   if (call.length.capacity == 0) {
-return detail::fill(queue, call.total, std::span{call.fold.empty}.first(call.total.element_size));
-}
+    return detail::fill(queue, call.total,
+                        std::span{call.fold.empty}.first(call.total.element_size));
+  }
   if (scan_by_vendor(queue, call)) return;
   if (const PlainKernels* plain = plain_kernels_for(queue.device()))
     return plain->scan(queue, call);
   if (call.fold.type.size > max_one_pass_bytes) return scan_portably(queue, call);
-  const bool in_any_order = call.output.count == 0 && call.fold.any_order &&
-                            (!detail::is_plain(call.input, call.fold) || TUNE("APLAIN", 0));
+  const bool in_any_order =
+      call.output.count == 0 && call.fold.any_order && !detail::is_plain(call.input, call.fold);
   in_any_order ? reduce_in_any_order(queue, call) : scan_in_one_pass(queue, call);
 }
 

@@ -2,7 +2,6 @@
 
 #include "backends/common/board.hpp"
 #include "backends/common/scan.hpp"
-#include "backends/common/tune.hpp"
 #include "common_kernels.hpp"
 #include "hal/bits.hpp"
 #include "hal/text.hpp"
@@ -11,21 +10,21 @@ namespace bifold::backend {
 namespace {
 
 // Tuned on an H100.
-#define any_order_threads TUNE("ATHR", 512)
-#define any_order_resident TUNE("ARES", 2)
-#define bytes_under_way TUNE("ABYTES", 64)
+constexpr std::size_t any_order_threads = 512;
+constexpr std::size_t any_order_resident = 2;
+constexpr std::size_t bytes_under_way = 64;
 constexpr std::size_t most_loads_under_way = 32;
 
 }  // namespace
 
 detail::RecipeKey any_order_key(const ScanCall& call) {
-  return {std::clamp<std::size_t>(bytes_under_way / bytes_read(call.input), 1,
-                                  most_loads_under_way)};
+  return {
+      std::clamp<std::size_t>(bytes_under_way / bytes_read(call.input), 1, most_loads_under_way)};
 }
 
 detail::Recipe any_order_recipe(const detail::RecipeKey& key) {
-  detail::Recipe recipe = tiled_recipe(kernels::reduce_any_order, "reduce", any_order_threads,
-                                       any_order_resident);
+  detail::Recipe recipe =
+      tiled_recipe(kernels::reduce_any_order, "reduce", any_order_threads, any_order_resident);
   recipe.define({{"ITEMS", detail::cat(key[0])}});
   return recipe;
 }
@@ -38,9 +37,9 @@ void reduce_in_any_order(Queue& queue, const ScanCall& call) {
   const std::size_t groups =
       std::min(detail::divide_up(call.length.capacity, any_order_threads * key[0]),
                any_order_resident * queue.device().info().compute_units);
-  detail::run_fused(queue, program[0], detail::whole_groups(groups, any_order_threads), fusion, call.total,
-                    board_for(queue, groups, fold.type.size), call.length, fold.identity, fold.seed,
-                    fold.empty);
+  detail::run_fused(queue, program[0], detail::whole_groups(groups, any_order_threads), fusion,
+                    call.total, board_for(queue, groups, fold.type.size), call.length,
+                    fold.identity, fold.seed, fold.empty);
 }
 
 }  // namespace bifold::backend

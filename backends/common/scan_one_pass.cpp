@@ -4,7 +4,6 @@
 
 #include "backends/common/board.hpp"
 #include "backends/common/scan.hpp"
-#include "backends/common/tune.hpp"
 #include "common_kernels.hpp"
 #include "hal/bits.hpp"
 #include "hal/text.hpp"
@@ -28,7 +27,8 @@ constexpr std::size_t large_from_bytes = 16 * mebibyte;
 constexpr Tuning small_scan{.threads = 256, .registers = 16, .resident = 4, .lag_bytes = 0};
 constexpr Tuning large_scan{
     .threads = 256, .registers = 32, .resident = 3, .lag_bytes = 6 * mebibyte};
-constexpr Tuning large_reduce{
+// For reductions, and for scans of 64-bit numbers.
+constexpr Tuning large_otherwise{
     .threads = 256, .registers = 16, .resident = 4, .lag_bytes = 8 * mebibyte};
 constexpr std::size_t access_bytes = 16;
 constexpr std::size_t longest_run_bytes = 64;
@@ -41,11 +41,9 @@ ScanShape scan_shape(const ScanCall& call) {
   const std::size_t words = detail::divide_up(size, 4);
   const bool large =
       call.length.capacity * std::max(bytes_read(call.input), size) >= large_from_bytes;
-  Tuning tuning = small_scan;
-  if (large) tuning = writes ? large_scan : large_reduce;
-  tuning.registers = TUNE("SREG", tuning.registers);
-  tuning.resident = TUNE("SRES", tuning.resident);
-  tuning.lag_bytes = TUNE("SLAG", tuning.lag_bytes >> 20) << 20;
+  const bool has_long_tiles = writes && (size != sizeof(double) || call.fold.custom);
+  const Tuning& if_large = has_long_tiles ? large_scan : large_otherwise;
+  const Tuning& tuning = large ? if_large : small_scan;
 
   // A run is the fewest elements that fill whole 16-byte accesses.
   const std::size_t accessed = writes ? call.output.element_size : size;
@@ -56,8 +54,8 @@ ScanShape scan_shape(const ScanCall& call) {
 
   // A reduction drops each element at once, so what counts is how many loads are under way.
   if (!writes && !detail::is_plain(call.input, call.fold) && size <= access_bytes) {
-    run = TUNE("SRUN", reduced_formula_run);
-    rows = TUNE("SROWS", large_reduce.registers / run);
+    run = reduced_formula_run;
+    rows = large_otherwise.registers / run;
   }
   const std::size_t resident = size > access_bytes ? 2 : tuning.resident;
   return {tuning.threads, rows, run, resident, tuning.lag_bytes};
@@ -96,9 +94,9 @@ void scan_in_one_pass(Queue& queue, const ScanCall& call) {
   const std::size_t groups =
       std::min(tiles + lag, shape.resident * queue.device().info().compute_units);
   const detail::Region board = board_for(queue, tiles, call.fold.type.size);
-  detail::run_fused(queue, program[0], detail::whole_groups(groups, shape.threads),
-                    input.fusion, input.plain, call.output, call.total, board, call.length,
-                    call.fold.seed, call.fold.empty, scan_flags(call.inclusive, call.fold),
+  detail::run_fused(queue, program[0], detail::whole_groups(groups, shape.threads), input.fusion,
+                    input.plain, call.output, call.total, board, call.length, call.fold.seed,
+                    call.fold.empty, scan_flags(call.inclusive, call.fold),
                     static_cast<std::uint32_t>(lag));
 }
 

@@ -6,7 +6,6 @@
 #include "backends/common/scan.hpp"
 #include "backends/common/segments.hpp"
 #include "backends/common/select.hpp"
-#include "backends/common/tune.hpp"
 #include "common_kernels.hpp"
 #include "hal/allocation.hpp"
 #include "hal/bits.hpp"
@@ -18,14 +17,15 @@ namespace {
 using detail::cat;
 
 // Tuned on an H100.
-#define walk_chunk TUNE("WCHUNK", 1024)
 constexpr std::size_t walk_threads = 256;
-constexpr std::size_t walk_groups_per_unit = 16;
+constexpr std::size_t walk_resident = 4;
+constexpr std::size_t scanning_groups_per_unit = 16;
 constexpr std::size_t few_runs_threads = 1024;
-#define walk_resident TUNE("WMIN", 4)
 constexpr std::size_t run_bytes = 64;
 constexpr std::size_t longest_run = 8;
-constexpr std::size_t chunked_from = 32768;  // below this, more launches cost more than they gain
+constexpr std::size_t row_bytes = 128;  // for each lane of a warp that reduces
+constexpr std::size_t walk_chunk = 1024;
+constexpr std::size_t chunked_from = 32768;  // up to this, even one segment is soon walked
 
 constexpr std::size_t cpu_batch = 256;
 constexpr std::size_t cpu_teams_per_core = 4;
@@ -37,7 +37,7 @@ void describe_walk(detail::Recipe& recipe, std::size_t element_size, std::size_t
   };
   recipe.define({{"TEAM", cat(team)},
                  {"RUN", fitting(run_bytes, 2, longest_run)},
-                 {"ROWS", fitting(TUNE("WBYTES", 128), 1, warp_size)},
+                 {"ROWS", fitting(row_bytes, 1, warp_size)},
                  {"CHUNK", cat(walk_chunk)},
                  {"Offset", detail::word_name(offset_size)},
                  {"WRITES_OUTPUT", writes ? "1" : "0"}});
@@ -70,24 +70,25 @@ void walk_segments(Queue& queue, const ScanCall& call, const Segments& segments,
   const std::size_t n = call.length.capacity;
   const std::size_t places = n <= chunked_from ? 0 : detail::divide_up(n, walk_chunk);
   const detail::Scratch partials{queue, places, call.fold.type.size};
-
   const detail::Region board =
       in_warps && places != 0 ? board_for(queue, places, call.fold.type.size) : detail::Region{};
 
   const std::size_t threads = on_cpu ? 1 : walk_threads;
+  const bool scans = call.output.count != 0;
+  const std::size_t gpu_groups = scans ? scanning_groups_per_unit : walk_resident;
   const auto groups_for = [&](std::size_t teams) {
     return std::min(detail::divide_up(teams * team, threads),
-                    device.compute_units * (on_cpu ? cpu_teams_per_core : TUNE("WRES", walk_groups_per_unit)));
+                    device.compute_units * (on_cpu ? cpu_teams_per_core : gpu_groups));
   };
-  const auto run = [&](const detail::KernelState& kernel, std::size_t groups, const auto&... arguments) {
+  const auto run = [&](const detail::KernelState& kernel, std::size_t groups,
+                       const auto&... arguments) {
     if (groups == 0) return;
     detail::run_fused(queue, kernel, groups_of_up_to(threads, kernel, groups), input.fusion,
                       input.plain, segments.offsets, partials.region(), call.length, segments.count,
                       call.fold.seed, arguments...);
   };
-  const bool scans = call.output.count != 0;
   const std::uint32_t flags = scan_flags(call.inclusive, call.fold);
-  const std::size_t totalling = in_warps ? std::min(groups_for(places), TUNE("WTOT", 64) * device.compute_units) : 0;
+  const std::size_t totalling = in_warps ? groups_for(places) : 0;
   if (!in_warps) run(program[1], groups_for(places));
   run(program[0], totalling + groups_for(segments.count.capacity), scans ? call.output : call.total,
       call.fold.empty, flags, static_cast<std::uint32_t>(on_cpu ? cpu_batch : team),
@@ -96,7 +97,7 @@ void walk_segments(Queue& queue, const ScanCall& call, const Segments& segments,
 }
 
 bool has_few_runs(const ScanCall& call) noexcept {
-  return call.output.count == 0 && call.length.capacity <= TUNE("FEWRUNS", chunked_from) &&
+  return call.output.count == 0 && call.length.capacity <= chunked_from &&
          call.fold.type.size <= max_one_pass_bytes && detail::is_plain(call.input, call.fold);
 }
 

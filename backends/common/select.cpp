@@ -7,7 +7,6 @@
 #include "backends/common/board.hpp"
 #include "backends/common/scan.hpp"
 #include "backends/common/segments.hpp"
-#include "backends/common/tune.hpp"
 #include "common_kernels.hpp"
 #include "hal/allocation.hpp"
 #include "hal/bits.hpp"
@@ -23,9 +22,9 @@ using detail::Region;
 constexpr std::size_t votes_in_word = 32;
 
 // Tuned on an H100.
-#define select_tuning SlabTuning{.threads = TUNE("LTHR", 256), .most_rows = TUNE("LROWS", 32), .resident = TUNE("LRES", 4)}
-#define few_up_to (std::size_t{1} << TUNE("LFEW", 19U))
-#define rows_for_few TUNE("LFROWS", 4)
+constexpr SlabTuning select_tuning{.threads = 256, .most_rows = 32, .resident = 4};
+constexpr std::size_t few_up_to = std::size_t{1} << 19U;
+constexpr std::size_t rows_for_few = 4;
 
 // Of the 48 KiB of local memory that NVIDIA's OpenCL allows.
 constexpr std::size_t shelf_bytes = 46 * std::size_t{1024};
@@ -98,7 +97,8 @@ detail::RecipeKey slab_key(const SelectCall& call, const SlabTuning& tuning,
       (lists ? sizeof(std::uint16_t) : 0) + (stages(key) ? key[0] : 0) + more_bytes;
   const std::size_t rows = call.length.capacity <= few_up_to ? rows_for_few : tuning.most_rows;
   key[5] = tuning.threads;
-  key[6] = std::min(rows, shelf_bytes / ((tuning.threads - warp_size) * std::max<std::size_t>(bytes, 1)));
+  key[6] = std::min(rows,
+                    shelf_bytes / ((tuning.threads - warp_size) * std::max<std::size_t>(bytes, 1)));
   key[7] = tuning.resident;
   return key;
 }
@@ -112,11 +112,12 @@ detail::Recipe slab_recipe(const Source& source, std::string kernel, const detai
 }
 
 std::size_t slab_tiles(const detail::RecipeKey& key, std::size_t n) noexcept {
- return (n / ((key[5] - warp_size) * key[6])) + 1;
+  return (n / ((key[5] - warp_size) * key[6])) + 1;
 }
 
 Range slab_range(const Queue& queue, const detail::RecipeKey& key, std::size_t tiles) {
-  return detail::whole_groups(std::min(tiles, key[7] * queue.device().info().compute_units), key[5]);
+  return detail::whole_groups(std::min(tiles, key[7] * queue.device().info().compute_units),
+                              key[5]);
 }
 
 detail::RecipeKey one_pass_select_key(const SelectCall& call) {

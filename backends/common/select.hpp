@@ -15,7 +15,8 @@ namespace bifold::backend {
 detail::RecipeKey select_key(const SelectCall& call);
 void describe_output(detail::Recipe& recipe, const detail::RecipeKey& key);
 
-/// Launches a kernel whose parameters start as selected.kernel's Output does, and go on to the length.
+/// Launches a kernel whose parameters start as selected.kernel's Output does, and go on to the
+/// length.
 template <class... Args>
 void run_selecting(Queue& queue, const detail::KernelState& kernel, const Range& range,
                    const detail::Fusion& fusion, const SelectCall& call, const Args&... args) {
@@ -41,7 +42,8 @@ struct SlabTuning {
 };
 
 /// `more_bytes` is the local memory that the kernel itself needs for each element.
-detail::RecipeKey slab_key(const SelectCall& call, const SlabTuning& tuning, std::size_t more_bytes);
+detail::RecipeKey slab_key(const SelectCall& call, const SlabTuning& tuning,
+                           std::size_t more_bytes);
 detail::Recipe slab_recipe(const Source& source, std::string kernel, const detail::RecipeKey& key);
 std::size_t slab_tiles(const detail::RecipeKey& key, std::size_t n) noexcept;
 Range slab_range(const Queue& queue, const detail::RecipeKey& key, std::size_t tiles);

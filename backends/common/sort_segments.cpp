@@ -4,7 +4,6 @@
 
 #include "backends/common/segments.hpp"
 #include "backends/common/sort.hpp"
-#include "backends/common/tune.hpp"
 #include "common_kernels.hpp"
 #include "hal/bits.hpp"
 #include "hal/text.hpp"
@@ -40,10 +39,9 @@ void sort_listed(Queue& queue, const SortCall& call, const RadixPasses& passes,
       std::clamp<std::size_t>(list.count, 1, shape.resident * queue.device().info().compute_units);
   const RadixPasses::Arrays home = passes.from(0);
   const RadixPasses::Arrays spare = passes.to(0);
-  detail::run(queue, kernel, detail::whole_groups(groups, shape.threads), home.keys,
-              spare.keys, home.values, spare.values, list, counters,
-              static_cast<std::uint32_t>(list.count), call.length, passes.flip(), call.begin_bit,
-              call.end_bit);
+  detail::run(queue, kernel, detail::whole_groups(groups, shape.threads), home.keys, spare.keys,
+              home.values, spare.values, list, counters, static_cast<std::uint32_t>(list.count),
+              call.length, passes.flip(), call.begin_bit, call.end_bit);
 }
 
 const detail::KernelState& group_kernel(Queue& queue, const SortCall& call,
@@ -75,8 +73,7 @@ detail::Recipe group_sort_recipe(const detail::RecipeKey& key) {
 
 bool suits_one_group(const SortCall& call) {
   const std::size_t bytes = call.keys.bytes() + (call.values ? call.values->bytes() : 0);
-  return call.keys.count <= TUNE("ONEGROUP", longest_in_one_group) &&
-         bytes <= 16 * longest_in_one_group;
+  return call.keys.count <= longest_in_one_group && bytes <= 16 * longest_in_one_group;
 }
 
 void sort_in_one_group(Queue& queue, const SortCall& call) {
@@ -126,9 +123,9 @@ void sort_segments_by_length(Queue& queue, const SortCall& call, const Segments&
 
   const std::size_t groups =
       std::min(detail::divide_up(segments.count.capacity * warp_size, network_threads),
-               TUNE("NRES", network_resident) * queue.device().info().compute_units);
-  detail::run(queue, in_warps, detail::whole_groups(groups, network_threads),
-              call.keys, passes.from(0).values, segments.offsets, medium, longer, counters,
+               network_resident * queue.device().info().compute_units);
+  detail::run(queue, in_warps, detail::whole_groups(groups, network_threads), call.keys,
+              passes.from(0).values, segments.offsets, medium, longer, counters,
               static_cast<std::uint32_t>(medium_room), static_cast<std::uint32_t>(long_room),
               call.length, segments.count, passes.flip(), passes.sorted_bits(),
               bad_offsets(call.length));

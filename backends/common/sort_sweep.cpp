@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "backends/common/sort.hpp"
-#include "backends/common/tune.hpp"
 #include "common_kernels.hpp"
 #include "hal/bits.hpp"
 #include "hal/text.hpp"
@@ -18,7 +17,7 @@ constexpr std::size_t bins = std::size_t{1} << digit_bits;
 constexpr SweepShape narrow_keys{.threads = 384, .items = 28, .resident = 2};
 constexpr SweepShape narrow_pairs{.threads = 448, .items = 20, .resident = 2};
 constexpr SweepShape wide{.threads = 448, .items = 12, .resident = 2};
-constexpr SweepShape few_keys{.threads = 256, .items = 16, .resident = 4};
+constexpr SweepShape few_keys{.threads = 256, .items = 16, .resident = 2};
 constexpr std::size_t few_keys_up_to = std::size_t{1} << 19U;
 constexpr std::size_t histogram_threads = 512;
 constexpr std::size_t histogram_items = 16;
@@ -30,8 +29,7 @@ std::size_t count_bytes(std::size_t n) { return n < (std::size_t{1} << 30U) ? 4 
 }  // namespace
 
 SweepShape sweep_shape(const SortCall& call) {
-  if (call.keys.count <= TUNE("FEW", few_keys_up_to))
-    return {TUNE("FTHR", few_keys.threads), TUNE("FITEMS", few_keys.items), TUNE("FRES", 2)};
+  if (call.keys.count <= few_keys_up_to) return few_keys;
   if (call.key.size == 8 || (call.values && call.values->element_size == 8)) return wide;
   return call.values ? narrow_pairs : narrow_keys;
 }
@@ -74,17 +72,15 @@ void sort_in_sweeps(Queue& queue, const SortCall& call) {
 
   const std::size_t counters = std::min(detail::divide_up(n, histogram_threads * histogram_items),
                                         histogram_resident * queue.device().info().compute_units);
-  detail::run(queue, program[0],
-              detail::whole_groups(counters, histogram_threads), call.keys, board,
-              call.length, passes.flip(), call.begin_bit, call.end_bit);
+  detail::run(queue, program[0], detail::whole_groups(counters, histogram_threads), call.keys,
+              board, call.length, passes.flip(), call.begin_bit, call.end_bit);
 
   for (std::uint32_t pass = 0; pass < passes.count(); ++pass) {
     const RadixPasses::Arrays from = passes.from(pass);
     const RadixPasses::Arrays to = passes.to(pass);
-    detail::run(queue, program[1], detail::whole_groups(tiles, shape.threads),
-                from.keys, to.keys, from.values, to.values, slice(board, pass, 1), tickets,
-                tile_counts, call.length, passes.flip(), passes.shift(pass), passes.mask(pass),
-                pass);
+    detail::run(queue, program[1], detail::whole_groups(tiles, shape.threads), from.keys, to.keys,
+                from.values, to.values, slice(board, pass, 1), tickets, tile_counts, call.length,
+                passes.flip(), passes.shift(pass), passes.mask(pass), pass);
   }
   passes.finish(queue);
 }

@@ -120,7 +120,8 @@ std::optional<Entry> find_function(const Handle<Module>& module, const std::stri
   check(status, "cudaLibraryGetKernel");
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "cudaFuncGetAttributes");
-  static auto* const get_function = from_driver<decltype(cuKernelGetFunction)>("cuKernelGetFunction");
+  static auto* const get_function =
+      from_driver<decltype(cuKernelGetFunction)>("cuKernelGetFunction");
   CUfunction loaded = nullptr;
   if (get_function(&loaded, kernel) != CUDA_SUCCESS) loaded = nullptr;
   return Entry{std::make_shared<Function>(Function{module, name, kernel, loaded}),

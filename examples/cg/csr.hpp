@@ -13,5 +13,6 @@ struct Csr {
 };
 
 /// Sums duplicates. Does not wait: if a sum overflows, a diagonal entry is missing or not positive,
-/// or the matrix is not symmetric, the queue's next wait throws a KernelFault whose index is the row.
+/// or the matrix is not symmetric, the queue's next wait throws a KernelFault whose index is the
+/// row.
 Csr to_csr(bf::Queue& queue, Triplets triplets);

@@ -33,7 +33,8 @@ void run(const Options& options) {
     throw bf::NoDevice{device.info().name +
                        " lacks double precision: set BIFOLD_DEVICE to another"};
   }
-  std::cout << "device: " << device.info().name << " (" << bf::backend_name() << ")\n" << std::flush;
+  std::cout << "device: " << device.info().name << " (" << bf::backend_name() << ")\n"
+            << std::flush;
 
   bf::Queue queue{device};
   const Csr a = to_csr(queue, options.path ? read_matrix_market(queue, *options.path)
@@ -44,7 +45,7 @@ void run(const Options& options) {
   const u64 hash = digest(bf::to_host(queue, solution.x));
   const bf::BuildCounts builds = device.build_counts();
   std::cout << "size: " << a.rows << " rows, " << entries << " entries\n"
-<< "programs: " << builds.compiled << " compiled, " << builds.loaded
+            << "programs: " << builds.compiled << " compiled, " << builds.loaded
             << " from the cache\n"
             << "iterations: " << solution.iterations << '\n'
             << "relative residual: " << solution.residual << '\n'

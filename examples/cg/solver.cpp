@@ -60,7 +60,8 @@ Solution solve(bf::Queue& queue, const Csr& a, const SolverOptions& options) {
     const f64 left = await_norm(queue, watched);
     if (iterations == 0) b_norm = left;
     if (b_norm == 0) {
-      throw std::runtime_error{"every row sums to 0: the matrix is singular, not positive definite"};
+      throw std::runtime_error{
+          "every row sums to 0: the matrix is singular, not positive definite"};
     }
     if (left / b_norm <= options.tolerance) return {std::move(x), iterations, left / b_norm};
     if (iterations == options.max_iterations) {

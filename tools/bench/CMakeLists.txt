@@ -4,8 +4,8 @@ if(NOT found)
 endif()
 
 add_executable(bifold-bench
-  main.cpp algorithm_cases.cpp cases.cpp data.cpp measure.cpp report.cpp runtime_cases.cpp
-  small_step.cpp workload.cpp)
+  main.cpp cases.cpp data.cpp expression_cases.cpp index_cases.cpp measure.cpp report.cpp
+  runtime_cases.cpp segment_cases.cpp small_step.cpp workload.cpp)
 bifold_program(bifold-bench bifold-bench)
 bifold_embed_kernels(bifold-bench FILES data.kernel small_step.kernel)
 target_link_libraries(bifold-bench PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only)

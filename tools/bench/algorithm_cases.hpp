@@ -9,6 +9,8 @@
 namespace bench {
 
 /// With their sizes left open.
-std::vector<Case> algorithm_cases(const bf::DeviceInfo& device);
+std::vector<Case> expression_cases(const bf::DeviceInfo& device);
+std::vector<Case> index_cases();
+std::vector<Case> segment_cases();
 
 }  // namespace bench

@@ -116,9 +116,11 @@ std::vector<Case> cases_for(const bf::DeviceInfo& device) {
       cases.push_back({family.name, std::size_t{1} << power, family.run});
     }
   }
-  for (const auto& family : algorithm_cases(device)) {
-    for (const unsigned power : {16U, 24U})
-      cases.push_back({family.name, std::size_t{1} << power, family.run});
+  for (const auto& kind : {expression_cases(device), index_cases(), segment_cases()}) {
+    for (const Case& family : kind) {
+      for (const unsigned power : {16U, 24U})
+        cases.push_back({family.name, std::size_t{1} << power, family.run});
+    }
   }
   for (const std::size_t particles : {4096U, 65'536U})
     cases.push_back({"small_step", particles, small_step_case});

@@ -28,7 +28,8 @@ void run(const Options& options) {
     });
   });
   if (cases.empty()) {
-    throw std::runtime_error{"no case contains \"" + options.filters.front() + "\"; --list shows them"};
+    throw std::runtime_error{"no case contains \"" + options.filters.front() +
+                             "\"; --list shows them"};
   }
   if (options.list) {
     for (const bench::Case& each : cases) std::cout << bench::label(each.name, each.n) << '\n';

@@ -8,7 +8,6 @@
 
 #include "cases.hpp"
 #include "kernels.hpp"
-#include "tuning.hpp"  // TUNE
 
 namespace bench {
 namespace {
@@ -120,27 +119,6 @@ std::vector<Row> small_step_case(bf::Queue& queue, const Case& self) {
     require(bf::to_host(queue, ours.positions) == bf::to_host(queue, theirs.positions),
             "the two sides end in different positions");
   }
-  // TUNE{
-  {
-    const auto all = variants_for(self.name);
-    std::vector<std::jthread> threads;
-    for (const auto& v : all) if (v.find("LAUNCH") == v.npos) threads.emplace_back([&] { tune_variant = v; bf::Queue q{device}; Swarm s{q, wanted}; stepper.step(q, s); q.finish(); });
-    threads.clear();
-    for (const auto& v : all) {
-      tune_variant = v;
-      double host = 0;
-      stepper.step(queue, ours);
-      const double t = time_to_finish(queue, [&] { for (int i = 0; i < 1000; ++i) stepper.step(queue, ours); });
-      const auto t0 = std::chrono::steady_clock::now();
-      for (int i = 0; i < 40; ++i) stepper.step(queue, ours);
-      host = std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - t0).count() / 40;
-      queue.finish();
-      std::printf("   %s %.1f (host %.1f)", v.c_str(), t / 1000, host);
-    }
-    std::puts("");
-    tune_variant.clear();
-  }
-  // }TUNE
   return {row};
 }
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <stdexcept>
 #include <string>
-#include "tuning.hpp"  // TUNE
 
 namespace bench {
 
@@ -33,22 +32,6 @@ std::vector<Row> measure(bf::Queue& queue, const Case& self, const Workload& wor
       race(queue, device_time, work.consumes_input ? work.reset : Call{}, calls);
   verify(true, "Bifold");
 
-  // TUNE{
-  {
-    const auto all = variants_for(self.name);
-    std::vector<std::jthread> threads;
-    for (const auto& v : all) threads.emplace_back([&] { tune_variant = v; try { bf::Queue q{queue.device()}; work.ours(q); q.finish(); } catch (...) {} });
-    threads.clear();
-    for (const auto& v : all) try {
-      tune_variant = v;
-      work.reset();
-      const auto t = race(queue, device_time, work.consumes_input ? work.reset : Call{}, {calls.back()});
-      fmt::print("   {} {:.1f}{}", v, t.back(), work.is_right(true) ? "" : " WRONG");
-    } catch (const std::exception& e) { fmt::print("   {} ERR {:.60}", v, e.what()); }
-    if (!all.empty()) fmt::print("\n");
-    tune_variant.clear();
-  }
-  // }TUNE
   const auto row = [&](const Peer& peer, double peer_us) {
     return Row{self.name + peer.suffix,
                self.n,

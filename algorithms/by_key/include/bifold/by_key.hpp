@@ -2,7 +2,7 @@
 
 // Calls on runs of neighbouring keys that tie in the order of sorts. A run's key is its first.
 // Counts and outputs are as in <bifold/select.hpp>; two outputs have one capacity. All but `unique`
-// take fewer than 2^32 keys, and need 4 bytes of scratch for each run that there is room for.
+// take fewer than 2^32 keys, and may need 4 bytes of scratch for each run that there is room for.
 
 #include <bifold/buffer.hpp>
 #include <bifold/counted_span.hpp>

@@ -27,7 +27,7 @@ BIFOLD_API void segmented_sort(Queue& queue, const Type& key, const List& keys,
 }  // namespace detail
 
 /// `results[s]` gets the bits that `reduce` gives for segment s alone. If `results` is counted, so
-/// are the segments. Does not wait. Scratch: 32 bytes and a result for every 512 elements. Throws
+/// are the segments. Does not wait. Scratch: three results for every 1,024 elements. Throws
 /// InvalidArgument unless there is one more offset than results, or neither.
 template <DeviceList In, DeviceRange Offsets, WritableDeviceList Out>
   requires Index<ValueOf<Offsets>> && Expressible<ValueOf<Out>> &&

@@ -18,12 +18,12 @@ namespace bifold::detail {
 /// How a scan or a reduction combines its elements, with their type erased.
 struct Fold : Element {
   Op op = Op::sum;
-  std::shared_ptr<const Text> custom = {};  ///< The user's operator, in place of `op`.
-  Bytes seed = {};                          ///< Combined with the elements, from the left.
-  Bytes empty = {};                         ///< The result over no elements.
-  bool seeded = true;                       ///< If false, `seed` is only a placeholder.
-  Bytes identity = {};  ///< Empty if it is not known.
-  bool any_order = false;  ///< Neither order nor grouping can change a result.
+  std::shared_ptr<const Text> custom = {};   ///< The user's operator, in place of `op`.
+  Bytes seed = {};                           ///< Combined with the elements, from the left.
+  Bytes empty = {};                          ///< The result over no elements.
+  bool seeded = true;                        ///< If false, `seed` is only a placeholder.
+  Bytes identity = {};                       ///< Empty if it is not known.
+  bool any_order = false;                    ///< Neither order nor grouping can change a result.
   std::string_view storing = "*at = total";  ///< A scan's last statement.
 };
 
@@ -31,8 +31,14 @@ template <Expressible T>
 Fold make_fold(const Operator& op, const std::optional<T>& initial) {
   using Limits = std::numeric_limits<T>;
   const auto built_in = [&](const T& identity, const T& empty) {
-    return Fold{element_of<T>, op.op_, nullptr, copy_of_bytes(initial.value_or(identity)),
-                copy_of_bytes(initial.value_or(empty)), true, copy_of_bytes(identity), std::integral<T>};
+    return Fold{element_of<T>,
+                op.op_,
+                nullptr,
+                copy_of_bytes(initial.value_or(identity)),
+                copy_of_bytes(initial.value_or(empty)),
+                true,
+                copy_of_bytes(identity),
+                std::integral<T>};
   };
   if (!op.text_) {
     if constexpr (std::is_enum_v<T>) {

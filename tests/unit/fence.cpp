@@ -1,0 +1,20 @@
+#include "hal/fence.hpp"
+
+#include <doctest/doctest.h>
+
+namespace bifold::detail {
+namespace {
+
+TEST_CASE("a user's macros are withdrawn") {
+  CHECK_EQ(withdrawing_macros("#define A 1\n# define B(x) x\n// #define C\n#if D\n#endif\n"),
+           "#undef A\n#undef B\n");
+}
+
+TEST_CASE("the library's types and functions get reserved names") {
+  CHECK_EQ(reserving_names("typedef struct { u32 member; } Tree; typedef u32 Row[4];\n"
+                           "BF_INLINE GLOBAL T* node_at(Tree tree) { return other(tree); }"),
+           "#define Tree bf_own_Tree\n#define Row bf_own_Row\n#define node_at bf_own_node_at\n");
+}
+
+}  // namespace
+}  // namespace bifold::detail

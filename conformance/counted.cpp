@@ -60,6 +60,9 @@ auto doubling_kernel() {
   return kernel;
 }
 
+static_assert(!std::convertible_to<bf::CountedSpan<f32>, bf::Span<const f32>>,
+              "the count would be lost");
+
 TEST_CASE("a kernel's Length is a count on the device or a size") {
   for_each_count([](bf::Queue& queue, Counted<f32>& x, Counted<u32>&) {
     doubling_kernel()(queue, x.span.length(), x.span, x.span.length());

@@ -67,6 +67,17 @@ TEST_CASE("the reproducible and complex functions need no include") {
                {1, 2, 5});
 }
 
+TEST_CASE("definitions need no include either and may guard the dialect's macros") {
+  bf::Queue queue{device()};
+  const bf::Source shared{"shared.h", R"(
+    #ifndef DEVICE
+    #define DEVICE inline
+    #endif
+    DEVICE f32 one(f32 x) { return strict_exp(x) * real_part(make_c32(1.0f, x)); })"};
+  const bf::Buffer<f32> zeros = bf::to_device(queue, std::vector{0.0F, 0.0F});
+  CHECK_EQ(bf::transform_reduce<f32>(queue, {"strict_exp(x) + one(x)", {{"x", zeros}}, shared}), 4);
+}
+
 TEST_CASE_TEMPLATE("complex operands take the arithmetic operators", T, f32, f64) {
   using Complex = std::complex<T>;
   bf::Queue queue{device()};
@@ -148,7 +159,7 @@ TEST_CASE("a build error names the call and the user's own text") {
   const std::string unknown =
       message_of<bf::BuildError>([&] { bf::transform(queue, "missing + 1", x); });
   CHECK_MESSAGE(unknown.starts_with("transform: "), unknown);
-  CHECK_MESSAGE((contains(unknown, "expression") && contains(unknown, "missing")), unknown);
+  CHECK_MESSAGE(contains(unknown, "expression: missing + 1"), unknown);
   const std::string in_file = message_of<bf::BuildError>(
       [&] { bf::transform(queue, {"1", {}, {"mine.kernel", "\n\nnonsense here;"}}, x); });
   CHECK_MESSAGE((contains(in_file, "mine.kernel:3") || contains(in_file, "mine.kernel(3)")),

@@ -28,6 +28,20 @@ Builtin build(DeviceState& device, const Recipe& recipe) {
   return kernels;
 }
 
+// The log shows the user's text only as it was rewritten.
+Builtin build(DeviceState& device, Recipe recipe, const Fusion& fusion) try {
+  return build(device, fuse(std::move(recipe), fusion));
+} catch (const BuildError& error) {
+  std::string message = error.what();
+  if (!message.ends_with('\n')) message += '\n';
+  if (fusion.formula != nullptr)
+    message += cat("expression: ", fusion.formula->text.expression, "\n");
+  if (fusion.fold != nullptr && fusion.fold->custom) {
+    message += cat("operator: ", fusion.fold->custom->expression, "\n");
+  }
+  throw BuildError{message};
+}
+
 }  // namespace
 
 const Builtin& BuiltinCache::get(DeviceState& device, RecipeMaker maker, const RecipeKey& key,
@@ -39,7 +53,8 @@ const Builtin& BuiltinCache::get(DeviceState& device, RecipeMaker maker, const R
 
   const std::scoped_lock building{slot.building};
   if (slot.kernels.empty()) {
-    slot.kernels = build(device, fusion != nullptr ? fuse(maker(key), *fusion) : maker(key));
+    slot.kernels =
+        fusion != nullptr ? build(device, maker(key), *fusion) : build(device, maker(key));
   }
   return slot.kernels;
 }

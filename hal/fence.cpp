@@ -26,16 +26,26 @@ std::string_view name_before(std::span<const Token> rest, std::string_view stops
 
 }  // namespace
 
-std::string withdrawing_macros(std::string_view text) {
-  std::string directives;
+std::vector<std::string_view> macros_in(std::string_view text) {
+  std::vector<std::string_view> names;
   for (const Token& token : tokenize(text)) {
     if (token.kind != Token::Kind::directive) continue;
     const std::vector<Token> words = tokenize(token.text.substr(1));
     if (words.size() >= 2 && words[0].text == "define" && is_identifier(words[1].text)) {
-      directives += cat("#undef ", words[1].text, "\n");
+      names.push_back(words[1].text);
     }
   }
-  return directives;
+  return names;
+}
+
+// A definition may stand in a branch that is not taken, because the dialect has that macro.
+MacroFence fence_for_macros(std::string_view text) {
+  MacroFence fence;
+  for (const std::string_view name : macros_in(text)) {
+    fence.before += cat("#ifdef ", name, "\n#define bf_had_", name, "\n#endif\n");
+    fence.after += cat("#ifndef bf_had_", name, "\n#undef ", name, "\n#endif\n");
+  }
+  return fence;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): once, for the functions that macros declare

@@ -5,11 +5,18 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace bifold::detail {
 
-/// Directives to follow the user's text, which withdraw its macros.
-std::string withdrawing_macros(std::string_view text);
+std::vector<std::string_view> macros_in(std::string_view text);
+
+/// Directives on either side of the user's text, which withdraw its macros.
+struct MacroFence {
+  std::string before;
+  std::string after;
+};
+MacroFence fence_for_macros(std::string_view text);
 
 /// Directives to precede the library's text, which move its functions and types to reserved names.
 std::string reserving_names(std::string_view text);

@@ -57,6 +57,22 @@ void check_terms(const Formula& formula) {
   }
 }
 
+// Finds the functions, types and macros that a text declares, and those of Bifold's that it may
+// use.
+void sort_names(std::string_view text, Names& declared, Names& used) {
+  for (const std::string_view name : macros_in(text)) declared.emplace(name);
+  const std::vector<Token> tokens = tokenize(text);
+  int depth = 0;
+  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+    const std::string_view word = tokens[at].text;
+    const std::string_view next = tokens[at + 1].text;
+    if (word == "{") ++depth;
+    if (word == "}") --depth;
+    if (depth == 0 && (next == "(" || next == ";")) declared.emplace(word);
+    if (next == "(" || word == "c32" || word == "c64") used.emplace(word);
+  }
+}
+
 /// Writes the user's part of a fused program.
 class Fuser {
  public:
@@ -88,6 +104,10 @@ class Fuser {
     }
     text += including(kernels::results);
     if (complex) text += including(kernels::operators);
+    std::string definitions;
+    for (const Text* file : files_) definitions += cat(file->definitions, "\n");
+    const MacroFence fence = fence_for_macros(definitions);
+    text += fence.before;
     for (const Text* file : files_) text += including({file->file, file->definitions});
     text += layout_checks();
 
@@ -96,8 +116,7 @@ class Fuser {
     };
     if (combination_) text += fold_part(written(*combination_));
     if (expression_) text += formula_part(written(*expression_));
-    for (const Text* file : files_) text += withdrawing_macros(file->definitions);
-    return text;
+    return text + fence.after;
   }
 
  private:
@@ -106,16 +125,16 @@ class Fuser {
     if (!known && !text.definitions.empty()) files_.push_back(&text);
   }
 
-  // Those that the expressions use, and that the definitions do not mention.
+  // Those that are used, and that the definitions do not declare.
   [[nodiscard]] Names undeclared_names() const {
     Names names;
     for (const auto* each : {&combination_, &expression_}) {
       if (!*each) continue;
       for (const std::string& name : (*each)->names()) names.insert(name);
     }
-    for (const Text* file : files_) {
-      for (const Token& token : tokenize(file->definitions)) names.erase(std::string{token.text});
-    }
+    Names declared;
+    for (const Text* file : files_) sort_names(file->definitions, declared, names);
+    for (const std::string& name : declared) names.erase(name);
     return names;
   }
 
@@ -165,7 +184,7 @@ class Fuser {
     }
     return cat("typedef ", type, " bf_T;\n", line_directive(1, "operator"),
                "BF_INLINE bf_T bf_combine(bf_T a, bf_T b) { return ", combination, "; }\n",
-               "BF_INLINE void bf_store_total(GLOBAL bf_T* at, bf_T total) { ",
+               "BF_INLINE void bf_store_total(GLOBAL bf_T* bf_at, bf_T bf_total) { ",
                fusion_.fold->storing, "; }\n");
   }
 

@@ -24,7 +24,7 @@ Fold squares_in(std::uint32_t size) {
            cat("#define IS_DOUBLE ", size / 8, "\ntypedef f", 8 * size, " Real;", file.text)});
   fold.seeded = false;
   fold.seed = fold.empty = Bytes(fold.type.size);
-  fold.storing = "*(GLOBAL Real*)at = root_of(total)";
+  fold.storing = "*(GLOBAL Real*)bf_at = root_of(bf_total)";
   return fold;
 }
 

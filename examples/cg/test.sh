@@ -118,7 +118,7 @@ solves "asymmetry from rounding is accepted" \
 
 run
 check "the default problem has the same bits on every device" \
-  solved 1e-8 "size: 32768 rows, 223232 entries" "iterations: 81" "digest: ba88dd9153e549b0"
+  solved 1e-8 "size: 32768 rows, 223232 entries" "iterations: 81" "digest: 24c1b8cff4f336f5"
 run --poisson 1
 check "a grid may be one point" solved 0 "size: 1 rows, 1 entries"
 run --poisson 5

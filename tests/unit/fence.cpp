@@ -5,9 +5,9 @@
 namespace bifold::detail {
 namespace {
 
-TEST_CASE("a user's macros are withdrawn") {
-  CHECK_EQ(withdrawing_macros("#define A 1\n# define B(x) x\n// #define C\n#if D\n#endif\n"),
-           "#undef A\n#undef B\n");
+TEST_CASE("a text's macros are those that its directives define") {
+  CHECK(macros_in("#define A 1\n# define B(x) x\n// #define C\n#if D\n#endif\n") ==
+        std::vector<std::string_view>{"A", "B"});
 }
 
 TEST_CASE("the library's types and functions get reserved names") {

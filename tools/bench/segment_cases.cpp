@@ -1,3 +1,4 @@
+#include <array>
 #include <utility>
 
 #include "algorithm_cases.hpp"
@@ -131,11 +132,18 @@ Rows segmented_sort(bf::Queue& queue, const Case& self, const Segments& segments
         WithValues ? bf::segmented_sort_by_key(on, keys, values, offsets)
                    : bf::segmented_sort(on, keys, offsets);
       },
-      peers::segmented_sort(queue, their_keys, their_values, offsets, keys, values),
+      peers::segmented_sort(queue, keys, values, offsets, their_keys, their_values),
       (2 * (keys.size_bytes() + values.size_bytes())) + (16 * self.n));
   work.reset = [&] {
     bf::copy(queue, unsorted, keys);
     bf::iota(queue, values);
+  };
+  work.is_right = [&, check = work.is_right](bool ours) {
+    if (!ours) {
+      bf::copy(queue, their_keys, keys);
+      bf::copy(queue, their_values, values);
+    }
+    return check(ours);
   };
   work.consumes_input = true;
   return measure(queue, self, work);
@@ -161,23 +169,25 @@ std::vector<Case> segment_cases() {
   const Layout many{"_long", [](u64 bits) { return 1 + (bits % 4096); }};
   const Layout power_law{"_mixed",
                          [](u64 bits) { return 1'000'000'000 / (10'000 + (bits % 999'990'001)); }};
-  const auto add = [&](const std::string& name, Run run, std::initializer_list<Layout> layouts) {
+  const std::array of_runs{few, many, power_law};
+  const std::array of_segments{even, many, power_law};
+  const auto add = [&](const std::string& name, Run run, const std::array<Layout, 3>& layouts) {
     for (const Layout& layout : layouts) {
       cases.push_back({name + layout.first, 0, [=](bf::Queue& queue, const Case& self) {
                          return run(queue, self, {self.n, layout.second});
                        }});
     }
   };
-  add("unique", unique, {few, many});
-  add("run_lengths", run_lengths, {few, many});
-  add("reduce_by_key_u32", reduce_by_key<u32>, {few, many, power_law});
-  add("reduce_by_key_f32", reduce_by_key<float>, {few, many, power_law});
-  add("scan_by_key_u32", scan_by_key<u32>, {few, many});
-  add("scan_by_key_f32", scan_by_key<float>, {few, many, power_law});
-  add("segmented_reduce_u32", segmented_reduce<u32>, {even, many, power_law});
-  add("segmented_reduce_f32", segmented_reduce<float>, {even, many});
-  add("segmented_sort", segmented_sort<false>, {even, many, power_law});
-  add("segmented_sort_pairs", segmented_sort<true>, {even, power_law});
+  add("unique", unique, of_runs);
+  add("run_lengths", run_lengths, of_runs);
+  add("reduce_by_key_u32", reduce_by_key<u32>, of_runs);
+  add("reduce_by_key_f32", reduce_by_key<float>, of_runs);
+  add("scan_by_key_u32", scan_by_key<u32>, of_runs);
+  add("scan_by_key_f32", scan_by_key<float>, of_runs);
+  add("segmented_reduce_u32", segmented_reduce<u32>, of_segments);
+  add("segmented_reduce_f32", segmented_reduce<float>, of_segments);
+  add("segmented_sort", segmented_sort<false>, of_segments);
+  add("segmented_sort_pairs", segmented_sort<true>, of_segments);
   return cases;
 }
 

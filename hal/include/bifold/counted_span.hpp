@@ -70,15 +70,8 @@ class CountedSpan {
   [[nodiscard]] std::size_t size() const noexcept { return storage_.size(); }
   [[nodiscard]] const Length& length() const noexcept { return length_; }
 
-  /// All of the capacity.
+  /// All of the capacity. That is also what a kernel's pointer parameter gets.
   [[nodiscard]] Span<T> storage() const noexcept { return storage_; }
-
-  /// For a kernel's pointer parameter.
-  template <class U>
-    requires std::convertible_to<Span<T>, Span<U>>
-  operator Span<U>() const noexcept {
-    return storage_;
-  }
 
  private:
   Span<T> storage_;

@@ -54,11 +54,27 @@ struct Passed : std::type_identity<T> {};
 template <IntegerParameter T>
 struct Passed<T> : std::type_identity<Integer<T>> {};
 
+/// The argument for a pointer parameter. Only here may a counted span stand for its storage.
+template <class T>
+struct SpanArgument {
+  SpanArgument() = default;
+  template <std::convertible_to<Span<T>> From>
+  SpanArgument(From&& from) : span(std::forward<From>(from)) {}
+  template <class U>
+    requires std::convertible_to<Span<U>, Span<T>>
+  SpanArgument(const CountedSpan<U>& from) : span(from.storage()) {}
+
+  Span<T> span;
+};
+
+template <class T>
+struct Passed<Span<T>> : std::type_identity<SpanArgument<T>> {};
+
 template <class T>
 struct ArgumentTraits<Span<T>> {
   static constexpr Parameter parameter{std::is_const_v<T> ? Passing::const_span : Passing::span,
                                        type_of<std::remove_const_t<T>>};
-  static Argument erase(const Span<T>& span) { return SpanAccess::region(span); }
+  static Argument erase(const SpanArgument<T>& each) { return SpanAccess::region(each.span); }
 };
 
 template <class T>

@@ -16,14 +16,17 @@
 
 #include <concepts>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <utility>
 
 namespace bifold {
 
-/// `initial` enters each run anew.
 template <class T>
-using ByKeyOptions = ReduceOptions<T>;
+struct ByKeyOptions {
+  Operator op = Op::sum;
+  std::optional<T> initial = {};  ///< Enters each run anew.
+};
 
 /// A key and a value for each run.
 template <class Key, class Value>

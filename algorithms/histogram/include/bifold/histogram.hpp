@@ -60,4 +60,9 @@ void histogram(Queue& queue, In&& values, Out&& counts, detail::Bound<ValueOf<In
                     detail::Binned<detail::Bound<ValueOf<In>>>{low, high});
 }
 
+/// The bounds for integers are integers.
+template <DeviceList In, WritableDeviceRange Out, class Low, class High>
+  requires std::integral<ValueOf<In>> && (std::floating_point<Low> || std::floating_point<High>)
+void histogram(Queue& queue, In&& values, Out&& counts, Low low, High high) = delete;
+
 }  // namespace bifold

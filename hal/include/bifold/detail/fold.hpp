@@ -18,13 +18,13 @@ namespace bifold::detail {
 /// How a scan or a reduction combines its elements, with their type erased.
 struct Fold : Element {
   Op op = Op::sum;
-  std::shared_ptr<const Text> custom = {};   ///< The user's operator, in place of `op`.
-  Bytes seed = {};                           ///< Combined with the elements, from the left.
-  Bytes empty = {};                          ///< The result over no elements.
-  bool seeded = true;                        ///< If false, `seed` is only a placeholder.
-  Bytes identity = {};                       ///< Empty if it is not known.
-  bool any_order = false;                    ///< Neither order nor grouping can change a result.
-  std::string_view storing = "*at = total";  ///< A scan's last statement.
+  std::shared_ptr<const Text> custom = {};  ///< The user's operator, in place of `op`.
+  Bytes seed = {};                          ///< Combined with the elements, from the left.
+  Bytes empty = {};                         ///< The result over no elements.
+  bool seeded = true;                       ///< If false, `seed` is only a placeholder.
+  Bytes identity = {};                      ///< Empty if it is not known.
+  bool any_order = false;                   ///< Neither order nor grouping can change a result.
+  std::string_view storing = "*bf_at = bf_total";  ///< A scan's last statement.
 };
 
 template <Expressible T>

@@ -109,6 +109,18 @@ TEST_CASE("counted sorts leave the tail after an odd or an even number of passes
   }
 }
 
+TEST_CASE("[large] a count in a long span sorts alone") {
+  bf::Queue queue{device()};
+  const std::vector<u64> all = random_keys<u64>(4'200'007);
+  for (const u32 count : {0U, 5U, 1'000'003U}) {
+    bf::Buffer<u64> keys = bf::to_device(queue, all);
+    bf::sort(queue, bf::counted(keys, bf::to_device(queue, std::vector{count})));
+    std::vector<u64> wanted = all;
+    std::sort(wanted.begin(), wanted.begin() + count);
+    check_result(bf::to_host(queue, keys), wanted);
+  }
+}
+
 TEST_CASE("counted argsort feeds gather and scatter and search") {
   for_each_count([](bf::Queue& queue, Counted<f32>& x, Counted<u32>& order) {
     const std::vector<u32> wanted = sorted_order(x.first);

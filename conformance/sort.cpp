@@ -38,9 +38,9 @@ std::vector<u32> check_sorts(bf::Queue& queue, const std::vector<Key>& keys,
 TEST_CASE_TEMPLATE("random keys sort at every size", Key, i32, u32, i64, u64, f32, f64) {
   bf::Queue queue{device()};
   for (const std::size_t size :
-       sizes({0,      1,       2,       33,      2047,    2048,   2049,   3072,
-              3073,   6143,    6144,    6145,    8192,    8193,   12'287, 12'288,
-              12'289, 100'003, 524'288, 537'599, 537'600, 537'601})) {
+       sizes({0,      1,       2,       33,      2047,    2048,    2049,     3072,
+              3073,   6143,    6144,    6145,    8192,    8193,    12'287,   12'288,
+              12'289, 100'003, 524'288, 537'599, 537'600, 537'601, 1'053'697})) {
     check_sorts(queue, random_keys<Key>(size, size),
                 size % 3 == 0 ? descending : bf::SortOptions{});
   }
@@ -172,9 +172,42 @@ TEST_CASE_TEMPLATE("values of any size move with their keys", Value, u8, u16, Re
   }
 }
 
-TEST_CASE_TEMPLATE("[large] millions of keys sort", Key, u32, f32, i64) {
+TEST_CASE_TEMPLATE("[large] millions of keys sort", Key, u32, f32, i64, f64) {
   bf::Queue queue{device()};
   check_sorts(queue, random_keys<Key>(5'000'011));
+  if constexpr (std::same_as<Key, u32>) check_values_follow<Key, u8>(queue, 4'200'007, descending);
+  if constexpr (std::same_as<Key, f64>) check_values_follow<Key, u64>(queue, 4'200'007, descending);
+}
+
+// These may leave the lower digits to windows in local memory.
+TEST_CASE_TEMPLATE("[large] millions of keys sort whichever of their digits vary", Key, u32, i64) {
+  bf::Queue queue{device()};
+  using Bits = BitsOf<Key>;
+  constexpr int width = 8 * sizeof(Key);
+  const std::vector<Bits> random = random_keys<Bits>(4'200'007);
+  const auto check_made = [&](const char* kind, const auto& make,
+                              const bf::SortOptions& options = {}) {
+    INFO(kind);
+    check_sorts(queue,
+                tabulated(random.size(),
+                          [&](std::size_t i) { return static_cast<Key>(make(random[i], i)); }),
+                options, 1);
+  };
+  check_made("one digit", [](Bits bits, std::size_t) { return bits & 0xff00U; });
+  check_made("20 bits", [](Bits bits, std::size_t) { return bits >> (width - 20); }, descending);
+  check_made("a bit range", [](Bits bits, std::size_t) { return bits; },
+             {.begin_bit = 2, .end_bit = width - 1});
+  check_made(
+      "ties in all but the lowest bits, and a digit left out",
+      [&](Bits bits, std::size_t i) { return (random[i / 3] & ~Bits{0xff0f}) | (bits & 0xfU); });
+  check_made("each key a hundred times",
+             [&](Bits bits, std::size_t) { return random[bits % 42'000]; });
+  check_made("runs of 4,000 to 8,000 with the same top digits", [&](Bits bits, std::size_t i) {
+    const std::size_t run = i / 100'000;
+    return i % 100'000 < 4000 + (100 * run)
+               ? (random[run] >> (width - 16) << (width - 16)) | (bits >> 16U)
+               : bits;
+  });
 }
 
 TEST_CASE("[huge] sorts pass 2^30 and 2^32 keys") {

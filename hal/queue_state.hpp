@@ -27,6 +27,7 @@ struct EventState {
 struct Workspace {
   std::optional<Scratch> memory;
   std::size_t uses = 0;  ///< Since it was last cleared.
+  std::optional<Scratch> zeros;
 };
 
 class QueueState {

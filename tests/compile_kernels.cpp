@@ -201,6 +201,8 @@ TEST_CASE_TEMPLATE("sorts compile", Key, u32, double) {
   for (const std::size_t value_size : {0U, 1U, 8U, 12U})
     compile_sweep(sort_call<Key>(large, value_size));
   compile_sweep(sort_call<Key>(small, 4));
+  for (const std::size_t value_size : {1U, 8U})
+    compile(backend::finish_recipe(backend::finish_key(sort_call<Key>(large, value_size))));
   compile_segmented_sort(sort_call<Key>(small, 0));
   compile_segmented_sort(sort_call<Key>(small, 12));
   compile(backend::portable_sort_recipe(backend::radix_key(sort_call<Key>(small, 12))));
@@ -215,6 +217,7 @@ TEST_CASE("the tuned kernels compile for older and newer GPUs") {
     compile_select(large, 4, false, architecture);
     compile_runs<u32>(large, true, architecture);
     compile_sweep(sort_call<u32>(large, 4), architecture);
+    compile(backend::finish_recipe(backend::finish_key(sort_call<u64>(large, 0))), architecture);
     compile_segmented_sort(sort_call<u32>(large, 4), architecture);
   }
 }

@@ -27,8 +27,9 @@ detail::Region board_for(Queue& queue, std::size_t tiles, std::size_t element_si
   const std::size_t words = 1 + (nodes * detail::divide_up(element_size, sizeof(std::uint32_t)));
   detail::Workspace& workspace = detail::Access::state(queue).workspace();
   if (!workspace.memory || workspace.memory->region().count < words) {
-    workspace = {
-        detail::Scratch{queue, std::max(words, smallest_board_words), sizeof(std::uint64_t)}, 0};
+    workspace.memory =
+        detail::Scratch{queue, std::max(words, smallest_board_words), sizeof(std::uint64_t)};
+    workspace.uses = 0;
   }
   const detail::Region board = workspace.memory->region();
   if (workspace.uses % launches_between_clears == 0) {
@@ -36,6 +37,16 @@ detail::Region board_for(Queue& queue, std::size_t tiles, std::size_t element_si
   }
   ++workspace.uses;
   return board;
+}
+
+detail::Region standing_zeros(Queue& queue) {
+  std::optional<detail::Scratch>& zeros = detail::Access::state(queue).workspace().zeros;
+  if (!zeros) {
+    const detail::Scratch made{queue, standing_zero_words, sizeof(std::uint64_t)};
+    detail::fill(queue, made.region(), detail::bytes_of(std::uint64_t{0}));
+    zeros = made;
+  }
+  return zeros->region();
 }
 
 detail::Recipe tiled_recipe(const Source& source, std::string kernel, std::size_t threads,

@@ -12,6 +12,8 @@ namespace {
 using detail::cat;
 using detail::Kind;
 
+constexpr std::size_t copiers_per_unit = 2048;
+
 static_assert(std::endian::native == std::endian::little, "a 32-bit flip is a prefix of its bytes");
 
 std::uint64_t flip_for(const SortCall& call) {
@@ -26,7 +28,9 @@ std::uint64_t bits_in_range(const SortCall& call) {
 }
 
 detail::Recipe copy_back_recipe(const detail::RecipeKey& key) {
-  return radix_recipe(kernels::copy_back, key, 1, {"copy_back"});
+  detail::Recipe recipe = radix_recipe(kernels::copy_back, key, 1, {"copy_back"});
+  recipe.include({kernels::sort_plan});
+  return recipe;
 }
 
 }  // namespace
@@ -74,12 +78,15 @@ RadixPasses::Arrays RadixPasses::from(std::uint32_t pass) const noexcept {
   return {call_->keys, call_->values.value_or(detail::Region{})};
 }
 
-void RadixPasses::finish(Queue& queue) const {
-  if (count_ % 2 == 0) return;
-  if (call_->length.is_counted()) {
-    return detail::run(queue, detail::builtin(queue, copy_back_recipe, radix_key(*call_)).front(),
-                       call_->keys.count, from(1).keys, from(0).keys, from(1).values,
-                       from(0).values, call_->length);
+void RadixPasses::finish(Queue& queue, const detail::Region& plan) const {
+  if (count_ % 2 == 0 && plan.count == 0) return;
+  if (call_->length.is_counted() || plan.count != 0) {
+    const DeviceInfo& device = queue.device().info();
+    const std::size_t n = call_->keys.count;
+    return detail::run(
+        queue, detail::builtin(queue, copy_back_recipe, radix_key(*call_)).front(),
+        device.kind == DeviceKind::cpu ? n : std::min(n, copiers_per_unit * device.compute_units),
+        from(1).keys, from(0).keys, from(1).values, from(0).values, plan, call_->length);
   }
   detail::copy(queue, from(1).keys, from(0).keys);
   detail::copy(queue, from(1).values, from(0).values);

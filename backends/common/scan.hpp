@@ -50,11 +50,12 @@ void scan_portably(Queue& queue, const ScanCall& call);
 inline constexpr std::size_t max_one_pass_bytes = 32;
 
 struct ScanShape {
-  std::size_t threads;    ///< In a group: a power of two from 128 to 1,024.
-  std::size_t rows;       ///< Runs for each thread in a tile: a power of two up to 16.
-  std::size_t run;        ///< Neighbouring elements in one thread: a power of two.
-  std::size_t resident;   ///< Groups launched for each multiprocessor.
-  std::size_t lag_bytes;  ///< How far totalling runs ahead of scanning.
+  std::size_t threads;     ///< In a group: a power of two from 128 to 1,024.
+  std::size_t rows;        ///< Runs for each thread in a tile: a power of two up to 16.
+  std::size_t run;         ///< Neighbouring elements in one thread: a power of two.
+  std::size_t resident;    ///< Groups launched for each multiprocessor.
+  std::size_t lag_bytes;   ///< How far totalling runs ahead of scanning.
+  std::size_t prefetched;  ///< How many tiles prefetching runs ahead of that.
 };
 
 /// What one element takes from memory; at least 1.

@@ -19,20 +19,25 @@ struct Tuning {
   std::size_t threads;
   std::size_t registers;  ///< For each thread's elements.
   std::size_t resident;
-  std::size_t lag_bytes;
+  std::size_t lag_bytes = 0;
+  std::size_t prefetched_bytes = 0;
 };
 
 // Tuned on an H100.
 constexpr std::size_t large_from_bytes = 16 * mebibyte;
-constexpr Tuning small_scan{.threads = 256, .registers = 16, .resident = 4, .lag_bytes = 0};
+constexpr Tuning small_scan{.threads = 512, .registers = 16, .resident = 2};
 constexpr Tuning large_scan{
     .threads = 256, .registers = 32, .resident = 3, .lag_bytes = 6 * mebibyte};
 // For reductions, and for scans of 64-bit numbers.
-constexpr Tuning large_otherwise{
-    .threads = 256, .registers = 16, .resident = 4, .lag_bytes = 8 * mebibyte};
+constexpr Tuning large_otherwise{.threads = 256,
+                                 .registers = 16,
+                                 .resident = 4,
+                                 .lag_bytes = 8 * mebibyte,
+                                 .prefetched_bytes = 4 * mebibyte};
 constexpr std::size_t access_bytes = 16;
 constexpr std::size_t longest_run_bytes = 64;
 constexpr std::size_t reduced_formula_run = 4;
+constexpr std::size_t resident_for_structs = 512;  // threads, so that each has more registers
 constexpr std::size_t most_rows = 8;
 
 ScanShape scan_shape(const ScanCall& call) {
@@ -57,8 +62,14 @@ ScanShape scan_shape(const ScanCall& call) {
     run = reduced_formula_run;
     rows = large_otherwise.registers / run;
   }
-  const std::size_t resident = size > access_bytes ? 2 : tuning.resident;
-  return {tuning.threads, rows, run, resident, tuning.lag_bytes};
+  const std::size_t resident =
+      size > access_bytes ? resident_for_structs / tuning.threads : tuning.resident;
+  return {tuning.threads,
+          rows,
+          run,
+          resident,
+          tuning.lag_bytes,
+          tuning.prefetched_bytes / (tuning.threads * rows * run * size)};
 }
 
 }  // namespace
@@ -73,12 +84,20 @@ std::size_t bytes_read(const detail::Formula& input) noexcept {
 
 detail::RecipeKey one_pass_key(const ScanCall& call) {
   const ScanShape shape = scan_shape(call);
-  return {call.output.count == 0 ? 0U : 1U, shape.threads, shape.resident, shape.rows, shape.run};
+  return {call.output.count == 0 ? 0U : 1U,
+          shape.threads,
+          shape.resident,
+          shape.rows,
+          shape.run,
+          shape.prefetched};
 }
 
 detail::Recipe one_pass_recipe(const detail::RecipeKey& key) {
   detail::Recipe recipe = tiled_recipe(kernels::scan_one_pass, "scan", key[1], key[2]);
-  recipe.define({{"WRITES_OUTPUT", cat(key[0])}, {"ROWS", cat(key[3])}, {"RUN", cat(key[4])}});
+  recipe.define({{"WRITES_OUTPUT", cat(key[0])},
+                 {"ROWS", cat(key[3])},
+                 {"RUN", cat(key[4])},
+                 {"PREFETCHED_AHEAD", cat(key[5])}});
   return recipe;
 }
 

@@ -50,8 +50,8 @@ class RadixPasses {
   [[nodiscard]] Arrays from(std::uint32_t pass) const noexcept;
   [[nodiscard]] Arrays to(std::uint32_t pass) const noexcept { return from(pass + 1); }
 
-  /// After the last pass: brings the result back if it ended in the copy.
-  void finish(Queue& queue) const;
+  /// After the last pass: brings the result back if it ended in the copy, which a plan may decide.
+  void finish(Queue& queue, const detail::Region& plan = {}) const;
 
  private:
   const SortCall* call_;
@@ -68,7 +68,8 @@ class RadixPasses {
 detail::Recipe portable_sort_recipe(const detail::RecipeKey& key);
 void sort_portably(Queue& queue, const SortCall& call);
 
-// For NVIDIA GPUs: one count for all passes, and then one launch for each.
+// For NVIDIA GPUs: one count for all passes, and then one launch for each. A large sort skips the
+// digits that do not vary, and may leave its lower ones to a finish in local memory.
 
 struct SweepShape {
   std::size_t threads;   ///< In a group: a multiple of 32 from 256 on.
@@ -80,6 +81,9 @@ SweepShape sweep_shape(const SortCall& call);
 detail::RecipeKey sweep_key(const SortCall& call, const SweepShape& shape);
 detail::Recipe sweep_recipe(const detail::RecipeKey& key);
 
+detail::RecipeKey finish_key(const SortCall& call);
+detail::Recipe finish_recipe(const detail::RecipeKey& key);
+
 void sort_in_sweeps(Queue& queue, const SortCall& call);
 
 // For NVIDIA GPUs: one group makes all the passes, and one warp sorts a short segment.
@@ -87,6 +91,11 @@ void sort_in_sweeps(Queue& queue, const SortCall& call);
 detail::RecipeKey group_sort_key(const SortCall& call);
 detail::RecipeKey group_sort_key(const SortCall& call, const SweepShape& shape);
 detail::Recipe group_sort_recipe(const detail::RecipeKey& key);
+
+/// Sorts long stretches, each a start and a length. `counters` has their number, and a zero.
+void sort_long_stretches(Queue& queue, const SortCall& call, const RadixPasses& passes,
+                         const detail::Region& list, const detail::Region& counters);
+
 bool suits_one_group(const SortCall& call);
 void sort_in_one_group(Queue& queue, const SortCall& call);
 

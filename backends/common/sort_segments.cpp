@@ -71,14 +71,19 @@ detail::Recipe group_sort_recipe(const detail::RecipeKey& key) {
   return recipe;
 }
 
+void sort_long_stretches(Queue& queue, const SortCall& call, const RadixPasses& passes,
+                         const Region& list, const Region& counters) {
+  const SweepShape& shape = large_group(call);
+  sort_listed(queue, call, passes, group_kernel(queue, call, shape), shape, list, counters);
+}
+
 bool suits_one_group(const SortCall& call) {
   const std::size_t bytes = call.keys.bytes() + (call.values ? call.values->bytes() : 0);
   return call.keys.count <= longest_in_one_group && bytes <= 16 * longest_in_one_group;
 }
 
 void sort_in_one_group(Queue& queue, const SortCall& call) {
-  const detail::KernelState& kernel = group_kernel(queue, call, large_group(call));
-  sort_listed(queue, call, {queue, call, group_digit_bits}, kernel, large_group(call), {}, {});
+  sort_long_stretches(queue, call, {queue, call, group_digit_bits}, {}, {});
 }
 
 detail::RecipeKey warp_sort_key(const SortCall& call, const Segments& segments) {

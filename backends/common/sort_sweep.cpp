@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "backends/common/board.hpp"
+#include "backends/common/segments.hpp"
 #include "backends/common/sort.hpp"
 #include "common_kernels.hpp"
 #include "hal/bits.hpp"
@@ -12,13 +14,17 @@ using detail::cat;
 
 constexpr unsigned digit_bits = 8;
 constexpr std::size_t bins = std::size_t{1} << digit_bits;
+static_assert(standing_zero_words > 64 / digit_bits * bins);
 
 // Tuned on an H100, within the 48 KiB of local memory that NVIDIA's OpenCL allows.
 constexpr SweepShape narrow_keys{.threads = 384, .items = 28, .resident = 2};
 constexpr SweepShape narrow_pairs{.threads = 448, .items = 20, .resident = 2};
 constexpr SweepShape wide{.threads = 448, .items = 12, .resident = 2};
 constexpr SweepShape few_keys{.threads = 256, .items = 16, .resident = 2};
-constexpr std::size_t few_keys_up_to = std::size_t{1} << 19U;
+constexpr std::size_t few_keys_up_to = std::size_t{1} << 19U;  // twice that for bare 32-bit keys
+constexpr SweepShape finishing{.threads = 448, .items = 12, .resident = 2};
+constexpr std::size_t window = finishing.threads * finishing.items;
+constexpr std::size_t planned_from = std::size_t{1} << 22U;
 constexpr std::size_t histogram_threads = 512;
 constexpr std::size_t histogram_items = 16;
 constexpr std::size_t histogram_resident = 4;
@@ -26,10 +32,47 @@ constexpr std::size_t histogram_resident = 4;
 // A count shares its word with two bits of state.
 std::size_t count_bytes(std::size_t n) { return n < (std::size_t{1} << 30U) ? 4 : 8; }
 
+/// What the launches of one sort share, in rows of one count for each bin.
+class SweepWords {
+ public:
+  SweepWords(Queue& queue, std::size_t passes, std::size_t tiles, std::size_t count_size)
+      : rows_{queue, passes + single_rows + tiles, bins * count_size}, passes_{passes} {}
+
+  [[nodiscard]] detail::Region histograms() const { return slice(rows_.region(), 0, passes_); }
+  [[nodiscard]] detail::Region plan() const { return row(0); }
+
+  /// These three start as zeros.
+  [[nodiscard]] detail::Region tickets() const { return row(1); }
+  [[nodiscard]] detail::Region list_counters() const { return row(2); }
+  [[nodiscard]] detail::Region tile_counts() const { return rows_from(single_rows); }
+  [[nodiscard]] detail::Region cleared() const { return rows_from(1); }
+
+ private:
+  static constexpr std::size_t single_rows = 3;
+
+  [[nodiscard]] detail::Region row(std::size_t after_histograms) const {
+    return slice(rows_.region(), passes_ + after_histograms, 1);
+  }
+  [[nodiscard]] detail::Region rows_from(std::size_t after_histograms) const {
+    const std::size_t first = passes_ + after_histograms;
+    return slice(rows_.region(), first, rows_.region().count - first);
+  }
+
+  detail::Scratch rows_;
+  std::size_t passes_;
+};
+
+// Keys of 32 bits alone gain little from a finish, and larger values do not fit its window.
+bool may_finish(const detail::RecipeKey& radix) {
+  const std::size_t words = radix[3];
+  return words == 0 ? radix[0] == 8 : words == 1 && radix[2] <= 8;
+}
+
 }  // namespace
 
 SweepShape sweep_shape(const SortCall& call) {
-  if (call.keys.count <= few_keys_up_to) return few_keys;
+  const bool bare = call.key.size == 4 && !call.values;
+  if (call.keys.count <= (bare ? 2 : 1) * few_keys_up_to) return few_keys;
   if (call.key.size == 8 || (call.values && call.values->element_size == 8)) return wide;
   return call.values ? narrow_pairs : narrow_keys;
 }
@@ -48,11 +91,27 @@ detail::Recipe sweep_recipe(const detail::RecipeKey& key) {
                  {"ITEMS", cat(items)},
                  {"RESIDENT", cat(resident)},
                  {"Count", detail::word_name(count_size)},
+                 {"LONGEST_RUN", cat(may_finish(key) && count_size == 4 ? window / 10 * 9 : 0)},
                  {"HISTOGRAM_THREADS", cat(histogram_threads)},
                  {"HISTOGRAM_ITEMS", cat(histogram_items)}});
   recipe.include({kernels::ptx, kernels::look_back, kernels::sector_stores, kernels::sort_histogram,
-                  kernels::tally, kernels::tile_rank, kernels::warp_rank});
+                  kernels::sort_plan, kernels::sort_planner, kernels::tally, kernels::tile_rank,
+                  kernels::warp_rank});
   recipe.max_registers = detail::registers_for(threads * resident);
+  return recipe;
+}
+
+detail::RecipeKey finish_key(const SortCall& call) { return radix_key(call); }
+
+detail::Recipe finish_recipe(const detail::RecipeKey& key) {
+  detail::Recipe recipe = radix_recipe(kernels::sort_finish, key, digit_bits, {"finish"});
+  recipe.define({{"THREADS", cat(finishing.threads)},
+                 {"ITEMS", cat(finishing.items)},
+                 {"RESIDENT", cat(finishing.resident)},
+                 {"Count", "u32"}});
+  recipe.include({kernels::ptx, kernels::sort_plan, kernels::sort_window, kernels::window_by_cells,
+                  kernels::window_by_digits, kernels::tile_rank, kernels::warp_rank});
+  recipe.max_registers = detail::registers_for(finishing.threads * finishing.resident);
   return recipe;
 }
 
@@ -60,29 +119,39 @@ void sort_in_sweeps(Queue& queue, const SortCall& call) {
   const SweepShape shape = sweep_shape(call);
   const detail::Builtin& program = detail::builtin(queue, sweep_recipe, sweep_key(call, shape));
   const std::size_t n = call.keys.count;
+  const std::size_t units = queue.device().info().compute_units;
   const std::size_t tiles = detail::divide_up(n, shape.threads * shape.items);
   const RadixPasses passes{queue, call, digit_bits};
+  const bool plans = n >= planned_from;
+  const bool finishes =
+      plans && passes.count() > 2 && may_finish(radix_key(call)) && count_bytes(n) == 4;
 
-  // Rows of one count for each bin: a histogram for each pass, the passes' tickets, and the tiles.
-  const detail::Scratch scratch{queue, passes.count() + 1 + tiles, bins * count_bytes(n)};
-  const detail::Region& board = scratch.region();
-  const detail::Region tickets = slice(board, passes.count(), 1);
-  const detail::Region tile_counts = slice(board, passes.count() + 1, tiles);
-  detail::fill(queue, {board.allocation, 0, board.bytes(), 1}, detail::bytes_of(std::byte{0}));
+  const SweepWords words{queue, passes.count(), tiles, count_bytes(n)};
+  const detail::Region plan = plans ? words.plan() : detail::Region{};
+  const detail::Scratch long_runs{queue, finishes ? n / (window - warp_size) : 0,
+                                  2 * sizeof(std::uint32_t)};
+  const detail::Region zeros = standing_zeros(queue);
 
-  const std::size_t counters = std::min(detail::divide_up(n, histogram_threads * histogram_items),
-                                        histogram_resident * queue.device().info().compute_units);
-  detail::run(queue, program[0], detail::whole_groups(counters, histogram_threads), call.keys,
-              board, call.length, passes.flip(), call.begin_bit, call.end_bit);
-
+  const std::size_t counting = std::min(detail::divide_up(n, histogram_threads * histogram_items),
+                                        histogram_resident * units);
+  detail::run(queue, program[0], detail::whole_groups(counting, histogram_threads), call.keys,
+              slice(zeros, 1, zeros.count - 1), zeros, words.histograms(), words.cleared(),
+              words.cleared().bytes() / 16, plan, call.length, passes.flip(), call.begin_bit,
+              call.end_bit);
   for (std::uint32_t pass = 0; pass < passes.count(); ++pass) {
     const RadixPasses::Arrays from = passes.from(pass);
     const RadixPasses::Arrays to = passes.to(pass);
     detail::run(queue, program[1], detail::whole_groups(tiles, shape.threads), from.keys, to.keys,
-                from.values, to.values, slice(board, pass, 1), tickets, tile_counts, call.length,
-                passes.flip(), passes.shift(pass), passes.mask(pass), pass);
+                from.values, to.values, words.histograms(), words.tickets(), words.tile_counts(),
+                plan, call.length, passes.flip(), call.begin_bit, call.end_bit, pass);
   }
-  passes.finish(queue);
+  passes.finish(queue, plan);
+  if (!finishes) return;
+  detail::run(queue, detail::builtin(queue, finish_recipe, finish_key(call)).front(),
+              detail::whole_groups(finishing.resident * units, finishing.threads), call.keys,
+              passes.from(0).values, plan, long_runs.region(), words.list_counters(), call.length,
+              passes.flip(), passes.sorted_bits());
+  sort_long_stretches(queue, call, passes, long_runs.region(), words.list_counters());
 }
 
 }  // namespace bifold::backend

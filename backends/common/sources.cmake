@@ -9,6 +9,8 @@ bifold_library_files(
           look_back.kernel ptx.kernel radix.kernel reduce_any_order.kernel scan_one_pass.kernel
           scan_portable.kernel scan_segments.kernel sector_stores.kernel segments.kernel
           select_one_pass.kernel selected.kernel slab_rounds.kernel slabs.kernel sort_group.kernel
-          sort_histogram.kernel sort_portable.kernel sort_relabel.kernel sort_sweep.kernel
+          sort_finish.kernel sort_histogram.kernel sort_plan.kernel sort_planner.kernel
+          sort_portable.kernel sort_relabel.kernel sort_sweep.kernel
           sort_warp.kernel tally.kernel tile_rank.kernel tile_tree.kernel vote.kernel walk.kernel
-          warp_fold.kernel warp_rank.kernel)
+          warp_fold.kernel warp_rank.kernel sort_window.kernel window_by_cells.kernel
+          window_by_digits.kernel)

@@ -5,7 +5,7 @@ endif()
 
 add_executable(bifold-bench
   main.cpp cases.cpp data.cpp expression_cases.cpp index_cases.cpp measure.cpp report.cpp
-  runtime_cases.cpp segment_cases.cpp small_step.cpp workload.cpp)
+  runtime_cases.cpp segment_cases.cpp sort_cases.cpp small_step.cpp workload.cpp)
 bifold_program(bifold-bench bifold-bench)
 bifold_embed_kernels(bifold-bench FILES data.kernel small_step.kernel)
 target_link_libraries(bifold-bench PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only)
@@ -18,6 +18,14 @@ if(bifold_backend STREQUAL "cuda")
 else()
   target_sources(bifold-bench PRIVATE peers_opencl.cpp algorithm_peers_opencl.cpp)
   target_link_libraries(bifold-bench PRIVATE Boost::headers)
+endif()
+
+find_package(hwy QUIET)
+if(hwy_FOUND AND bifold_backend STREQUAL "opencl")
+  target_sources(bifold-bench PRIVATE peers_host.cpp)
+  target_link_libraries(bifold-bench PRIVATE hwy::hwy hwy::hwy_contrib)
+else()
+  target_sources(bifold-bench PRIVATE peers_no_host.cpp)
 endif()
 
 # Optimising CLI11 would triple this file's build time.

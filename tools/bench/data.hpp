@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <random>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace bench {
@@ -37,7 +38,8 @@ constexpr std::uint64_t mixed(std::uint64_t x) {
 template <class T>
 class RandomData {
  public:
-  RandomData(bf::Queue& queue, std::size_t count) : on_device_{queue, count} {
+  RandomData(bf::Queue& queue, bf::Span<T> storage) : on_device_{std::move(storage)} {
+    const std::size_t count = on_device_.size();
     data_program<T>(queue).template kernel<bf::Span<T>, std::uint64_t, std::uint64_t>("randomize")(
         queue, count, on_device_, count, seed_);
   }
@@ -53,7 +55,7 @@ class RandomData {
 
  private:
   std::uint64_t seed_ = mixed(std::random_device{}());
-  bf::Buffer<T> on_device_;
+  bf::Span<T> on_device_;
 };
 
 /// Reads a span in order, a piece at a time.
@@ -118,32 +120,6 @@ T sum_of(const RandomData<T>& input) {
   T total{};
   for (std::size_t i = 0, count = input.span().size(); i < count; ++i) total = sum.add(input[i]);
   return total;
-}
-
-/// Whether `keys` are the input's, in order. `sources`, if any, must be their indices in the input,
-/// and rise among equal keys if `stable`.
-template <class Key>
-bool is_sort_of(bf::Queue& queue, const RandomData<Key>& input, const bf::Span<const Key>& keys,
-                const bf::Span<const std::uint32_t>& sources, bool stable) {
-  using Bits = std::conditional_t<sizeof(Key) == 4, std::uint32_t, std::uint64_t>;
-  Reader<Key> key_reader{queue, keys};
-  Reader<std::uint32_t> source_reader{queue, sources};
-  std::uint64_t balance = 0;  // of the keys' hashes: zero if none was lost or made up
-  Key last_key{};
-  std::uint32_t last_source = 0;
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    const Key key = key_reader.next();
-    if (i > 0 && key < last_key) return false;
-    balance += mixed(std::bit_cast<Bits>(key)) - mixed(std::bit_cast<Bits>(input[i]));
-    if (!sources.empty()) {
-      const std::uint32_t source = source_reader.next();
-      if (input[source] != key || (stable && i > 0 && key == last_key && source <= last_source))
-        return false;
-      last_source = source;
-    }
-    last_key = key;
-  }
-  return balance == 0;
 }
 
 }  // namespace bench

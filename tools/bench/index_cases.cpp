@@ -16,6 +16,7 @@ Rows selection(bf::Queue& queue, const Case& self, Selection kind) {
   std::vector<u8> marks(self.n);
   std::ranges::transform(words, marks.begin(), has_top_bit);
   std::vector<u32> wanted;
+  wanted.reserve(self.n);
   for (u32 i = 0; i < self.n; ++i) {
     if (marks[i] != 0) wanted.push_back(kind == Selection::of_indices ? i : words[i]);
   }
@@ -107,9 +108,12 @@ Rows permutation(bf::Queue& queue, const Case& self, Move move) {
 
 }  // namespace
 
+Rows select_case(bf::Queue& queue, const Case& self) {
+  return selection(queue, self, Selection::by_condition);
+}
+
 std::vector<Case> index_cases() {
-  return {with("select_u32", selection, Selection::by_condition),
-          with("select_flagged", selection, Selection::by_flags),
+  return {with("select_flagged", selection, Selection::by_flags),
           with("select_indices", selection, Selection::of_indices),
           with("partition_u32", selection, Selection::partition),
 

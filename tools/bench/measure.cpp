@@ -41,15 +41,13 @@ double time_to_finish(bf::Queue& queue, const Call& call) {
   return Microseconds{HostClock::now() - start}.count();
 }
 
-std::vector<double> race(bf::Queue& queue, const Clock& clock, const Call& prepare,
-                         const std::vector<Call>& calls) {
-  std::vector<std::vector<double>> times(calls.size());
+std::vector<double> race(bf::Queue& queue, const Clock& clock, const std::vector<Runner>& runners) {
+  std::vector<std::vector<double>> times(runners.size());
   const auto run_each = [&] {
-    for (std::size_t i = 0; i < calls.size(); ++i) {
-      // What ran last decides what the cache holds, and how much of that is yet to be written.
-      prepare ? prepare() : calls[i]();
+    for (std::size_t i = 0; i < runners.size(); ++i) {
+      runners[i].prepare ? runners[i].prepare() : runners[i].run();
       queue.finish();
-      times[i].push_back(clock(queue, calls[i]));
+      times[i].push_back(clock(queue, runners[i].run));
     }
   };
 

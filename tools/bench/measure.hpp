@@ -38,10 +38,16 @@ double host_time(bf::Queue& queue, const Call& call);
 /// From one call on an idle queue until that is idle again, by the host's clock.
 double time_to_finish(bf::Queue& queue, const Call& call);
 
-/// The median time of each call. They take turns, after a warm-up. Before each timed run comes
-/// `prepare`, or if that is empty a run of the same call.
-std::vector<double> race(bf::Queue& queue, const Clock& clock, const Call& prepare,
-                         const std::vector<Call>& calls);
+struct Runner {
+  Call run;
+
+  /// Comes before each timed run. If it is empty, another run does: what ran last decides what the
+  /// cache holds, and how much of that is yet to be written.
+  Call prepare = {};
+};
+
+/// The median time of each runner. They take turns, after a warm-up.
+std::vector<double> race(bf::Queue& queue, const Clock& clock, const std::vector<Runner>& runners);
 
 /// The pool memory that `call` needs on a new queue, beyond what is already in use.
 std::size_t scratch_of(bf::Queue& queue, const std::function<void(bf::Queue&)>& call);

@@ -20,6 +20,10 @@ struct Peer {
   std::string name;
   std::string suffix;  ///< For the name of the case; the first peer has none.
   std::function<void()> run;
+
+  // For one that works on a copy of the data. Neither is timed.
+  std::function<void()> take_input = {};
+  std::function<void()> give_output = {};
 };
 
 using Peers = std::vector<Peer>;
@@ -34,6 +38,10 @@ Peers reduce_peers(bf::Queue& queue, const bf::Span<const T>& input, const bf::S
 template <class Key>
 Peers sort_peers(bf::Queue& queue, const bf::Span<Key>& keys,
                  const bf::Span<std::uint32_t>& values);
+
+/// Highway's vqsort on one thread of the host, if the benchmark was built with it.
+void add_host_sort(Peers& peers, bf::Queue& queue, const bf::Span<std::uint32_t>& keys,
+                   const bf::Span<std::uint32_t>& values);
 
 /// One launch, through the raw API, of a kernel like data.kernel's `assign`.
 Peer launch_peer(bf::Queue& queue, const bf::Span<const float>& input,

@@ -11,39 +11,59 @@
 namespace bench {
 namespace {
 
-/// The least ratio of the peer's time to ours, from 2^24 elements on. The first match counts.
-struct Target {
-  std::string_view start_of_name;
-  std::string_view peer;
-  bf::DeviceKind kind;
-  double ratio;
-};
-
 // Two runs of one call differ by up to 3%.
 constexpr double level = 0.97;
-constexpr std::size_t targets_from = std::size_t{1} << 24U;
+constexpr std::size_t large_from = std::size_t{1} << 24U;
 constexpr double launch_allowance_us = 1;
 constexpr double allocation_allowance_us = 1;
 constexpr double small_step_ratio = 2;
+
+/// The least ratios of the peer's time to ours; 0 is no target. The first match counts.
+struct Target {
+  std::string_view name;  ///< With a last `*` for any ending.
+  std::string_view peer;
+  bf::DeviceKind kind;
+  double large;
+  double small = 0;
+
+  [[nodiscard]] bool covers(const Row& row, const bf::DeviceInfo& device) const {
+    const bool named = name.ends_with('*') ? row.name.starts_with(name.substr(0, name.size() - 1))
+                                           : row.name == name;
+    return named && row.peer == peer && device.kind == kind;
+  }
+};
+
+constexpr bf::DeviceKind gpu = bf::DeviceKind::gpu;
+constexpr bf::DeviceKind cpu = bf::DeviceKind::cpu;
 constexpr std::array targets{
-    Target{"mirror_", "pinned copy", bf::DeviceKind::gpu, 0.95},
-    Target{"scan_f32", "CUB", bf::DeviceKind::gpu, 1.05},
-    Target{"reduce_f32", "CUB", bf::DeviceKind::gpu, level},
-    Target{"reduce_u32", "CUB", bf::DeviceKind::gpu, level},
-    Target{"sort_u", "CUB", bf::DeviceKind::gpu, level},
-    Target{"sort_pairs_u", "CUB", bf::DeviceKind::gpu, level},
-    Target{"sort_", "Boost.Compute", bf::DeviceKind::gpu, 5},
-    Target{"scan_f32", "Boost.Compute", bf::DeviceKind::cpu, level},
-    Target{"scan_f64", "Boost.Compute", bf::DeviceKind::cpu, level},
-    Target{"scan_u32", "Boost.Compute", bf::DeviceKind::cpu, level},
-    Target{"sort_", "Boost.Compute", bf::DeviceKind::cpu, 5},
+    Target{"mirror_*", "pinned copy", gpu, 0.95},
+    Target{"scan_f32", "CUB", gpu, 1.1, 1.3},
+    Target{"scan_u32", "CUB", gpu, 1.1, 1.3},
+    Target{"scan_f64", "CUB", gpu, 1.1, 1.3},
+    Target{"reduce_f32", "CUB", gpu, level, 1.3},
+    Target{"reduce_u32", "CUB", gpu, level},
+    Target{"select_u32", "CUB", gpu, 1.1, 1.3},
+    Target{"sort_u32", "CUB", gpu, 1.15, 1.4},
+    Target{"sort_f32", "CUB", gpu, 1.15, 1.4},
+    Target{"sort_pairs_u32", "CUB", gpu, 1.1, 1.4},
+    Target{"sort_pairs_20bit", "CUB", gpu, 1.3},
+    Target{"sort_u64", "CUB", gpu, 1.5},
+    Target{"segmented_sort_64", "CUB", gpu, 1.5},
+    Target{"segmented_sort_mixed", "CUB", gpu, 1.5},
+    Target{"sort_u32_vqsort", "vqsort", cpu, 1},
+    Target{"sort_pairs_u32_vqsort", "vqsort", cpu, 1},
+    Target{"sort_*", "Boost.Compute", gpu, 5},
+    Target{"sort_*", "Boost.Compute", cpu, 5},
+    Target{"scan_f32", "Boost.Compute", cpu, level},
+    Target{"scan_f64", "Boost.Compute", cpu, level},
+    Target{"scan_u32", "Boost.Compute", cpu, level},
     // These keep an order that their peers do not.
-    Target{"reduce_by_key_f32", "CUB", bf::DeviceKind::gpu, 0.5},
-    Target{"scan_by_key_f32", "CUB", bf::DeviceKind::gpu, 0.5},
-    Target{"segmented_reduce_f32", "CUB", bf::DeviceKind::gpu, 0.5},
-    Target{"", "CUB", bf::DeviceKind::gpu, 0.9},
-    Target{"", "Thrust", bf::DeviceKind::gpu, 0.9},
-    Target{"", "Boost.Compute", bf::DeviceKind::gpu, 0.9},
+    Target{"reduce_by_key_f32*", "CUB", gpu, 0.5},
+    Target{"scan_by_key_f32*", "CUB", gpu, 0.5},
+    Target{"segmented_reduce_f32*", "CUB", gpu, 0.5},
+    Target{"*", "CUB", gpu, 0.9},
+    Target{"*", "Thrust", gpu, 0.9},
+    Target{"*", "Boost.Compute", gpu, 0.9},
 };
 
 std::string verdict(const Row& row, const bf::DeviceInfo& device) {
@@ -58,10 +78,10 @@ std::string verdict(const Row& row, const bf::DeviceInfo& device) {
     return judged("2x", row.peer_us >= small_step_ratio * row.bifold_us);
   }
   for (const Target& target : targets) {
-    if (row.n >= targets_from && row.name.starts_with(target.start_of_name) &&
-        row.peer == target.peer && device.kind == target.kind) {
-      return judged(fmt::format("{}x", target.ratio), row.peer_us >= target.ratio * row.bifold_us);
-    }
+    if (!target.covers(row, device)) continue;
+    const double ratio = row.n >= large_from ? target.large : target.small;
+    return ratio == 0 ? ""
+                      : judged(fmt::format("{}x", ratio), row.peer_us >= ratio * row.bifold_us);
   }
   return "";
 }

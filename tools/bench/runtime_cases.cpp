@@ -12,7 +12,7 @@ using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 
 std::vector<Row> launch_case(bf::Queue& queue, const Case& self) {
-  const RandomData<float> input{queue, self.n};
+  const RandomData<float> input{queue, span_for<float>(queue, self, self.n)};
   const bf::Span<const float> from = input.span();
   bf::Buffer<float> ours{queue, self.n};
   bf::Buffer<float> theirs{queue, self.n};
@@ -20,7 +20,7 @@ std::vector<Row> launch_case(bf::Queue& queue, const Case& self) {
       data_program<float>(queue).kernel<bf::Span<const float>, bf::Span<float>, u64>("assign");
   const Peer peer = launch_peer(queue, from, theirs);
   const std::vector<double> times =
-      race(queue, host_time, [] {}, {peer.run, [&] { assign(queue, self.n, from, ours, self.n); }});
+      race(queue, host_time, {{peer.run}, {[&] { assign(queue, self.n, from, ours, self.n); }}});
   if (bf::to_host(queue, ours).front() != input[0] ||
       bf::to_host(queue, theirs).front() != input[0]) {
     throw std::runtime_error{"launch: a kernel did not run"};
@@ -33,7 +33,7 @@ std::vector<Row> allocate_case(bf::Queue& queue, const Case& self) {
   ours();
   const std::size_t before = queue.device().memory_usage().driver_allocations;
   const Peer peer = allocation_peer(queue, self.n);
-  const std::vector<double> times = race(queue, host_time, [] {}, {peer.run, ours});
+  const std::vector<double> times = race(queue, host_time, {{peer.run}, {ours}});
   if (queue.device().memory_usage().driver_allocations != before) {
     throw std::runtime_error{"allocate: the memory did not come from the pool"};
   }
@@ -45,7 +45,7 @@ std::vector<Row> mirror_case(bf::Queue& queue, const Case& self) {
   bf::Buffer<u32> theirs{queue, self.n};
   const TransferPeers peers = transfer_peers(queue, theirs);
   const auto row = [&](const char* suffix, const Peer& peer, const Call& ours) {
-    const std::vector<double> times = race(queue, time_to_finish, [] {}, {peer.run, ours});
+    const std::vector<double> times = race(queue, time_to_finish, {{peer.run}, {ours}});
     return Row{self.name + suffix, self.n, times[1], peer.name, times[0], std::nullopt, 0, 0};
   };
 

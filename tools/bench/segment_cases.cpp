@@ -138,13 +138,12 @@ Rows segmented_sort(bf::Queue& queue, const Case& self, const Segments& segments
     bf::copy(queue, unsorted, keys);
     bf::iota(queue, values);
   };
-  work.is_right = [&, check = work.is_right](bool ours) {
-    if (!ours) {
+  for (Peer& peer : work.peers) {
+    peer.give_output = [&] {
       bf::copy(queue, their_keys, keys);
       bf::copy(queue, their_values, values);
-    }
-    return check(ours);
-  };
+    };
+  }
   work.consumes_input = true;
   return measure(queue, self, work);
 }

@@ -54,13 +54,15 @@ class Trial {
 
   template <class T>
   bf::Span<const T> input(const std::vector<T>& values) {
-    return bf::to_device(*queue_, values);
+    const bf::Span<T> span = span_for<T>(*queue_, *self_, values.size());
+    bf::upload(*queue_, values, span);
+    return span;
   }
 
   /// Of at least that capacity.
   template <class T>
   bf::Span<T> output(std::vector<T> wanted, std::size_t capacity = 0) {
-    const bf::Span<T> span = bf::Buffer<T>{*queue_, std::max(capacity, wanted.size())};
+    const bf::Span<T> span = span_for<T>(*queue_, *self_, std::max(capacity, wanted.size()));
     resets_.emplace_back([queue = queue_, span] { bf::fill(*queue, span, T{}); });
     checks_.emplace_back([queue = queue_, span, wanted = std::move(wanted)] {
       return bf::to_host(*queue, span.subspan(0, wanted.size())) == wanted;

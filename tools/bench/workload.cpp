@@ -16,18 +16,23 @@ std::vector<Row> measure(bf::Queue& queue, const Case& self, const Workload& wor
     throw std::runtime_error{
         fmt::format("{} at n = {}: {}'s result is wrong", self.name, self.n, who)};
   };
-  std::vector<Call> calls{work.copy};
+  const Call reset_if_needed = work.consumes_input ? work.reset : Call{};
+  std::vector<Runner> runners{{work.copy}};
   for (const Peer& peer : work.peers) {
-    work.reset();
+    const Call prepare = [&] {
+      work.reset();
+      if (peer.take_input) peer.take_input();
+    };
+    prepare();
     peer.run();
+    if (peer.give_output) peer.give_output();
     verify(false, peer.name);
-    calls.push_back(peer.run);
+    runners.push_back({peer.run, work.consumes_input ? prepare : Call{}});
   }
   work.reset();
   const std::size_t scratch = scratch_of(queue, work.ours);
-  calls.emplace_back([&] { work.ours(queue); });
-  const std::vector<double> times =
-      race(queue, device_time, work.consumes_input ? work.reset : Call{}, calls);
+  runners.push_back({[&] { work.ours(queue); }, reset_if_needed});
+  const std::vector<double> times = race(queue, device_time, runners);
   work.reset();
   work.ours(queue);
   verify(true, "Bifold");

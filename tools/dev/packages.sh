@@ -25,6 +25,7 @@ have_package() {
     libcli11-dev) have_header CLI/CLI.hpp ;;
     nlohmann-json3-dev) have_header nlohmann/json.hpp ;;
     libfmt-dev) have_header fmt/core.h ;;
+    libhwy-dev) have_header hwy/highway.h ;;
     doctest-dev) have_header doctest/doctest.h ;;
     *) have "$1" ;;
   esac

@@ -11,23 +11,26 @@ bifold_add_test(conformance.small NEEDS bifold-conformance PROVIDES small_digest
 # So that the same kernels are not compiled twice at once.
 set_tests_properties(conformance.small PROPERTIES DEPENDS conformance.full)
 
-# add_variant(<name> <full or small> <environment>...)
-function(add_variant name size)
+# add_variant(<name> <full or small> <source files> <environment>...)
+function(add_variant name size files)
   bifold_add_test(conformance.${name} NEEDS bifold-conformance AFTER ${size}_digest COST 50
     ENVIRONMENT ${ARGN}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/same_bits.sh" "${work}/conformance.${size}/digest"
-            "${conformance}" ${${size}_arguments})
+            "${conformance}" ${${size}_arguments} "--source-file=${files}")
 endfunction()
 
-add_variant(portable full BIFOLD_PRIMITIVES=portable)
-add_variant(vendor full BIFOLD_PRIMITIVES=vendor)
+# Each path compiles its kernels anew, so it runs only the cases that can tell it from the others.
+set(primitives "*/scan.cpp,*/reduce.cpp,*/sort.cpp")
+set(grouped "${primitives},*/groups.cpp,*/launches.cpp,*/histogram.cpp")
+add_variant(portable full * BIFOLD_PRIMITIVES=portable)
+add_variant(vendor full "${primitives},*/resources.cpp" BIFOLD_PRIMITIVES=vendor)
 if(NOT bifold_backend STREQUAL "opencl")
   return()
 endif()
 
 set(on_pocl "BIFOLD_DEVICE=Portable Computing Language")
 foreach(size 1 32 64)
-  add_variant(groups_of_${size} small
+  add_variant(groups_of_${size} small "${grouped}"
     "${on_pocl}" BIFOLD_PRIMITIVES=portable POCL_MAX_WORK_GROUP_SIZE=${size})
 endforeach()
 add_library(pose MODULE pose.cpp)
@@ -35,7 +38,8 @@ bifold_own_target(pose)
 target_compile_features(pose PRIVATE cxx_std_20)
 target_link_libraries(pose PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 set(posing "${on_pocl}" "LD_PRELOAD=$<TARGET_FILE:pose>")
-add_variant(vendor_as_gpu small ${posing} POSE_AS=gpu BIFOLD_PRIMITIVES=vendor)
+add_variant(vendor_as_gpu small "${primitives}" ${posing} POSE_AS=gpu BIFOLD_PRIMITIVES=vendor)
+add_variant(as_gpu small "*/select.cpp,*/indexing.cpp,*/histogram.cpp,*/counted.cpp" ${posing} POSE_AS=gpu)
 bifold_add_test(conformance.no_doubles NEEDS bifold-conformance ENVIRONMENT ${posing} "POSE_AS=no doubles"
   COMMAND "${conformance}" --max-size 100 "--test-case=*doubles*,*<f32>,*<c32>,*exp and log*")
 set_tests_properties(conformance.no_doubles PROPERTIES
@@ -45,7 +49,7 @@ bifold_add_test(conformance.two_devices NEEDS bifold-conformance
   COMMAND "${conformance}" "--test-case=*two devices*")
 set_tests_properties(
   conformance.groups_of_1 conformance.groups_of_32 conformance.groups_of_64
-  conformance.vendor_as_gpu conformance.no_doubles conformance.two_devices
+  conformance.vendor_as_gpu conformance.as_gpu conformance.no_doubles conformance.two_devices
   PROPERTIES SKIP_REGULAR_EXPRESSION "BIFOLD_DEVICE: no OpenCL device matches")
 
 find_program(OCLGRIND oclgrind)

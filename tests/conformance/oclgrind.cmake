@@ -10,7 +10,13 @@ function(add_oclgrind name primitives size)
             "${conformance}" --max-size ${size} ${ARGN})
 endfunction()
 
-add_oclgrind(layer portable 300 "--source-file-exclude=*scan.cpp,*reduce.cpp,*sort.cpp,*builds.cpp,*mirrored.cpp")
+string(JOIN "," layer */devices.cpp */dialect.cpp */families.cpp */faults.cpp */groups.cpp */host.cpp
+  */launches.cpp */math.cpp */memory.cpp */programs.cpp */queues.cpp */resources.cpp */transfers.cpp)
+add_oclgrind(layer portable 300 "--source-file=${layer}")
+string(JOIN "," algorithms
+  "select and partition keep*" "a selection that does not fit*" "a segment's float sum*"
+  "offsets that fall*" "an index out of range*" "a count above the capacity*" "*histogram*")
+add_oclgrind(algorithms portable 300 "--test-case=${algorithms}")
 # Enough elements for more than one group.
 string(JOIN "," primitives
   "sums scan in the documented order*<f32>" "scans work at any offset*<f64>"

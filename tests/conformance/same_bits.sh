@@ -9,5 +9,5 @@ if [[ ${POCL_MAX_WORK_GROUP_SIZE-} ]]; then
   grep -q "groups of up to $POCL_MAX_WORK_GROUP_SIZE$" log || fail "the groups were not clamped"
 fi
 [[ -s digest ]] || fail "the digest is empty"
-diff "$1" digest || fail "the results differ from those in $1"
+if grep -Fxvf "$1" digest; then fail "those results differ from the ones in $1"; fi
 echo "$(wc -l <digest) cases have the reference's bits"

@@ -1,6 +1,7 @@
 #include <bifold/transfer.hpp>
 
 #include <hwy/contrib/sort/vqsort.h>
+#include <hwy/highway.h>
 
 #include <algorithm>
 #include <memory>
@@ -38,7 +39,9 @@ void add_host_sort(Peers& peers, bf::Queue& queue, const bf::Span<std::uint32_t>
     bf::upload(queue, copy->keys, keys);
     bf::upload(queue, copy->values, values);
   };
-  peers.push_back({"vqsort", "_vqsort", run, take, give});
+  // Highway 1.0 takes ten times as long over keys as 1.4 does, and so is no target.
+  peers.push_back(
+      {HWY_MAJOR == 1 && HWY_MINOR == 0 ? "vqsort 1.0" : "vqsort", "_vqsort", run, take, give});
 }
 
 }  // namespace bench

@@ -99,6 +99,9 @@ void start_upload(Stream& stream, std::span<const std::byte> from, Address to);
 void start_download(Stream& stream, Address from, std::span<std::byte> to);
 
 void copy(Stream& stream, Address from, Address to, std::size_t bytes);
+
+/// How far into its memory `set_bytes` may go: NVIDIA's OpenCL cuts offsets and sizes to 32 bits.
+inline constexpr std::size_t set_bytes_reach = 0x7fffffff;
 void set_bytes(Stream& stream, Address to, std::byte value, std::size_t bytes);
 
 // Both wait.

@@ -24,7 +24,8 @@ void fill(Queue& queue, const Region& to, std::span<const std::byte> value) {
   check.on_device({"the destination", to});
   if (to.count == 0) return;
 
-  if (std::ranges::all_of(value, [&](std::byte byte) { return byte == value.front(); })) {
+  if (to.offset + to.bytes() <= backend::set_bytes_reach &&
+      std::ranges::all_of(value, [&](std::byte byte) { return byte == value.front(); })) {
     Access::state(queue).submit({to}, [&](backend::Stream& stream) {
       backend::set_bytes(stream, address_of(to), value.front(), to.bytes());
     });

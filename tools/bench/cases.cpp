@@ -81,12 +81,15 @@ void add_primitives(std::vector<Case>& cases, const bf::DeviceInfo& device, unsi
   constexpr std::size_t usual = std::size_t{1} << 24U;
   constexpr std::size_t uneven = 23'456'789;
   for (const Family& family : families) {
-    for (unsigned power = 16; power <= largest; power += 4) {
-      const std::size_t bytes = family.element_size << power;
-      if (bytes > device.max_allocation_bytes || copies_at_once * bytes > device.memory_bytes)
-        break;
-      cases.push_back({family.name, std::size_t{1} << power, family.run});
-    }
+    const auto add_if_it_fits = [&](const std::string& name, std::size_t n) {
+      const std::size_t bytes = family.element_size * n;
+      if (n <= std::size_t{1} << largest && bytes <= device.max_allocation_bytes &&
+          copies_at_once * bytes <= device.memory_bytes)
+        cases.push_back({name, n, family.run});
+    };
+    for (const unsigned power : {16U, 20U, 24U, 28U})
+      add_if_it_fits(family.name, std::size_t{1} << power);
+    add_if_it_fits(family.name + "_tenfold", 10 * usual);
     cases.push_back({family.name + "_uneven", uneven, family.run});
     cases.push_back({family.name + "_offset", usual, family.run, 3});
   }

@@ -45,7 +45,7 @@ void run(const Options& options) {
   std::vector<bench::Row> rows;
   for (const bench::Case& each : cases) {
     for (const bench::Row& row : each.run(queue, each)) {
-      bench::print(row, device.info());
+      bench::print(row, rows, device.info());
       rows.push_back(row);
     }
   }

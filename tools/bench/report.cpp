@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdio>
@@ -66,10 +67,11 @@ constexpr std::array targets{
     Target{"*", "Boost.Compute", gpu, 0.9},
 };
 
+std::string judged(const std::string& target, bool met) {
+  return target + (met ? " met" : " MISSED");
+}
+
 std::string verdict(const Row& row, const bf::DeviceInfo& device) {
-  const auto judged = [](const std::string& target, bool met) {
-    return target + (met ? " met" : " MISSED");
-  };
   if (row.scratch_bytes > row.scratch_allowed) return judged("scratch", false);
   if (row.name == "launch")
     return judged("+1 us", row.bifold_us <= row.peer_us + launch_allowance_us);
@@ -86,6 +88,17 @@ std::string verdict(const Row& row, const bf::DeviceInfo& device) {
   return "";
 }
 
+// Ten times the input may cost eleven times the time, and ten times the scratch.
+std::string growth_verdict(const Row& row, const std::vector<Row>& earlier) {
+  const auto tenth = std::ranges::find_if(earlier, [&](const Row& other) {
+    return other.name + "_tenfold" == row.name && 10 * other.n == row.n;
+  });
+  if (tenth == earlier.end()) return "";
+  const double growth = row.bifold_us / tenth->bifold_us;
+  return judged(fmt::format("; grew {:.1f}x, 11x", growth), growth <= 11) +
+         (row.scratch_bytes > 10 * tenth->scratch_bytes ? judged("; 10x scratch", false) : "");
+}
+
 }  // namespace
 
 std::string label(const std::string& name, std::size_t n) {
@@ -99,14 +112,14 @@ void print_heading(const bf::DeviceInfo& device) {
              "peer us", "ratio", "copy us", "scratch KiB", "target");
 }
 
-void print(const Row& row, const bf::DeviceInfo& device) {
+void print(const Row& row, const std::vector<Row>& earlier, const bf::DeviceInfo& device) {
   const auto if_peer = [&](double number) {
     return row.peer.empty() ? "" : fmt::format("{:.2f}", number);
   };
   fmt::print("{:<34}{:>11.2f}  {:<13}{:>11}{:>8}{:>9}{:>13}  {}\n", label(row.name, row.n),
              row.bifold_us, row.peer, if_peer(row.peer_us), if_peer(row.peer_us / row.bifold_us),
              row.copy_us ? fmt::format("{:.1f}", *row.copy_us) : "", row.scratch_bytes >> 10U,
-             verdict(row, device));
+             verdict(row, device) + growth_verdict(row, earlier));
   static_cast<void>(std::fflush(stdout));
 }
 

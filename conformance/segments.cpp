@@ -12,7 +12,7 @@ constexpr u32 outside = leading + 2;
 template <class Offset>
 bf::Buffer<Offset> offsets_on_device(bf::Queue& queue, const Layout& layout) {
   return bf::to_device(queue, tabulated(layout.size(), [&](std::size_t i) {
-                         return static_cast<Offset>(layout[i] + leading);
+                         return static_cast<Offset>(std::uint64_t{layout[i]} + leading);
                        }));
 }
 

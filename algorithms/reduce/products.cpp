@@ -8,9 +8,10 @@
 namespace bifold::detail {
 
 void dot(Queue& queue, const Fold& sum, const List& x, const List& y, const Region& result) {
+  const Element& element = sum;
   reduce("dot", queue, sum,
          {{sum.type.kind == Kind::complex ? "conjugate(x) * y" : "x * y"},
-          {{"x", Role::vector, sum, x}, {"y", Role::vector, sum, y}}},
+          {{"x", Role::vector, element, x}, {"y", Role::vector, element, y}}},
          result);
 }
 

@@ -1,4 +1,5 @@
 find_program(JQ jq)
+find_program(PYTHON python3)
 
 # add_script(<name> <need>...)
 function(add_script name)
@@ -13,3 +14,8 @@ add_script(devices_json JQ)
 add_script(bench bifold-bench)
 add_script(bench_json bifold-bench JQ)
 add_script(conformance bifold-conformance)
+
+foreach(part table chart)
+  bifold_add_test(tools.compare_${part} NEEDS PYTHON
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compare.sh" "${PYTHON}" ${part})
+endforeach()

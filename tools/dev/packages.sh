@@ -14,6 +14,17 @@ have_header() {
     "${CXX:-c++}" "${prefixes[@]/%//include}" -E -x c++ - &>/dev/null
 }
 
+have_matplotlib() { "$1" -c 'import matplotlib' &>/dev/null; }
+
+# apt's modules go to the system's Python, which need not be the first on the path.
+chart_python() {
+  if ! have_matplotlib python3 && have_matplotlib /usr/bin/python3; then
+    echo /usr/bin/python3
+  else
+    command -v python3
+  fi
+}
+
 have_package() {
   case $1 in
     g++) have "${CXX:-c++}" ;;
@@ -27,6 +38,7 @@ have_package() {
     libfmt-dev) have_header fmt/core.h ;;
     libhwy-dev) have_header hwy/highway.h ;;
     doctest-dev) have_header doctest/doctest.h ;;
+    python3-matplotlib) have_matplotlib "$(chart_python)" ;;
     *) have "$1" ;;
   esac
 }

@@ -1,0 +1,169 @@
+"""Sets a CUDA and an OpenCL run of bifold-bench, made on one card, beside CUB's times."""
+
+import argparse
+import json
+import math
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+OPENCL_ALLOWANCE = 1.1  # times the CUDA backend's time
+CHARTED = ("scan_f32", "scan_u32", "scan_f64", "reduce_f32", "select_u32", "sort_u32", "sort_f32",
+           "sort_pairs_u32", "sort_pairs_20bit", "sort_u64", "segmented_sort_64",
+           "segmented_sort_mixed")
+
+
+class BadInput(Exception):
+    pass
+
+
+class Result(NamedTuple):
+    case: str
+    n: int
+    cub_us: float
+    cuda_us: float
+    opencl_us: float
+
+
+def is_time(value):
+    return type(value) in (int, float) and 0 < value < math.inf
+
+
+def check_row(row, backend):
+    if not isinstance(row, dict):
+        raise BadInput("it is no object")
+    for field in ("case", "backend", "device"):
+        if not isinstance(row.get(field), str):
+            raise BadInput(f'"{field}" must be text')
+    if type(row.get("n")) is not int or row["n"] < 1:
+        raise BadInput('"n" must be a positive whole number')
+    for field in ("bifold_us", "peer_us") if row.get("peer") else ("bifold_us",):
+        if not is_time(row.get(field)):
+            raise BadInput(f'"{field}" must be a positive number')
+    if row["backend"].lower() != backend.lower():
+        raise BadInput(f"it was measured on {row['backend']}, not {backend}")
+
+
+def read_run(path, backend):
+    try:
+        rows = json.loads(path.read_bytes())
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}") from error
+    except ValueError as error:
+        raise BadInput(f"{path} is no JSON: {error}") from error
+    if not isinstance(rows, list) or not rows:
+        raise BadInput(f"{path} holds no list of rows, as bifold-bench --json writes")
+    seen = set()
+    for number, row in enumerate(rows, 1):
+        try:
+            check_row(row, backend)
+            if (key := (row["case"], row["n"])) in seen:
+                raise BadInput(f"{row['case']} of {row['n']} comes twice")
+            seen.add(key)
+        except BadInput as error:
+            raise BadInput(f"{path}, row {number}: {error}") from error
+    return rows
+
+
+def only_device(rows):
+    devices = sorted({row["device"] for row in rows})
+    if len(devices) > 1:
+        raise BadInput(f"the runs are of different devices: {', '.join(devices)}")
+    return devices[0]
+
+
+def joined(cuda, opencl):
+    opencl_us = {(row["case"], row["n"]): row["bifold_us"] for row in opencl}
+    results = [Result(*key, row["peer_us"], row["bifold_us"], opencl_us[key])
+               for row in cuda
+               if row.get("peer") == "CUB" and (key := (row["case"], row["n"])) in opencl_us]
+    if not results:
+        raise BadInput("the runs share no case that has CUB as its peer")
+    return results
+
+
+def size_text(n):
+    if n & (n - 1):
+        return f"{n:,}"
+    return "2" + str(n.bit_length() - 1).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def time_text(us):
+    return f"{us:.1f}" if us < 100 else f"{us:,.0f}"
+
+
+def print_table(results):
+    print("| case | n | CUB | Bifold, CUDA | ratio | Bifold, OpenCL | ratio | OpenCL ÷ CUDA |")
+    print("| --- | --- | --: | --: | --: | --: | --: | --: |")
+    for result in results:
+        cells = [f"`{result.case}`", size_text(result.n), time_text(result.cub_us)]
+        for us in (result.cuda_us, result.opencl_us):
+            cells += [time_text(us), f"{result.cub_us / us:.2f}"]
+        lag = result.opencl_us / result.cuda_us
+        cells.append(f"{lag:.2f}" + (" (missed)" if lag > OPENCL_ALLOWANCE else ""))
+        print("|", " | ".join(cells), "|")
+
+
+def draw_panel(axes, results, cases):
+    times = {"CUDA": [result.cuda_us for result in results],
+             "OpenCL": [result.opencl_us for result in results]}
+    for shift, (backend, own) in zip((-0.2, 0.2), times.items()):
+        bars = axes.barh([cases.index(result.case) + shift for result in results],
+                         [result.cub_us / us for result, us in zip(results, own)],
+                         height=0.38, label=backend)
+        axes.bar_label(bars, fmt="%.2f", fontsize=7, padding=2)
+    axes.axvline(1, color="silver", linewidth=1, zorder=0)
+    axes.margins(x=0.15)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_title(f"n = {size_text(results[0].n)}")
+
+
+def draw_chart(results, device, path):
+    try:
+        from matplotlib import rcParams
+        from matplotlib.figure import Figure
+    except ImportError as error:
+        raise BadInput("--chart needs matplotlib (Debian: python3-matplotlib)") from error
+    results = [result for result in results if result.case in CHARTED]
+    if not results:
+        raise BadInput(f"the runs share none of the charted cases: {', '.join(CHARTED)}")
+    cases = [case for case in CHARTED if any(result.case == case for result in results)]
+    sizes = sorted({result.n for result in results})
+
+    # The same runs give the same file, and its text can be searched.
+    rcParams.update({"svg.hashsalt": "bifold", "svg.fonttype": "none", "text.parse_math": False})
+    figure = Figure(figsize=(4 + 1.8 * len(sizes), 1.5 + 0.4 * len(cases)), layout="constrained")
+    panels = figure.subplots(1, len(sizes), sharex=True, sharey=True, squeeze=False)[0]
+    for axes, n in zip(panels, sizes):
+        draw_panel(axes, [result for result in results if result.n == n], cases)
+    panels[0].set_yticks(range(len(cases)), cases)
+    panels[0].invert_yaxis()
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="upper left", frameon=False)
+    figure.suptitle(f"CUB's time divided by Bifold's, on {device}")
+    try:
+        figure.savefig(path, format="svg", metadata={"Date": None})
+    except OSError as error:
+        raise BadInput(f"cannot write {path}: {error.strerror}") from error
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="dev compare", description=__doc__)
+    parser.add_argument("cuda", type=Path, metavar="CUDA.json")
+    parser.add_argument("opencl", type=Path, metavar="OPENCL.json")
+    parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="also draw the main cases")
+    options = parser.parse_args()
+    try:
+        if options.chart and options.chart.suffix.lower() != ".svg":
+            raise BadInput(f"the chart is an SVG, so {options.chart} must end in .svg")
+        cuda, opencl = read_run(options.cuda, "CUDA"), read_run(options.opencl, "OpenCL")
+        device = only_device(cuda + opencl)
+        results = joined(cuda, opencl)
+        if options.chart:
+            draw_chart(results, device, options.chart)
+        print_table(results)
+    except BadInput as error:
+        sys.exit(f"{parser.prog}: {error}")
+
+
+if __name__ == "__main__":
+    main()

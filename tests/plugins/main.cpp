@@ -3,9 +3,11 @@
 #include <dlfcn.h>
 
 #include <bit>
+#include <chrono>
 #include <iostream>
 #include <stdexcept>
 #include <string>
+#include <thread>
 
 #include "program.hpp"
 
@@ -54,6 +56,16 @@ bool load_and_unload(const char* first_path, const char* second_path) {
   return true;
 }
 
+// A driver's own thread may hold a buffer for a moment after the last command on it has ended.
+bool use_falls_below(std::ptrdiff_t bytes) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds{10};
+  while (device_bytes_in_use() >= bytes) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds{10});
+  }
+  return true;
+}
+
 }  // namespace
 
 int main(int count, char** arguments) try {
@@ -64,7 +76,7 @@ int main(int count, char** arguments) try {
   }
   const std::ptrdiff_t before = device_bytes_in_use();
   load_and_unload(arguments[2], arguments[1]);
-  require(device_bytes_in_use() - before < pooled_bytes / 2, "their pools are freed");
+  require(use_falls_below(before + (pooled_bytes / 2)), "their pools are freed");
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

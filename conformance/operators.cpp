@@ -78,7 +78,7 @@ TEST_CASE("a user's operator is applied in the documented order with or without 
 
 TEST_CASE("[large] a user's operator keeps its order across every level of tiles") {
   bf::Queue queue{device()};
-  check_composition(queue, 4'300'001, std::nullopt, 0);
+  check_composition(queue, 5'300'001, std::nullopt, 0);
 }
 
 // Its names are those of things in the library's own kernels, which must not show.

@@ -44,6 +44,7 @@ TEST_CASE_TEMPLATE("[large] sums keep their order across every level of tiles", 
   bf::Queue queue{device()};
   constexpr std::size_t sixteen_mebibytes = (std::size_t{16} << 20U) / sizeof(T);
   check_reduce(queue, random_values<T>(sixteen_mebibytes - 1));
+  check_reduce(queue, random_values<T>((7 * sixteen_mebibytes / 2) + 300'001));
   check_reduce(queue, random_values<T>(4 * sixteen_mebibytes));
   check_reduce(queue, random_values<T>((4 * sixteen_mebibytes) + 70'001), {.initial = T{3}}, 1);
 }

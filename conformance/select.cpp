@@ -86,6 +86,28 @@ TEST_CASE("a condition sees the element as x and its index and other operands") 
              {{0.5F, 1}, {-1, 3}});
 }
 
+TEST_CASE("a condition may name the input itself, and other parts of its buffer") {
+  bf::Queue queue{device()};
+  const std::size_t size = std::min<std::size_t>(max_size(), 30'000) - 1;
+  const std::vector<u32> values = random_values<u32>(size + 1);
+  const bf::Buffer<u32> all = bf::to_device(queue, values);
+  const bf::Span<const u32> input = all.subspan(0, size);
+  std::vector<u32> rising;
+  for (std::size_t i = 0; i < size; ++i) {
+    if (values[i] < values[i + 1]) rising.push_back(values[i]);
+  }
+  const bf::Expression rises{"own < next", {{"next", all.subspan(1)}, {"own", input}}};
+  check_result(bf::to_host(queue, bf::select(queue, input, rises)), rising);
+}
+
+TEST_CASE("a name that merely contains x does not ask for the element") {
+  bf::Queue queue{device()};
+  const std::vector<Record<12>> values = random_values<Record<12>>(4);
+  const bf::Expression condition{"max(index, x1) > _x /* x */", {{"x1", u64{0}}, {"_x", u64{2}}}};
+  check_bits(bf::to_host(queue, bf::select(queue, bf::to_device(queue, values), condition)),
+             {values[3]});
+}
+
 TEST_CASE_TEMPLATE("select_indices lists where a condition holds", T, i32, u64) {
   bf::Queue queue{device()};
   for (const std::size_t size : sizes({0, 40, 20'001})) {

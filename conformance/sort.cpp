@@ -195,6 +195,9 @@ TEST_CASE_TEMPLATE("[large] millions of keys sort whichever of their digits vary
   };
   check_made("one digit", [](Bits bits, std::size_t) { return bits & 0xff00U; });
   check_made("20 bits", [](Bits bits, std::size_t) { return bits >> (width - 20); }, descending);
+  check_made(
+      "runs that each fill a window, and have one digit left",
+      [](Bits bits, std::size_t) { return (bits % (1100U << 8U)) << 8U; }, descending);
   check_made("a bit range", [](Bits bits, std::size_t) { return bits; },
              {.begin_bit = 2, .end_bit = width - 1});
   check_made(

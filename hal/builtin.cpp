@@ -91,7 +91,9 @@ Range groups_of_up_to(std::size_t size, const KernelState& kernel, std::size_t c
 unsigned registers_for(std::size_t threads) noexcept {
   constexpr std::size_t register_file = 65536;
   constexpr std::size_t unit = 8;
-  return static_cast<unsigned>(std::min<std::size_t>(register_file / threads / unit * unit, 255));
+  constexpr std::size_t warp_in_each_quarter = 128;  // the file is split among four schedulers
+  const std::size_t each = register_file / round_up(threads, warp_in_each_quarter);
+  return static_cast<unsigned>(std::min<std::size_t>(each / unit * unit, 255));
 }
 
 std::size_t word_size(const Region& region) noexcept {

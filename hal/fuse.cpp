@@ -267,6 +267,8 @@ std::string names_for_library(const Fusion& fusion) {
   std::string text = cat("#define HAS_FORMULA ", fusion.formula != nullptr ? 1 : 0, "\n");
   if (fusion.formula == nullptr) text += "typedef struct { u32 bf_none; } bf_Operands;\n";
   text += "#define Operands bf_Operands\n#define Result bf_Result\n#define element bf_element\n";
+  for (std::size_t k = 0; fusion.formula != nullptr && k < fusion.formula->terms.size(); ++k)
+    text += cat("#define TERM_", k + 1, " ", inner_name(fusion.formula->terms[k].name), "\n");
   if (const Fold* fold = fusion.fold) {
     const bool has_identity = !fold->custom && fold->type.kind != Kind::complex;
     text +=

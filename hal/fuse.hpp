@@ -4,7 +4,8 @@
 //
 //   with a fold      T, T_BYTES, T_WORDS (of 32 bits, rounded up), combine(a, b), ALWAYS_SEEDED,
 //                    and store_total(at, total)
-//   with a formula   Operands, Result, and element(operands, index), which gives a Result
+//   with a formula   Operands, Result, and element(operands, index), which gives a Result;
+//                    TERM_1, TERM_2, ..., which name the members of Operands
 //                    HAS_FORMULA, 1 or 0
 //
 // A kernel takes the formula's terms through a last parameter, written `Operands operands`.

@@ -35,7 +35,7 @@ struct Recipe {
 };
 
 /// The numbers that tell one variant of a program from another.
-using RecipeKey = std::array<std::size_t, 8>;
+using RecipeKey = std::array<std::size_t, 9>;
 using RecipeMaker = Recipe (*)(const RecipeKey&);
 
 }  // namespace bifold::detail

@@ -73,9 +73,10 @@ backend::ScanCall scan_call(const detail::Fold& fold, const detail::Formula& inp
 }
 
 void compile_one_pass(const backend::ScanCall& call, unsigned architecture = 90) {
-  compile(
-      fuse(backend::one_pass_recipe(backend::one_pass_key(call)), backend::ScanInput{call}.fusion),
-      architecture);
+  const detail::Recipe recipe =
+      call.output.count != 0 ? backend::one_pass_scan_recipe(backend::one_pass_scan_key(call))
+                             : backend::one_pass_reduce_recipe(backend::one_pass_reduce_key(call));
+  compile(fuse(recipe, backend::ScanInput{call}.fusion), architecture);
 }
 
 void compile_walk(const backend::ScanCall& call, bool in_warps, unsigned architecture = 90) {
@@ -213,6 +214,7 @@ TEST_CASE("the tuned kernels compile for older and newer GPUs") {
   const detail::Formula input = plain<double>();
   for (const unsigned architecture : {75U, 86U, 120U}) {
     compile_one_pass(scan_call(sum, input, large, true), architecture);
+    compile_one_pass(scan_call(sum, input, large, false), architecture);
     compile_walk(scan_call(sum, input, large, false), true, architecture);
     compile_select(large, 4, false, architecture);
     compile_runs<u32>(large, true, architecture);

@@ -60,7 +60,8 @@ Binning binning_for(const Checks& check, const Binned<T>& range, std::size_t bin
 }
 
 Recipe histogram_recipe(const RecipeKey& key) {
-  const auto [kind, size, bound_kind, bound_size, rule, count_size, is_private, alone] = key;
+  const auto [kind, size, bound_kind, bound_size, rule, count_size, is_private, alone, unused] =
+      key;
   const auto name = [](std::size_t of_kind, std::size_t of_size) {
     return type_name(
         {.kind = static_cast<Kind>(of_kind), .size = static_cast<std::uint32_t>(of_size)});

@@ -1,6 +1,9 @@
 #include <bifold/select.hpp>
 
 #include <algorithm>
+#include <cctype>
+#include <string>
+#include <string_view>
 
 #include "hal/contract.hpp"
 #include "hal/expression_text.hpp"
@@ -9,12 +12,28 @@
 namespace bifold::detail {
 namespace {
 
+// Spares most calls a parse. Before any of these characters, a word is no member, literal or
+// comment.
+bool plainly_names_x(std::string_view text) {
+  const std::string_view start = text.substr(0, text.find_first_of("./'\"\\"));
+  const auto is_in_word = [&](std::size_t at) {
+    return at < text.size() &&
+           (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+  };
+  for (std::size_t at = start.find('x'); at != std::string_view::npos;
+       at = start.find('x', at + 1)) {
+    if (!is_in_word(at - 1) && !is_in_word(at + 1)) return true;
+  }
+  return false;
+}
+
 // Only a condition that mentions `x` gets it, so that elements that are merely moved may be doubles
 // on any device.
 bool wants_x(const Formula& condition) {
   if (std::ranges::count(condition.terms, "x", &Term::name) != 0) return false;
-  return condition.text.expression.find('x') != std::string::npos &&
-         std::ranges::count(ExpressionText{condition.text.expression}.names(), "x") != 0;
+  const std::string& text = condition.text.expression;
+  return plainly_names_x(text) || (text.find('x') != std::string::npos &&
+                                   std::ranges::count(ExpressionText{text}.names(), "x") != 0);
 }
 
 }  // namespace

@@ -41,9 +41,9 @@ void scan(Queue& queue, const ScanCall& call) {
   if (const PlainKernels* plain = plain_kernels_for(queue.device()))
     return plain->scan(queue, call);
   if (call.fold.type.size > max_one_pass_bytes) return scan_portably(queue, call);
-  const bool in_any_order =
-      call.output.count == 0 && call.fold.any_order && !detail::is_plain(call.input, call.fold);
-  in_any_order ? reduce_in_any_order(queue, call) : scan_in_one_pass(queue, call);
+  if (call.output.count != 0) return scan_in_one_pass(queue, call);
+  const bool in_any_order = call.fold.any_order && !detail::is_plain(call.input, call.fold);
+  in_any_order ? reduce_in_any_order(queue, call) : reduce_in_one_pass(queue, call);
 }
 
 void select(Queue& queue, const SelectCall& call) {

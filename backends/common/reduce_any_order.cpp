@@ -15,6 +15,15 @@ constexpr std::size_t any_order_resident = 2;
 constexpr std::size_t bytes_under_way = 64;
 constexpr std::size_t most_loads_under_way = 32;
 
+// For one element; at least 1.
+std::size_t bytes_read(const detail::Formula& input) noexcept {
+  std::size_t bytes = 0;
+  for (const detail::Term& term : input.terms) {
+    if (term.role == detail::Role::vector) bytes += term.element.type.size;
+  }
+  return std::max<std::size_t>(bytes, 1);
+}
+
 }  // namespace
 
 detail::RecipeKey any_order_key(const ScanCall& call) {

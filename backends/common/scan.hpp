@@ -49,21 +49,13 @@ void scan_portably(Queue& queue, const ScanCall& call);
 /// Larger elements would spill from its registers.
 inline constexpr std::size_t max_one_pass_bytes = 32;
 
-struct ScanShape {
-  std::size_t threads;     ///< In a group: a power of two from 128 to 1,024.
-  std::size_t rows;        ///< Runs for each thread in a tile: a power of two up to 16.
-  std::size_t run;         ///< Neighbouring elements in one thread: a power of two.
-  std::size_t resident;    ///< Groups launched for each multiprocessor.
-  std::size_t lag_bytes;   ///< How far totalling runs ahead of scanning.
-  std::size_t prefetched;  ///< How many tiles prefetching runs ahead of that.
-};
-
-/// What one element takes from memory; at least 1.
-std::size_t bytes_read(const detail::Formula& input) noexcept;
-
-detail::RecipeKey one_pass_key(const ScanCall& call);
-detail::Recipe one_pass_recipe(const detail::RecipeKey& key);
+detail::RecipeKey one_pass_scan_key(const ScanCall& call);
+detail::Recipe one_pass_scan_recipe(const detail::RecipeKey& key);
 void scan_in_one_pass(Queue& queue, const ScanCall& call);
+
+detail::RecipeKey one_pass_reduce_key(const ScanCall& call);
+detail::Recipe one_pass_reduce_recipe(const detail::RecipeKey& key);
+void reduce_in_one_pass(Queue& queue, const ScanCall& call);
 
 // For NVIDIA GPUs: a reduction of a formula, whose fold allows any order.
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <vector>
 
 #include "backends/common/board.hpp"
 #include "backends/common/scan.hpp"
@@ -30,6 +31,17 @@ constexpr std::size_t rows_for_few = 4;
 constexpr std::size_t shelf_bytes = 46 * std::size_t{1024};
 
 bool stages(const detail::RecipeKey& key) { return key[1] == 1 && key[0] <= sizeof(std::uint64_t); }
+
+// Which term of the condition is the input, counted from 1; or 0.
+std::size_t input_term(const SelectCall& call) {
+  const std::vector<detail::Term>& terms = call.condition.terms;
+  const auto found = std::ranges::find_if(terms, [&](const detail::Term& term) {
+    const Region& own = term.list.elements;
+    return term.role == detail::Role::vector && own.allocation == call.input.allocation &&
+           own.offset == call.input.offset && own.element_size == call.input.element_size;
+  });
+  return found == terms.end() ? 0 : static_cast<std::size_t>(found - terms.begin()) + 1;
+}
 
 }  // namespace
 
@@ -121,11 +133,15 @@ Range slab_range(const Queue& queue, const detail::RecipeKey& key, std::size_t t
 }
 
 detail::RecipeKey one_pass_select_key(const SelectCall& call) {
-  return slab_key(call, select_tuning, 0);
+  detail::RecipeKey key = slab_key(call, select_tuning, 0);
+  if (stages(key)) key[8] = input_term(call);
+  return key;
 }
 
 detail::Recipe one_pass_select_recipe(const detail::RecipeKey& key) {
-  return slab_recipe(kernels::select_one_pass, "select", key);
+  detail::Recipe recipe = slab_recipe(kernels::select_one_pass, "select", key);
+  if (key[8] != 0) recipe.define({{"INPUT_TERM", cat("TERM_", key[8])}});
+  return recipe;
 }
 
 void select_in_one_pass(Queue& queue, const SelectCall& call) {

@@ -84,7 +84,7 @@ detail::RecipeKey sweep_key(const SortCall& call, const SweepShape& shape) {
 }
 
 detail::Recipe sweep_recipe(const detail::RecipeKey& key) {
-  const auto [key_bytes, floats, word, words, threads, items, resident, count_size] = key;
+  const auto [key_bytes, floats, word, words, threads, items, resident, count_size, unused] = key;
   detail::Recipe recipe =
       radix_recipe(kernels::sort_sweep, key, digit_bits, {"histogram", "sweep"});
   recipe.define({{"THREADS", cat(threads)},

@@ -98,6 +98,17 @@ void compile_select(std::size_t count, std::size_t element_size, bool partitions
       architecture);
 }
 
+void compile_select_by_input(unsigned architecture) {
+  detail::Formula condition = plain<u32>();
+  condition.text.expression = "x >> 31";
+  const detail::Region elements = span_of<u32>(large);
+  const detail::Recipe recipe = backend::one_pass_select_recipe(
+      backend::one_pass_select_key({condition, {large}, {}, large, elements, elements}));
+  CHECK_EQ(recipe.options.defines.back().name, "INPUT_TERM");
+  const detail::Fold sum = backend::counting_fold(large);
+  compile(fuse(recipe, {&sum, &condition}), architecture);
+}
+
 void compile_any_order(const backend::ScanCall& call, unsigned architecture = 90) {
   compile(fuse(backend::any_order_recipe(backend::any_order_key(call)),
                backend::ScanInput{call}.fusion),
@@ -216,7 +227,7 @@ TEST_CASE("the tuned kernels compile for older and newer GPUs") {
     compile_one_pass(scan_call(sum, input, large, true), architecture);
     compile_one_pass(scan_call(sum, input, large, false), architecture);
     compile_walk(scan_call(sum, input, large, false), true, architecture);
-    compile_select(large, 4, false, architecture);
+    compile_select_by_input(architecture);
     compile_runs<u32>(large, true, architecture);
     compile_sweep(sort_call<u32>(large, 4), architecture);
     compile(backend::finish_recipe(backend::finish_key(sort_call<u64>(large, 0))), architecture);

@@ -46,7 +46,7 @@ void scan_portably(Queue& queue, const ScanCall& call);
 
 // For NVIDIA GPUs: one launch.
 
-/// Larger elements would spill from its registers.
+/// Larger elements would live mostly outside its registers.
 inline constexpr std::size_t max_one_pass_bytes = 32;
 
 detail::RecipeKey one_pass_scan_key(const ScanCall& call);

@@ -22,9 +22,10 @@ TileShape TileShape::fitted(std::size_t element_size, std::size_t slabs, std::si
   // A run is the fewest elements that fill whole accesses.
   const std::size_t run = std::min(access_bytes / detail::lowest_bit(element_size | access_bytes),
                                    std::bit_floor(longest_run_bytes / element_size));
-  const std::size_t rows = registers / (run * detail::divide_up(element_size, 4));
+  const std::size_t rows = registers / (element_size > access_bytes ? 2 : 1) /
+                           (run * detail::divide_up(element_size, 4));
   return {slabs, std::bit_floor(std::clamp<std::size_t>(rows, 1, most_rows)), run,
-          element_size > access_bytes ? std::min(resident, resident_for_structs) : resident};
+          element_size > sizeof(double) ? std::min(resident, resident_for_structs) : resident};
 }
 
 std::size_t TileShape::elements() const noexcept { return slabs * rows * warp_size * run; }

@@ -1,14 +1,20 @@
 bifold_library_files(
-  INCLUDES include by_key/include histogram/include host/include mirrored/include permute/include
+  INCLUDES include bvh/include by_key/include histogram/include host/include mirrored/include permute/include
            reduce/include search/include segmented/include select/include sort/include
            transform/include warm_up/include
-  SOURCES by_key/by_key.cpp histogram/histogram.cpp host/scan.cpp host/sort.cpp
+  SOURCES includes.cpp bvh/batches.cpp bvh/build.cpp bvh/query_order.cpp bvh/rows.cpp
+          bvh/snapshot.cpp by_key/by_key.cpp histogram/histogram.cpp host/scan.cpp host/sort.cpp
           mirrored/mirrored.cpp permute/permute.cpp reduce/extremes.cpp reduce/products.cpp
           reduce/reduce.cpp search/search.cpp segmented/segmented.cpp select/select.cpp sort/sort.cpp
           transform/transform.cpp warm_up/warm_up.cpp
   KERNEL_HEADER algorithm_kernels.hpp
   KERNEL_NAMESPACE bifold::detail::algorithm_kernels
-  KERNELS histogram/histogram.kernel permute/permute.kernel reduce/extreme.kernel reduce/norm.kernel
+  KERNELS bvh/bvh.kernel bvh/bvh_batches.kernel bvh/bvh_build.kernel bvh/bvh_codes.kernel
+          bvh/bvh_fit.kernel bvh/bvh_input.kernel bvh/bvh_layout.kernel bvh/bvh_links.kernel
+          bvh/bvh_rows.kernel bvh/bvh_walk.kernel bvh/geometry.kernel bvh/morton.kernel
+          bvh/nearest_tests.kernel bvh/overlap_tests.kernel bvh/query_order.kernel
+          bvh/ray_tests.kernel
+          histogram/histogram.kernel permute/permute.kernel reduce/extreme.kernel reduce/norm.kernel
           search/search.kernel transform/transform.kernel)
 
 # The host's sums must keep their order, whatever flags a parent project sets.

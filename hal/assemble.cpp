@@ -45,7 +45,8 @@ std::string dialect_prelude(const backend::Description& device) {
              capability("SUBGROUPS", nvidia), capability("DEVICE_FENCE", nvidia),
              verbatim(backend::preludes().dialect), verbatim(kernels::vectors),
              verbatim(kernels::numbers), verbatim(kernels::groups), verbatim(kernels::fault),
-             verbatim(kernels::length), nvidia ? verbatim(kernels::nvidia) : "");
+             verbatim(kernels::length), verbatim(kernels::view),
+             nvidia ? verbatim(kernels::nvidia) : "");
 }
 
 }  // namespace
@@ -64,6 +65,7 @@ Translation assemble(const backend::Description& device, const Source& source,
   if (!native) {
     includes.push_back({"bifold/complex.kernel", kernels::complex.text});
     includes.push_back({"bifold/math.kernel", kernels::math.text});
+    includes.insert(includes.end(), algorithm_includes().begin(), algorithm_includes().end());
   }
   Translation translation =
       translate(source, includes,

@@ -7,6 +7,9 @@
 
 namespace bifold::detail {
 
+/// The files that algorithms/ adds to the dialect, by the names that `#include` takes.
+std::span<const Source> algorithm_includes() noexcept;
+
 /// The whole text that the compiler gets: preludes, defines and the translated source.
 Translation assemble(const backend::Description& device, const Source& source,
                      const ProgramOptions& options);

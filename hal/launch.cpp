@@ -129,6 +129,11 @@ class Lowered {
     add(FaultArgument{count_overflow, length.call, length.is_counted()});
   }
 
+  void add(const ViewArgument& view) {
+    add(view.memory);
+    push_number(view.shape);
+  }
+
   [[nodiscard]] std::span<const backend::Argument> arguments() const {
     return std::span{arguments_}.first(count_);
   }

@@ -31,6 +31,8 @@ std::string parameter_name(const Parameter& parameter) {
       return "Fault";
     case Passing::length:
       return "Length";
+    case Passing::view:
+      return std::string{parameter.view};
     case Passing::value:
       break;
   }
@@ -41,6 +43,7 @@ bool accepts(const Parameter& kernel, const Parameter& host) {
   const bool adds_const = kernel.passing == Passing::const_span && host.passing == Passing::span;
   if (kernel.passing != host.passing && !adds_const) return false;
   if (kernel.passing == Passing::fault || kernel.passing == Passing::length) return true;
+  if (kernel.passing == Passing::view) return kernel.view == host.view;
   if (kernel.type.kind == Kind::unusable) return false;
   if (kernel.type.kind != Kind::record) return kernel.type == host.type;
   // Native text has vectors of its own, which it reports as records.
@@ -130,7 +133,8 @@ class ProgramState {
 
     Described described{std::move(*kernel), &compiled_->declarations().at(report.front().size), {}};
     for (const Declaration::Parameter& parameter : described.declaration->parameters) {
-      described.parameters.push_back({parameter.passing, report[1 + described.parameters.size()]});
+      described.parameters.push_back(
+          {parameter.passing, report[1 + described.parameters.size()], parameter.type});
     }
     return described;
   }

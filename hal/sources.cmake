@@ -11,4 +11,4 @@ bifold_library_files(
   KERNELS fill.kernel dialect/complex.kernel dialect/describe.kernel dialect/fault.kernel
           dialect/groups.kernel dialect/length.kernel dialect/math.kernel dialect/numbers.kernel
           dialect/nvidia.kernel dialect/operators.kernel dialect/results.kernel
-          dialect/vectors.kernel)
+          dialect/vectors.kernel dialect/view.kernel)

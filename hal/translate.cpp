@@ -43,6 +43,7 @@ struct Job {
   std::span<const std::string_view> native_keywords;
   std::vector<std::string_view> open_files;
   Translation result;
+  std::vector<std::string_view> views = {};  // the types that BF_VIEW has named
 
   [[nodiscard]] bool native() const { return !native_keywords.empty(); }
 };
@@ -78,6 +79,8 @@ class FileTranslator {
         directive(token);
       } else if (starts_kernel(token)) {
         at = kernel(statement, at);
+      } else if (token.text == "BF_VIEW" && at + 2 < tokens_.size()) {
+        job_->views.push_back(tokens_[at + 2].text);
       }
       if (token.kind == Token::Kind::directive || is_any(tokens_[at], Words{";", "{", "}"})) {
         statement = at + 1;
@@ -189,7 +192,7 @@ class FileTranslator {
     for (const Tokens tokens : split(header.subspan(open + 1, brace - open - 2), header[open])) {
       const Rewrite& rewrite = rewrites.emplace_back(parameter(tokens));
       description += cat("BF_DESCRIBE(", rewrite.type, ", ", tokens.back().text, ") ");
-      declaration.parameters.push_back({rewrite.passing, joined(tokens)});
+      declaration.parameters.push_back({rewrite.passing, joined(tokens), rewrite.type});
     }
     if (std::ranges::count(rewrites, Passing::fault, &Rewrite::passing) > 1) {
       fail(rest.front(), "a kernel takes at most one Fault, so that the lowest index is one index");
@@ -267,6 +270,10 @@ class FileTranslator {
       };
       if (element == "Fault" && !job_->native()) return opaque(Passing::fault, "BF_FAULT");
       if (element == "Length" && !job_->native()) return opaque(Passing::length, "BF_LENGTH");
+      if (std::ranges::count(job_->views, element) != 0) {
+        return {Passing::view, tokens, cat("BF_VIEW_PARAMETER(", element, ", ", name, ")"),
+                cat(" BF_VIEW_PROLOGUE(", element, ", ", name, ")"), element};
+      }
       return through(Passing::value, "BF_VALUE", element, joined(type));
     }
 

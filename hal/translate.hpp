@@ -17,6 +17,7 @@ struct Declaration {
   struct Parameter {
     Passing passing = Passing::value;
     std::string text;
+    std::string type;  ///< Of the value, or of the elements.
   };
 
   std::string name;

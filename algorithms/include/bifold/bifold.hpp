@@ -2,6 +2,9 @@
 
 // The whole library, except the opt-in headers under <bifold/interop/>.
 #include <bifold/buffer.hpp>
+#include <bifold/bvh.hpp>
+#include <bifold/bvh_queries.hpp>
+#include <bifold/bvh_snapshot.hpp>
 #include <bifold/by_key.hpp>
 #include <bifold/counted_span.hpp>
 #include <bifold/device.hpp>
@@ -9,6 +12,7 @@
 #include <bifold/error.hpp>
 #include <bifold/expression.hpp>
 #include <bifold/extremes.hpp>
+#include <bifold/geometry.hpp>
 #include <bifold/histogram.hpp>
 #include <bifold/host.hpp>
 #include <bifold/kernel.hpp>

@@ -17,12 +17,13 @@ namespace bifold::detail {
 
 struct KernelState;
 
-enum class Passing { value, span, const_span, local, fault, length };
+enum class Passing { value, span, const_span, local, fault, length, view };
 
 /// One parameter of a kernel, as the host or the kernel's text declares it.
 struct Parameter {
   Passing passing = Passing::value;
   Type type;
+  std::string_view view = {};  ///< The name of a view's type.
 };
 
 struct LocalArgument {
@@ -44,6 +45,12 @@ struct LengthArgument {
   [[nodiscard]] bool is_counted() const noexcept { return count.count != 0; }
 };
 
+/// What stands behind a parameter of an opaque type.
+struct ViewArgument {
+  Region memory;
+  std::uint64_t shape = 0;
+};
+
 /// An integer that its parameter cannot hold.
 struct Misfit {
   bool negative = false;
@@ -53,7 +60,7 @@ struct Misfit {
 
 /// One argument of a launch. It refers to the caller's objects.
 using Argument = std::variant<std::span<const std::byte>, Region, LocalArgument, FaultArgument,
-                              LengthArgument, Misfit>;
+                              LengthArgument, ViewArgument, Misfit>;
 
 /// The argument for an integer parameter: any integer, but no floating-point number.
 template <std::integral T>

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <bifold/detail/export.hpp>
+#include <bifold/geometry.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace bifold {
+
+/// A read-only copy of a Bvh's nodes on the host. How primitives are grouped is the same on every
+/// device, but may change with the version of the library.
+class BIFOLD_API BvhSnapshot {
+ private:
+  struct Entry {
+    Box3f box{};
+    std::uint32_t first = 0;  ///< The first child, or a leaf's primitive.
+    std::uint16_t children = 0;
+    bool leaf = false;
+  };
+
+ public:
+  /// Valid while its snapshot, or one that it was moved to, lives.
+  class BIFOLD_API Node {
+   public:
+    /// The least box around the primitives below; from +∞ to -∞ if all are absent.
+    [[nodiscard]] Box3f box() const noexcept { return entry_->box; }
+
+    /// Only a leaf has one.
+    [[nodiscard]] std::optional<std::uint32_t> primitive() const noexcept {
+      return entry_->leaf ? std::optional{entry_->first} : std::nullopt;
+    }
+
+    [[nodiscard]] std::size_t child_count() const noexcept { return entry_->children; }
+
+    /// Throws InvalidArgument unless `index < child_count()`.
+    [[nodiscard]] Node child(std::size_t index) const;
+
+   private:
+    friend class BvhSnapshot;
+    Node(std::span<const Entry> entries, const Entry* entry) noexcept
+        : entries_{entries}, entry_{entry} {}
+
+    std::span<const Entry> entries_;
+    const Entry* entry_;
+  };
+
+  /// With no primitives, it has neither children nor a primitive.
+  [[nodiscard]] Node root() const noexcept;
+
+ private:
+  friend class Bvh;
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace bifold

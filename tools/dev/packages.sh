@@ -35,6 +35,8 @@ have_package() {
     libboost-dev) have_header boost/compute.hpp ;;
     libcli11-dev) have_header CLI/CLI.hpp ;;
     nlohmann-json3-dev) have_header nlohmann/json.hpp ;;
+    libassimp-dev) have_header assimp/Importer.hpp ;;
+    libpng-dev) have_header png.h ;;
     libfmt-dev) have_header fmt/core.h ;;
     libhwy-dev) have_header hwy/highway.h ;;
     doctest-dev) have_header doctest/doctest.h ;;

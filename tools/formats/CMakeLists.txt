@@ -1,0 +1,26 @@
+# add_format(<target> <source>...)
+function(add_format target)
+  add_library(${target} STATIC ${ARGN})
+  bifold_own_target(${target})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC include)
+endfunction()
+
+add_format(bifold-formats input_file.cpp lines.cpp output_file.cpp rows.cpp)
+
+bifold_optional(found "reading meshes, and so bifold bvh" assimp libassimp-dev)
+if(found)
+  add_format(bifold-meshes
+    mesh.cpp ply_body.cpp ply_header.cpp screen.cpp screen_obj.cpp screen_ply.cpp screen_stl.cpp)
+  target_link_libraries(bifold-meshes PUBLIC bifold::bifold PRIVATE bifold-formats assimp::assimp)
+endif()
+
+# Debian's libpng has no package file for bifold_optional to find.
+find_package(PNG 1.6 QUIET)
+if(PNG_FOUND)
+  add_format(bifold-png png_file.cpp)
+  target_link_libraries(bifold-png PRIVATE bifold-formats PNG::PNG)
+else()
+  set_property(GLOBAL APPEND PROPERTY BIFOLD_LEFT_OUT
+               "writing pictures, and so --render: needs PNG (apt install libpng-dev)")
+endif()

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+
+namespace formats {
+
+/// Makes or replaces the file, whole or not at all. A link is followed, and a pipe or device is
+/// simply written to. Throws FileError.
+void write_file(const std::filesystem::path& path, std::span<const std::byte> bytes);
+
+}  // namespace formats

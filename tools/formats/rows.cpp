@@ -1,0 +1,76 @@
+#include "rows.hpp"
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "input_file.hpp"
+#include "lines.hpp"
+
+namespace formats {
+namespace {
+
+std::string_view unquoted(std::string_view field) {
+  const bool quoted = field.size() >= 2 && field.starts_with('"') && field.ends_with('"');
+  return quoted ? field.substr(1, field.size() - 2) : field;
+}
+
+/// Takes the rest of the line. A cell with nothing in it gives an empty field, unless only such
+/// cells follow it.
+void split(Lines& lines, std::vector<std::string_view>& fields) {
+  fields.clear();
+  bool cell_is_empty = true;
+  while (!lines.rest().empty()) {
+    for (std::string_view word = lines.word("a number"); !word.empty();) {
+      const std::size_t length = std::min(word.find_first_of(",;"), word.size());
+      if (length > 0 || cell_is_empty) fields.push_back(unquoted(word.substr(0, length)));
+      cell_is_empty = length < word.size();
+      word.remove_prefix(std::min(length + 1, word.size()));
+    }
+  }
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
+}
+
+bool is_header(const std::vector<std::string_view>& fields) {
+  const auto is_numeric = [](std::string_view field) {
+    // A mistyped number must not make a header of its row.
+    return field.find_first_of("0123456789+-.") == 0 || parse_float(field).has_value();
+  };
+  return std::ranges::none_of(fields, is_numeric);
+}
+
+std::string wrong_count(std::string_view line, std::size_t found, std::size_t columns) {
+  const bool maybe_decimal_commas = found > columns && line.find(',') != std::string_view::npos &&
+                                    line.find_first_of("; \t") != std::string_view::npos;
+  return "expected " + std::to_string(columns) + " numbers, but found " + std::to_string(found) +
+         (maybe_decimal_commas ? "; write decimals with a point" : "");
+}
+
+}  // namespace
+
+std::vector<float> read_rows(const std::filesystem::path& path, std::size_t columns) {
+  const std::string text = read_file(path);
+  Lines lines{path, text};
+  std::vector<float> numbers;
+  std::vector<std::string_view> fields;
+  std::size_t header_fields = 0;
+  while (lines.next()) {
+    const std::string_view line = lines.rest();
+    split(lines, fields);
+    if (fields.empty()) continue;
+    if (numbers.empty() && header_fields == 0 && is_header(fields)) {
+      header_fields = fields.size();
+      continue;
+    }
+    for (const std::string_view field : fields) {
+      if (field.empty()) lines.fail("a cell is empty");
+      numbers.push_back(lines.to_float(field));
+    }
+    if (fields.size() != columns) lines.fail(wrong_count(line, fields.size(), columns));
+  }
+  if (numbers.empty() && header_fields != 0 && header_fields != columns)
+    lines.fail("expected rows of " + std::to_string(columns) + " numbers, but found only words");
+  return numbers;
+}
+
+}  // namespace formats

@@ -1,0 +1,72 @@
+#include <cstdint>
+#include <string>
+
+#include "file_error.hpp"
+#include "lines.hpp"
+#include "screen.hpp"
+
+namespace formats {
+namespace {
+
+/// A face may come before its vertices, so this is checked last.
+struct HighestIndex {
+  std::int64_t value = 0;
+  std::size_t line = 0;
+};
+
+void copy_vertex(Lines& lines, std::string& text) {
+  text += "v ";
+  for (int axis = 0; axis < 3; ++axis)
+    append_coordinate(text, lines.to_float(lines.word("a coordinate")));
+  text += '\n';
+  while (!lines.rest().empty()) static_cast<void>(lines.to_float(lines.word("a weight or colour")));
+}
+
+void copy_face(Lines& lines, std::int64_t vertices, HighestIndex& highest, std::string& text) {
+  text += 'f';
+  for (std::size_t corners = 0; corners < 3 || !lines.rest().empty(); ++corners) {
+    const std::string_view corner = lines.word("a corner of the face");
+    const std::int64_t index = lines.to_integer(corner.substr(0, corner.find('/')));
+    if (index == 0 || index < -vertices) lines.fail("there is no vertex " + std::to_string(index));
+    if (index > highest.value) highest = {index, lines.number()};
+    (text += ' ') += std::to_string(index > 0 ? index : vertices + 1 + index);
+  }
+  text += '\n';
+}
+
+/// Exporters add statements of their own, but a damaged vertex must not pass for one.
+bool may_be_keyword(std::string_view word) {
+  return word == "curv2" ||
+         word.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string_view::npos;
+}
+
+}  // namespace
+
+Screened screen_obj(const std::filesystem::path& path, std::string_view bytes) {
+  Lines lines{path, bytes, Joining::by_backslash};
+  Screened screened;
+  std::int64_t vertices = 0;
+  HighestIndex highest;
+  while (lines.next()) {
+    const std::string_view word = lines.word("a keyword");
+    const std::string keyword = lower_case(word);
+    if (keyword == "v") {
+      copy_vertex(lines, screened.bytes);
+      ++vertices;
+    } else if (keyword == "f" || keyword == "fo") {
+      copy_face(lines, vertices, highest, screened.bytes);
+      ++screened.faces;
+    } else if (keyword == "surf") {
+      lines.fail("free-form surfaces are not read; export them as polygons");
+    } else if (!may_be_keyword(keyword)) {
+      lines.fail(excerpt(word) + " is no statement of OBJ");
+    }
+  }
+  if (highest.value > vertices)
+    throw FileError{path, highest.line,
+                    "there is no vertex " + std::to_string(highest.value) + "; the file has " +
+                        std::to_string(vertices)};
+  return screened;
+}
+
+}  // namespace formats

@@ -12,6 +12,8 @@ exits 0 "$1/bifold-bench" --filter mirror/2^20
 says 'mirror_to_device/2\^20 [0-9.]+ pinned copy .* mirror_to_host/2\^20 '
 exits 0 "$1/bifold-bench" --filter allocate
 says 'allocate/2\^20 [0-9.]+ '
+exits 0 "$1/bifold-bench" --filter bvh_refit bvh_rays
+says 'bvh_refit/93696 [0-9.]+ rebuild .* bvh_rays/93696 [0-9.]+ .*% hit'
 
 exits 1 "$1/bifold-bench" --filter absent
 says 'no case contains "absent"; --list shows them'

@@ -4,8 +4,9 @@ if(NOT found)
 endif()
 
 add_executable(bifold-bench
-  main.cpp cases.cpp data.cpp expression_cases.cpp index_cases.cpp measure.cpp report.cpp
-  runtime_cases.cpp segment_cases.cpp sort_cases.cpp small_step.cpp workload.cpp)
+  main.cpp bvh_cases.cpp cases.cpp data.cpp expression_cases.cpp index_cases.cpp measure.cpp
+  report.cpp runtime_cases.cpp segment_cases.cpp sort_cases.cpp small_step.cpp surface.cpp
+  workload.cpp)
 bifold_program(bifold-bench bifold-bench)
 bifold_embed_kernels(bifold-bench FILES data.kernel small_step.kernel)
 target_link_libraries(bifold-bench PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only)
@@ -18,6 +19,11 @@ if(bifold_backend STREQUAL "cuda")
 else()
   target_sources(bifold-bench PRIVATE peers_opencl.cpp algorithm_peers_opencl.cpp)
   target_link_libraries(bifold-bench PRIVATE Boost::headers)
+endif()
+
+if(TARGET bifold-meshes)
+  target_link_libraries(bifold-bench PRIVATE bifold-meshes)
+  set_source_files_properties(surface.cpp PROPERTIES COMPILE_DEFINITIONS BIFOLD_READS_MESHES)
 endif()
 
 find_package(hwy QUIET)

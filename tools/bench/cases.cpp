@@ -1,6 +1,7 @@
 #include "cases.hpp"
 
 #include "algorithm_cases.hpp"
+#include "bvh_cases.hpp"
 #include "data.hpp"
 #include "peers.hpp"
 #include "runtime_cases.hpp"
@@ -109,7 +110,7 @@ void add_primitives(std::vector<Case>& cases, const bf::DeviceInfo& device, unsi
 
 }  // namespace
 
-std::vector<Case> cases_for(const bf::DeviceInfo& device) {
+std::vector<Case> cases_for(const bf::DeviceInfo& device, const std::string& mesh_path) {
   const unsigned largest = device.kind == bf::DeviceKind::gpu ? 28 : 24;
   std::vector<Case> cases{{"launch", 1, launch_case},
                           {"allocate", std::size_t{1} << 20U, allocate_case}};
@@ -126,6 +127,7 @@ std::vector<Case> cases_for(const bf::DeviceInfo& device) {
   }
   for (const std::size_t particles : {4096U, 65'536U})
     cases.push_back({"small_step", particles, small_step_case});
+  for (Case& each : bvh_cases(device, mesh_path)) cases.push_back(std::move(each));
   return cases;
 }
 

@@ -25,7 +25,7 @@ bf::Span<T> span_for(bf::Queue& queue, const Case& self, std::size_t count) {
   return bf::Buffer<T>{queue, self.offset + count}.subspan(self.offset);
 }
 
-/// Those that suit the device.
-std::vector<Case> cases_for(const bf::DeviceInfo& device);
+/// Those that suit the device. The path may be empty.
+std::vector<Case> cases_for(const bf::DeviceInfo& device, const std::string& mesh_path);
 
 }  // namespace bench

@@ -16,12 +16,13 @@ namespace bf = bifold;
 struct Options {
   std::vector<std::string> filters{""};
   std::string json;
+  std::string mesh;
   bool list = false;
 };
 
 void run(const Options& options) {
   const bf::Device device = bf::default_device();
-  std::vector<bench::Case> cases = bench::cases_for(device.info());
+  std::vector<bench::Case> cases = bench::cases_for(device.info(), options.mesh);
   std::erase_if(cases, [&](const bench::Case& each) {
     return std::ranges::none_of(options.filters, [&](const std::string& filter) {
       return bench::label(each.name, each.n).find(filter) != std::string::npos;
@@ -65,6 +66,9 @@ int main(int count, char** arguments) try {
   app.add_option("--filter", options.filters,
                  "Run the cases that contain any of these, such as scan or /2^24");
   app.add_option("--json", options.json, "Also write the rows to this file")->type_name("FILE");
+  app.add_option("--mesh", options.mesh,
+                 "For the BVH: an OBJ, PLY or STL file, in place of a torus")
+      ->type_name("FILE");
   app.add_flag("--list", options.list, "Name the cases without running them");
   try {
     app.parse(count, arguments);

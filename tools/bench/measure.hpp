@@ -22,6 +22,7 @@ struct Row {
   std::optional<double> copy_us;  ///< Of the input, on the device.
   std::size_t scratch_bytes = 0;
   std::size_t scratch_allowed = 0;
+  std::string remark = {};
 };
 
 using Call = std::function<void()>;

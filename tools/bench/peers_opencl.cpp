@@ -27,6 +27,8 @@ Peers boost_peer(std::function<void()> run) { return {{"Boost.Compute", "", std:
 
 template <class T>
 Peers scan_peers(bf::Queue& queue, const bf::Span<const T>& input, const bf::Span<T>& output) {
+  // On a GPU it scans wrongly into any other place than a buffer's start.
+  if (compute_begin(queue, output).get_index() != 0) return {};
   return boost_peer([first = compute_begin(queue, input), last = compute_end(queue, input),
                      out = compute_begin(queue, output), on = compute_queue(queue)]() mutable {
     compute::inclusive_scan(first, last, out, on);

@@ -51,6 +51,7 @@ constexpr std::array targets{
     Target{"sort_u64", "CUB", gpu, 1.5},
     Target{"segmented_sort_64", "CUB", gpu, 1.5},
     Target{"segmented_sort_mixed", "CUB", gpu, 1.5},
+    Target{"bvh_refit", "rebuild", gpu, 2, 2},
     Target{"sort_u32_vqsort", "vqsort", cpu, 1},
     Target{"sort_pairs_u32_vqsort", "vqsort", cpu, 1},
     Target{"sort_*", "Boost.Compute", gpu, 5},
@@ -67,6 +68,18 @@ constexpr std::array targets{
     Target{"*", "Boost.Compute", gpu, 0.9},
 };
 
+/// For the H100, and the mesh Spot.
+struct Deadline {
+  std::string_view name;
+  std::size_t n;
+  double milliseconds;
+};
+
+constexpr std::array deadlines{
+    Deadline{"bvh_build", 93'696, 0.25}, Deadline{"bvh_build", 5'996'544, 1.7},
+    Deadline{"bvh_closest", 93'696, 35}, Deadline{"bvh_closest", 5'996'544, 300},
+    Deadline{"bvh_rays", 93'696, 2},     Deadline{"bvh_rays", 5'996'544, 3.5}};
+
 std::string judged(const std::string& target, bool met) {
   return target + (met ? " met" : " MISSED");
 }
@@ -78,6 +91,10 @@ std::string verdict(const Row& row, const bf::DeviceInfo& device) {
   if (row.name == "allocate") return judged("1 us", row.bifold_us < allocation_allowance_us);
   if (row.name == "small_step" && !row.peer.empty()) {
     return judged("2x", row.peer_us >= small_step_ratio * row.bifold_us);
+  }
+  for (const auto& [name, n, milliseconds] : deadlines) {
+    if (row.name == name && row.n == n && device.name.find("H100") != std::string::npos)
+      return judged(fmt::format("{} ms", milliseconds), row.bifold_us <= 1000 * milliseconds);
   }
   for (const Target& target : targets) {
     if (!target.covers(row, device)) continue;
@@ -119,7 +136,8 @@ void print(const Row& row, const std::vector<Row>& earlier, const bf::DeviceInfo
   fmt::print("{:<34}{:>11.2f}  {:<13}{:>11}{:>8}{:>9}{:>13}  {}\n", label(row.name, row.n),
              row.bifold_us, row.peer, if_peer(row.peer_us), if_peer(row.peer_us / row.bifold_us),
              row.copy_us ? fmt::format("{:.1f}", *row.copy_us) : "", row.scratch_bytes >> 10U,
-             verdict(row, device) + growth_verdict(row, earlier));
+             verdict(row, device) + growth_verdict(row, earlier) +
+                 (row.remark.empty() ? "" : " (" + row.remark + ")"));
   static_cast<void>(std::fflush(stdout));
 }
 

@@ -3,21 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <optional>
 #include <stdexcept>
-#include <string>
 
 namespace bench {
 
 constexpr std::size_t scratch_allowance = std::size_t{1} << 20U;
 
 std::vector<Row> measure(bf::Queue& queue, const Case& self, const Workload& work) {
-  const auto verify = [&](bool ours, const std::string& who) {
-    if (work.is_right(ours)) return;
-    throw std::runtime_error{
-        fmt::format("{} at n = {}: {}'s result is wrong", self.name, self.n, who)};
-  };
   const Call reset_if_needed = work.consumes_input ? work.reset : Call{};
-  std::vector<Runner> runners{{work.copy}};
+  std::vector<const Peer*> peers;
+  std::vector<Runner> runners;
+  if (work.copy) runners.push_back({work.copy});
+  const std::size_t first_peer = runners.size();
   for (const Peer& peer : work.peers) {
     const Call prepare = [&] {
       work.reset();
@@ -26,7 +25,12 @@ std::vector<Row> measure(bf::Queue& queue, const Case& self, const Workload& wor
     prepare();
     peer.run();
     if (peer.give_output) peer.give_output();
-    verify(false, peer.name);
+    if (!work.is_right(false)) {
+      fmt::print(stderr, "{} at n = {}: {}'s result is wrong, so it is not timed\n", self.name,
+                 self.n, peer.name);
+      continue;
+    }
+    peers.push_back(&peer);
     runners.push_back({peer.run, work.consumes_input ? prepare : Call{}});
   }
   work.reset();
@@ -35,7 +39,10 @@ std::vector<Row> measure(bf::Queue& queue, const Case& self, const Workload& wor
   const std::vector<double> times = race(queue, device_time, runners);
   work.reset();
   work.ours(queue);
-  verify(true, "Bifold");
+  if (!work.is_right(true)) {
+    throw std::runtime_error{
+        fmt::format("{} at n = {}: Bifold's result is wrong", self.name, self.n)};
+  }
 
   const auto row = [&](const Peer& peer, double peer_us) {
     return Row{self.name + peer.suffix,
@@ -43,18 +50,18 @@ std::vector<Row> measure(bf::Queue& queue, const Case& self, const Workload& wor
                times.back(),
                peer.name,
                peer_us,
-               times.front(),
+               work.copy ? std::optional{times.front()} : std::nullopt,
                scratch,
                work.scratch_allowed + scratch_allowance};
   };
-  if (work.peers.empty()) return {row({}, 0)};
+  if (peers.empty()) return {row({}, 0)};
   std::vector<Row> rows;
-  for (std::size_t i = 0; i < work.peers.size(); ++i) {
-    if (!rows.empty() && rows.back().peer == work.peers[i].name) {
-      rows.back().peer_us = std::min(rows.back().peer_us, times[1 + i]);
+  for (std::size_t i = 0; i < peers.size(); ++i) {
+    if (!rows.empty() && rows.back().peer == peers[i]->name) {
+      rows.back().peer_us = std::min(rows.back().peer_us, times[first_peer + i]);
       continue;
     }
-    rows.push_back(row(work.peers[i], times[1 + i]));
+    rows.push_back(row(*peers[i], times[first_peer + i]));
   }
   return rows;
 }

@@ -1,6 +1,7 @@
 #include "lines.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <system_error>
@@ -35,11 +36,18 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+/// Taken for a comment, it would drop its row unseen.
+bool is_spreadsheet_error(std::string_view text) {
+  constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
+  return std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); });
+}
+
 std::string_view without_comment(std::string_view line) {
-  std::size_t mark = line.find('#');
-  while (mark != std::string_view::npos && mark > 0 && !is_blank(line[mark - 1]))
-    mark = line.find('#', mark + 1);
-  return line.substr(0, mark);
+  for (std::size_t mark = 0; (mark = line.find('#', mark)) != std::string_view::npos; ++mark) {
+    const bool starts_word = mark == 0 || is_blank(line[mark - 1]);
+    if (starts_word && !is_spreadsheet_error(line.substr(mark))) return line.substr(0, mark);
+  }
+  return line;
 }
 
 }  // namespace

@@ -33,10 +33,23 @@ void split(Lines& lines, std::vector<std::string_view>& fields) {
 
 bool is_header(const std::vector<std::string_view>& fields) {
   const auto is_numeric = [](std::string_view field) {
-    // A mistyped number must not make a header of its row.
-    return field.find_first_of("0123456789+-.") == 0 || parse_float(field).has_value();
+    // A mistyped number or a spreadsheet's error must not make a header of its row.
+    return field.find_first_of("0123456789+-.#") == 0 || parse_float(field).has_value();
   };
   return std::ranges::none_of(fields, is_numeric);
+}
+
+void check_axes(const Lines& lines, const std::vector<std::string_view>& names) {
+  std::string axes;
+  std::string in_order;
+  for (const std::string_view name : names) {
+    in_order += "xyz"[axes.size() % 3];
+    axes += name.empty() ? ' ' : name.back();
+  }
+  axes = lower_case(axes);
+  if (axes != in_order && std::ranges::is_permutation(axes, in_order))
+    lines.fail("the header has the axes as " + excerpt(axes) +
+               "; put the columns in x, y, z order");
 }
 
 std::string wrong_count(std::string_view line, std::size_t found, std::size_t columns) {
@@ -58,7 +71,9 @@ std::vector<float> read_rows(const std::filesystem::path& path, std::size_t colu
     const std::string_view line = lines.rest();
     split(lines, fields);
     if (fields.empty()) continue;
-    if (numbers.empty() && header_fields == 0 && is_header(fields)) {
+    if (numbers.empty() && is_header(fields)) {
+      if (header_fields != 0) lines.fail("only one line may be a header; start the others with #");
+      check_axes(lines, fields);
       header_fields = fields.size();
       continue;
     }

@@ -1,0 +1,145 @@
+#include "bvh.hpp"
+
+#include <bifold/bvh.hpp>
+#include <bifold/bvh_queries.hpp>
+#include <bifold/transfer.hpp>
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <iomanip>
+#include <sstream>
+#include <vector>
+
+#include "mesh.hpp"
+#include "png_file.hpp"
+#include "render.hpp"
+#include "rows.hpp"
+
+namespace cli {
+namespace {
+
+namespace bf = bifold;
+
+struct Summary {
+  std::size_t triangles = 0;
+  bf::Box3f bounds{};
+  std::size_t tree_bytes = 0;
+  double build_ms = 0;
+};
+
+/// The fewest digits that read back as the same float.
+std::string text_of(float value) {
+  std::array<char, 24> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
+}
+
+std::string text_of(bf::Point3f point) {
+  return text_of(point.x) + ' ' + text_of(point.y) + ' ' + text_of(point.z);
+}
+
+std::string answer_line(std::uint32_t triangle, float value) {
+  return (triangle == bf::no_primitive ? "-1" : std::to_string(triangle)) + ' ' + text_of(value) +
+         '\n';
+}
+
+std::vector<bf::Ray3f> read_rays(const std::string& path) {
+  const std::vector<float> numbers = formats::read_rows(path, 6);
+  std::vector<bf::Ray3f> rays;
+  for (std::size_t i = 0; i < numbers.size(); i += 6)
+    rays.push_back({{numbers[i], numbers[i + 1], numbers[i + 2]},
+                    {numbers[i + 3], numbers[i + 4], numbers[i + 5]}});
+  return rays;
+}
+
+bf::Bvh tree_of(bf::Queue& queue, const formats::Mesh& mesh) {
+  return {queue, bf::to_device(queue, mesh.vertices), bf::to_device(queue, mesh.triangles)};
+}
+
+std::string closest_lines(bf::Queue& queue, const formats::Mesh& mesh,
+                          const std::vector<float>& coordinates) {
+  bf::Buffer<bf::ClosestPoint> results{queue, coordinates.size() / 3};
+  bf::closest_point(queue, tree_of(queue, mesh), bf::to_device(queue, coordinates), results);
+  std::string lines;
+  for (const bf::ClosestPoint& result : bf::to_host(queue, results))
+    lines += answer_line(result.primitive, result.distance);
+  return lines;
+}
+
+std::string hit_lines(bf::Queue& queue, const formats::Mesh& mesh,
+                      const std::vector<bf::Ray3f>& rays) {
+  bf::Buffer<bf::RayHit> hits{queue, rays.size()};
+  bf::first_hit(queue, tree_of(queue, mesh), bf::to_device(queue, rays), hits);
+  std::string lines;
+  for (const bf::RayHit& hit : bf::to_host(queue, hits)) lines += answer_line(hit.primitive, hit.t);
+  return lines;
+}
+
+Summary summarise(bf::Queue& queue, const formats::Mesh& mesh) {
+  const auto vertices = bf::to_device(queue, mesh.vertices);
+  const auto triangles = bf::to_device(queue, mesh.triangles);
+  bf::Bvh tree{queue, vertices, triangles};
+  const bf::Box3f bounds = tree.bounds(queue);
+
+  std::array<double, 3> times{};
+  for (double& time : times) {
+    const bf::Event start = queue.record();
+    tree.rebuild(queue, vertices, triangles);
+    time = std::chrono::duration<double, std::milli>{bf::elapsed(start, queue.record())}.count();
+  }
+  std::ranges::sort(times);
+  return {tree.size(), bounds, tree.memory_bytes(), times[1]};
+}
+
+std::string as_json(const Summary& summary) {
+  const auto& [low, high] = summary.bounds;
+  const nlohmann::ordered_json object{{"triangles", summary.triangles},
+                                      {"bounds_min", {low.x, low.y, low.z}},
+                                      {"bounds_max", {high.x, high.y, high.z}},
+                                      {"build_ms", summary.build_ms}};
+  return object.dump(2) + '\n';
+}
+
+std::string as_text(const Summary& summary, const bf::Device& device) {
+  std::ostringstream text;
+  text << "triangles: " << summary.triangles << '\n'
+       << "bounds:    " << text_of(summary.bounds.low) << " to " << text_of(summary.bounds.high)
+       << '\n'
+       << "tree:      " << summary.tree_bytes << " bytes\n"
+       << "build:     " << std::fixed << std::setprecision(3) << summary.build_ms << " ms on "
+       << device.info().name << '\n';
+  return text.str();
+}
+
+}  // namespace
+
+void run_bvh(const BvhOptions& options, std::ostream& out) {
+  // A bad file is reported at once, and with no device too.
+  const formats::Mesh mesh = formats::read_mesh(options.mesh);
+  const auto points =
+      options.points ? formats::read_rows(*options.points, 3) : std::vector<float>{};
+  const auto rays = options.rays ? read_rays(*options.rays) : std::vector<bf::Ray3f>{};
+
+  bf::Queue queue{bf::default_device(), {.timing = true}};
+  std::string text;
+  if (options.points) {
+    text = closest_lines(queue, mesh, points);
+  } else if (options.rays) {
+    text = hit_lines(queue, mesh, rays);
+  } else if (options.json) {
+    text = as_json(summarise(queue, mesh));
+  } else if (!options.picture) {
+    text = as_text(summarise(queue, mesh), queue.device());
+  }
+#ifdef BIFOLD_WRITES_PICTURES
+  if (options.picture) formats::write_png(*options.picture, render(queue, mesh, options.view));
+#endif
+  out << text;
+}
+
+}  // namespace cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <bifold/queue.hpp>
+
+#include "mesh.hpp"
+#include "picture.hpp"
+#include "view.hpp"
+
+namespace cli {
+
+/// The mesh on a white floor, under a soft sun and a sky.
+[[nodiscard]] formats::Picture render(bifold::Queue& queue, const formats::Mesh& mesh,
+                                      const View& view);
+
+}  // namespace cli

@@ -3,7 +3,7 @@ find_program(PYTHON python3)
 
 # add_script(<name> <need>...)
 function(add_script name)
-  bifold_add_test(tools.${name} NEEDS bifold-cli ${ARGN}
+  bifold_add_test(tools.${name} NEEDS bifold-cli ${ARGN} ENVIRONMENT "PYTHON=${PYTHON}"
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" "${programs}")
 endfunction()
 
@@ -14,6 +14,20 @@ add_script(devices_json JQ)
 add_script(bench bifold-bench)
 add_script(bench_json bifold-bench JQ)
 add_script(conformance bifold-conformance)
+add_script(bvh bifold-meshes JQ)
+add_script(bvh_files bifold-meshes PYTHON)
+add_script(bvh_refusals bifold-meshes)
+add_script(bvh_render bifold-meshes bifold-png PYTHON)
+
+if(doctest_FOUND AND TARGET bifold-meshes)
+  bifold_test_program(mesh-tests meshes.cpp "${PROJECT_SOURCE_DIR}/conformance/bvh_brute_force.cpp")
+  target_include_directories(mesh-tests PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(mesh-tests PRIVATE bifold-meshes doctest::doctest)
+  # It meets every pair of triangles, which is slow without optimising.
+  target_compile_options(mesh-tests PRIVATE -O1 -ffp-contract=off)
+  target_compile_definitions(mesh-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+endif()
+bifold_add_test(tools.real_meshes NEEDS mesh-tests COMMAND "${programs}/mesh-tests")
 
 foreach(part table chart)
   bifold_add_test(tools.compare_${part} NEEDS PYTHON

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 
+#include "algorithms/bvh/recipes.hpp"
 #include "backends/common/scan.hpp"
 #include "backends/common/select.hpp"
 #include "backends/common/sort.hpp"
@@ -218,6 +219,15 @@ TEST_CASE_TEMPLATE("sorts compile", Key, u32, double) {
   compile_segmented_sort(sort_call<Key>(small, 0));
   compile_segmented_sort(sort_call<Key>(small, 12));
   compile(backend::portable_sort_recipe(backend::radix_key(sort_call<Key>(small, 12))));
+}
+
+TEST_CASE("the BVH compiles") {
+  compile(detail::bvh_build_recipe({}));
+  compile(detail::query_order_recipe({}));
+  for (const std::size_t kind : {0U, 1U, 2U}) {
+    compile(detail::bvh_batch_recipe({kind}));
+    compile(detail::bvh_rows_recipe({kind}));
+  }
 }
 
 TEST_CASE("the tuned kernels compile for older and newer GPUs") {

@@ -14,7 +14,7 @@ namespace {
 
 // Tuned on an H100.
 constexpr std::size_t sorted_from = 16384;
-constexpr int unsorted_key_bits = 0;
+constexpr int unsorted_key_bits = 16;
 constexpr std::size_t walkers_in_group = 64;
 
 }  // namespace

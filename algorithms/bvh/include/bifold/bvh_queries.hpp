@@ -2,7 +2,7 @@
 
 // Each result depends on its query and the primitives alone, and not on the shape of the tree. Ties
 // go to the lower primitive. A ray or point with a coordinate that is not finite finds nothing, and
-// nor does a ray with no direction. A call takes fewer than 2^32 queries.
+// nor does a ray with no direction. A call takes fewer than 2^32 - 1 queries.
 
 #include <bifold/buffer.hpp>
 #include <bifold/bvh.hpp>
@@ -76,7 +76,8 @@ BIFOLD_API void closest_point(Queue& queue, const Bvh& tree, const Points3f& poi
                               const Span<ClosestPoint>& results,
                               const ClosestPointOptions& options = {});
 
-/// A row for each query, of the primitives that overlap or touch it, in ascending order. Waits.
+/// A row for each query, of the primitives that overlap or touch it, in ascending order. For a
+/// triangle, a contact or gap that is within rounding may go either way. Waits.
 /// Throws InvalidArgument if they are 2^32 or more in all.
 [[nodiscard]] BIFOLD_API CompressedRows overlaps(Queue& queue, const Bvh& tree,
                                                  const Span<const Box3f>& boxes,

@@ -68,14 +68,24 @@ TEST_CASE("pairs between two trees of any kinds and sizes agree with brute force
   }
 }
 
-TEST_CASE("[strict] a sphere that only touches a slanted triangle on a lattice overlaps it") {
+TEST_CASE("[strict] a sphere reaches a triangle at just the distance that closest_point gives") {
   bf::Queue queue{device()};
-  const Scene scene = lattice_triangles(up_to(100));
-  std::vector<Sphere3f> spheres = probes_for(scene, up_to(1000)).spheres;
-  for (Sphere3f& sphere : spheres) sphere.radius -= clearance;
-  check_rows(
-      fetched(queue, bf::overlaps(queue, tree_of(queue, scene), bf::to_device(queue, spheres))),
-      rows_for(spheres, scene));
+  const Scene scene = random_triangles(up_to(100));
+  const bf::Bvh tree = tree_of(queue, scene);
+  const std::vector<Point3f> centers = probes_for(scene, up_to(1000)).points;
+  bf::Buffer<bf::ClosestPoint> results{queue, centers.size()};
+  bf::closest_point(queue, tree, bf::to_device(queue, centers), results);
+  const std::vector<bf::ClosestPoint> nearest = bf::to_host(queue, results);
+  std::vector<Sphere3f> spheres;
+  for (std::size_t i = 0; i < centers.size(); ++i) {
+    spheres.push_back({centers[i], nearest[i].distance});
+    spheres.push_back({centers[i], std::nextafter(nearest[i].distance, -1.0F)});
+  }
+  const Rows rows = fetched(queue, bf::overlaps(queue, tree, bf::to_device(queue, spheres)));
+  for (std::size_t i = 0; i < centers.size(); ++i) {
+    CHECK(std::ranges::binary_search(rows.row(2 * i), nearest[i].primitive));
+    CHECK(rows.row((2 * i) + 1).empty());
+  }
 }
 
 TEST_CASE("triangles that share a vertex overlap wherever they lie") {

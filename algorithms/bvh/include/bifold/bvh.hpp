@@ -1,7 +1,8 @@
 #pragma once
 
 // A primitive is a triangle or a box, and goes by its index in the input. One that is absent is
-// never found: a triangle with a coordinate that is not finite, or an empty box.
+// never found: a triangle with a coordinate that is not finite, or an empty box. An infinite side
+// of a box is taken to be the largest float.
 
 #include <bifold/bvh_snapshot.hpp>
 #include <bifold/detail/argument.hpp>

@@ -60,9 +60,9 @@ struct CompressedRows {
 };
 
 /// The hit of least `t` for each ray. Watertight: no ray slips between triangles that share an edge
-/// or a vertex. Either side of a triangle is hit, but never one with no area. Boxes are solid. Does
-/// not wait. Scratch: under 17 bytes a query plus 1 MiB. Throws InvalidArgument if the sizes differ
-/// or the spans overlap.
+/// or a vertex. Either side of a triangle is hit, but not one with no area, nor from within its
+/// plane. Boxes are solid. Does not wait. Scratch: under 17 bytes a query plus 1 MiB. Throws
+/// InvalidArgument if the sizes differ or the spans overlap.
 BIFOLD_API void first_hit(Queue& queue, const Bvh& tree, const Span<const Ray3f>& rays,
                           const Span<RayHit>& hits, const RayOptions& options = {});
 

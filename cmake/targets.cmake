@@ -1,7 +1,26 @@
 # What Bifold's own targets share. None of it reaches a user's targets.
 
+# For CMAKE_UNITY_BUILD: only files of one folder are sure to use different names.
+function(bifold_unite_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE folder)
+    cmake_path(GET folder PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    string(MAKE_C_IDENTIFIER "${folder}" folder)
+    list(APPEND taken_${folder} "${source}")
+    list(LENGTH taken_${folder} count)
+    math(EXPR batch "${count} / 16")
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder}_${batch})
+  endforeach()
+endfunction()
+
 function(bifold_own_target target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  if(CMAKE_UNITY_BUILD)
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL bifold_unite_by_folder ${target})")
+  endif()
   if(BIFOLD_STRICT)
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -Werror)

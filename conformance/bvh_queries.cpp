@@ -140,7 +140,7 @@ TEST_CASE("[strict] a scene scaled by a power of two gives the same hits") {
   }
 }
 
-TEST_CASE("[strict] triangles with no area are never hit and hide no others") {
+TEST_CASE("[strict] triangles with no area are hit only on themselves and hide no others") {
   bf::Queue queue{device()};
   Scene scene{.exact = Exact::rays, .extent = 10};
   for (const Box3f& box : lattice_boxes(up_to(100)).boxes) {
@@ -151,10 +151,47 @@ TEST_CASE("[strict] triangles with no area are never hit and hide no others") {
   // Aimed at them from places where the arithmetic rounds.
   std::vector<Ray3f> rays = rays_at_seams(scene, {-1.3F, 20.7F, 3.1F});
   rays.resize(up_to(rays.size()));
-  CHECK_EQ(misses(first_hits(queue, tree_of(queue, scene), rays)), rays.size());
+  const std::vector<RayHit> hits = first_hits(queue, tree_of(queue, scene), rays);
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    if (hits[i] == RayHit{}) continue;
+    const auto corner = [&](std::size_t k) {
+      return scene.vertices[scene.triangles[hits[i].primitive][k]];
+    };
+    const Point3f on_it = plus(times(corner(0), 1 - hits[i].u - hits[i].v),
+                               plus(times(corner(1), hits[i].u), times(corner(2), hits[i].v)));
+    const Point3f gap = minus(plus(rays[i].origin, times(rays[i].direction, hits[i].t)), on_it);
+    CHECK_LT(std::abs(gap.x) + std::abs(gap.y) + std::abs(gap.z), 1e-4F);
+  }
 
   scene.add({-64, -64, -4}, {192, -64, -4}, {-64, 192, -4});
   check_scene(queue, scene, probes_for(scene, up_to(200)));
+}
+
+TEST_CASE("[strict] no ray slips through a seam that a triangle with no area closes") {
+  bf::Queue queue{device()};
+  const Scene closed{
+      .vertices = {{0, 0, 0}, {4, 4, 0}, {4, 0, 4}, {0, 4, 4}, {2, 2, 0}},
+      .triangles = {{0, 4, 2}, {4, 1, 2}, {0, 1, 4}, {0, 3, 1}, {0, 2, 3}, {1, 3, 2}}};
+  std::vector<Ray3f> rays;
+  for (const Point3f& noise : random_triangles((up_to(3000) / 3) + 1).vertices) {
+    const Point3f inside = plus({1.8F, 1.8F, 1.8F}, times(noise, 0.4F));
+    const f32 along = 0.5F + (2.5F * noise.x * noise.y);
+    rays.push_back({inside, minus({along, along, 0}, inside)});
+  }
+  CHECK_EQ(misses(first_hits(queue, tree_of(queue, closed), rays)), 0);
+}
+
+TEST_CASE("[strict] the same triangles overlap when the scene is scaled by 2^50 or 2^-50") {
+  bf::Queue queue{device()};
+  const Scene scene = lattice_triangles(up_to(100));
+  const Probes probes = probes_for(scene, up_to(100));
+  for (const f32 factor : {0x1p50F, 0x1p-50F}) {
+    const Bvh tree = tree_of(queue, placed(scene, factor));
+    check_rows(fetched(queue, bf::overlapping_pairs(queue, tree)), pairs_within(scene));
+    check_rows(fetched(queue, bf::overlaps(queue, tree,
+                                           bf::to_device(queue, placed(probes, factor).boxes))),
+               rows_for(probes.boxes, scene));
+  }
 }
 
 TEST_CASE("the closest point on a sliver is as accurate as on any triangle") {

@@ -3,7 +3,7 @@
 namespace conformance {
 namespace {
 
-constexpr std::string_view source = R"(
+constexpr std::string_view faulty_text = R"(
   DEVICE void refuse(Fault fault, u64 index) { raise_fault(fault, index); }
   KERNEL void check(GLOBAL const u32* bad, u64 n, u64 base, Fault fault) {
     if (global_id(0) < n && bad[global_id(0)]) refuse(fault, base + global_id(0));
@@ -11,7 +11,7 @@ constexpr std::string_view source = R"(
 
 void launch(bf::Queue& queue, const std::vector<u32>& bad, std::string_view message, u64 base = 0) {
   static const auto check =
-      bf::Program{device(), source}.kernel<bf::Span<const u32>, u64, u64, bf::Fault>("check");
+      bf::Program{device(), faulty_text}.kernel<bf::Span<const u32>, u64, u64, bf::Fault>("check");
   check(queue, bad.size(), bf::to_device(queue, bad), bad.size(), base, {message});
 }
 

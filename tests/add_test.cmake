@@ -50,6 +50,7 @@ set(build_environment
   "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
   "CMAKE_PREFIX_PATH=${prefixes}"
   "CXX=${CMAKE_CXX_COMPILER}"
+  "UNITY=${CMAKE_UNITY_BUILD}"
   "SOURCE=${PROJECT_SOURCE_DIR}"
   "BACKEND=${bifold_backend}")
 if(bifold_backend STREQUAL "cuda")

@@ -113,7 +113,9 @@ class RowSearch {
     const Indices segments = SpanAccess::allocate<std::uint32_t>(check_.call(), *queue_, rows_ + 1);
     run(*queue_, kernels().back(), rows_ + 1, SpanAccess::region(offsets),
         static_cast<std::uint32_t>(rows_), indices.size(), SpanAccess::region(segments),
-        FaultArgument{"the index span has no room for all the results", check_.call()});
+        FaultArgument{
+            "the index span has no room for all the results; the last offset is their number",
+            check_.call()});
     if (indices.empty() || tree_->size() == 0) return;
     walk(offsets, indices);
     segmented_sort(*queue_, indices, segments,

@@ -6,7 +6,8 @@ source "$(dirname "$0")/../check.sh"
 # The library's flags are those of the main build, so that ccache has nearly every object.
 architectures=${ARCHITECTURES-}
 project=("$SOURCE/tests/package/consumer" tree -DBIFOLD_SOURCE="$SOURCE" -DBIFOLD_BACKEND="$BACKEND")
-build "${project[@]}" -DBIFOLD_STRICT="$1" -DBIFOLD_CUDA_ARCHITECTURES="${architectures// /;}"
+build "${project[@]}" -DBIFOLD_STRICT="$1" -DCMAKE_UNITY_BUILD="$UNITY" \
+  -DBIFOLD_CUDA_ARCHITECTURES="${architectures// /;}"
 
 targets=$(find tree -name '*.dir' ! -name '*-populate.dir' -printf '%f\n' | sort | xargs)
 [[ $targets == 'bifold.dir consumer.dir' ]] || fail "the targets are: $targets"

@@ -7,5 +7,5 @@ source "$(dirname "$0")/../check.sh"
 architectures=${ARCHITECTURES-}
 exits 0 "$CMAKE" -S "$SOURCE" -B tree -DBIFOLD_BACKEND="$BACKEND" -DBIFOLD_BUILD_TESTS=ON \
   -DBIFOLD_CUDA_ARCHITECTURES="${architectures// /;}" -DBUILD_SHARED_LIBS=ON \
-  -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$1" -DCMAKE_C_FLAGS="$1"
+  -DCMAKE_UNITY_BUILD="$UNITY" -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$1" -DCMAKE_C_FLAGS="$1"
 exits 0 "$CMAKE" --build tree --target "${@:2}"

@@ -11,6 +11,8 @@ for size in 0x10 10 10x10x10 9000x10 wide; do
 done
 exits 2 "${bvh[@]}" steps.obj --size 10x10
 says 'requires --render'
+exits 2 "${bvh[@]}" steps.obj --render steps.obj
+says 'must end in .png'
 
 need_device "$1/bifold"
 rm -f out.png link.png
@@ -40,6 +42,7 @@ prints '...'
 
 exits 1 "${bvh[@]}" steps.obj --render absent/out.png --size 4x4 --json
 prints 'bifold: absent/out.png: cannot write it: No such file or directory'
-exits 1 "${bvh[@]}" steps.obj --render /dev/full --size 4x4
+ln -sf /dev/full full.png
+exits 1 "${bvh[@]}" steps.obj --render full.png --size 4x4
 says 'cannot write it: No space left'
 [[ -z $(find . -name '.bifold-*') ]] || fail "a draft was left behind"

@@ -161,7 +161,7 @@ Rows argsort(bf::Queue& queue, const Case& self) {
 
 std::vector<Case> segment_cases() {
   std::vector<Case> cases{{"argsort_u32", 0, argsort}};
-  using Run = Rows (*)(bf::Queue&, const Case&, const Segments&);
+  using BySegment = Rows (*)(bf::Queue&, const Case&, const Segments&);
   using Layout = std::pair<const char*, Lengths>;
   const Layout few{"_short", [](u64 bits) { return 1 + (bits % 16); }};
   const Layout even{"_64", [](u64) { return u64{64}; }};
@@ -170,7 +170,8 @@ std::vector<Case> segment_cases() {
                          [](u64 bits) { return 1'000'000'000 / (10'000 + (bits % 999'990'001)); }};
   const std::array of_runs{few, many, power_law};
   const std::array of_segments{even, many, power_law};
-  const auto add = [&](const std::string& name, Run run, const std::array<Layout, 3>& layouts) {
+  const auto add = [&](const std::string& name, BySegment run,
+                       const std::array<Layout, 3>& layouts) {
     for (const Layout& layout : layouts) {
       cases.push_back({name + layout.first, 0, [=](bf::Queue& queue, const Case& self) {
                          return run(queue, self, {self.n, layout.second});

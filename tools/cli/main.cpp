@@ -23,8 +23,14 @@ void add_devices(CLI::App& app, cli::DevicesOptions& options) {
 #ifdef BIFOLD_WRITES_PICTURES
 void add_render(CLI::App& command, cli::BvhOptions& options) {
   cli::View& view = options.view;
-  CLI::Option* render =
-      command.add_option("--render", options.picture, "Write a shaded picture")->type_name("PNG");
+  // A slip of the hand must not put a picture in the mesh's place.
+  const auto names_a_png = [](const std::string& name) {
+    return name.ends_with(".png") || name.ends_with(".PNG") ? ""
+                                                            : "the name must end in .png: " + name;
+  };
+  CLI::Option* render = command.add_option("--render", options.picture, "Write a shaded picture")
+                            ->type_name("PNG")
+                            ->check(names_a_png);
   command.add_option("--size", view.size, "Its size in pixels; 800x600 by default")
       ->type_name("WIDTHxHEIGHT")
       ->delimiter('x')

@@ -3,6 +3,9 @@
 // Each result depends on its query and the primitives alone, and not on the shape of the tree. Ties
 // go to the lower primitive. A ray or point with a coordinate that is not finite finds nothing, and
 // nor does a ray with no direction. A call takes fewer than 2^32 - 1 queries.
+//
+// Places are right to a few 2^-24 of the distance from the query to the triangle's furthest vertex,
+// for lengths from about 2^-60 to 2^60. What is further than that may not be found.
 
 #include <bifold/buffer.hpp>
 #include <bifold/bvh.hpp>
@@ -60,9 +63,9 @@ struct CompressedRows {
 };
 
 /// The hit of least `t` for each ray. Watertight: no ray slips between triangles that share an edge
-/// or a vertex. Either side of a triangle is hit, but not one with no area, nor from within its
-/// plane. Boxes are solid. Does not wait. Scratch: under 17 bytes a query plus 1 MiB. Throws
-/// InvalidArgument if the sizes differ or the spans overlap.
+/// or a vertex. Either side of a triangle is hit. One that has no area, or in whose plane the ray
+/// lies, may be hit or missed where they meet. Boxes are solid. Does not wait. Scratch: under 17
+/// bytes a query plus 1 MiB. Throws InvalidArgument if the sizes differ or the spans overlap.
 BIFOLD_API void first_hit(Queue& queue, const Bvh& tree, const Span<const Ray3f>& rays,
                           const Span<RayHit>& hits, const RayOptions& options = {});
 

@@ -10,6 +10,8 @@ std::span<const Source> algorithm_includes() noexcept {
   static constexpr std::array includes{
       Source{"bifold/bvh.kernel", files::bvh.text},
       Source{"bifold/geometry.kernel", files::geometry.text},
+      Source{"bifold/neighbors.kernel", files::neighbors.text},
+      Source{"bifold/detail/grid_layout.kernel", files::grid_layout.text},
       Source{"bifold/detail/bvh_layout.kernel", files::bvh_layout.text},
       Source{"bifold/detail/bvh_walk.kernel", files::bvh_walk.text},
       Source{"bifold/detail/nearest_tests.kernel", files::nearest_tests.text},

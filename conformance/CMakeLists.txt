@@ -9,7 +9,7 @@ add_executable(bifold-conformance
   bvh_build.cpp bvh_kernels.cpp bvh_overlaps.cpp bvh_queries.cpp
   builds.cpp by_key.cpp counted.cpp devices.cpp dialect.cpp expressions.cpp families.cpp faults.cpp
   groups.cpp histogram.cpp host.cpp indexing.cpp launches.cpp math.cpp memory.cpp mirrored.cpp
-  operators.cpp products.cpp programs.cpp queues.cpp reduce.cpp resources.cpp scan.cpp segments.cpp
+  neighbors.cpp operators.cpp products.cpp programs.cpp queues.cpp reduce.cpp resources.cpp scan.cpp segments.cpp
   select.cpp sort.cpp transfers.cpp)
 bifold_program(bifold-conformance bifold-conformance)
 target_link_libraries(bifold-conformance PRIVATE doctest::doctest Threads::Threads)

@@ -6,6 +6,8 @@
 #include <cstdint>
 
 #include "algorithms/bvh/recipes.hpp"
+#include "algorithms/neighbors/cells.hpp"
+#include "algorithms/rows/row_lister.hpp"
 #include "backends/common/scan.hpp"
 #include "backends/common/select.hpp"
 #include "backends/common/sort.hpp"
@@ -228,6 +230,12 @@ TEST_CASE("the BVH compiles") {
     compile(detail::bvh_batch_recipe({kind}));
     compile(detail::bvh_rows_recipe({kind}));
   }
+}
+
+TEST_CASE("the neighbour search compiles") {
+  for (const auto recipe :
+       {detail::grid_build_recipe, detail::neighbor_rows_recipe, detail::room_recipe})
+    compile(recipe({}));
 }
 
 TEST_CASE("the tuned kernels compile for older and newer GPUs") {

@@ -23,5 +23,6 @@ string(JOIN "," primitives
   "a sum has the bits*<u32>" "random keys sort*<f32>" "values of any size*<3>>")
 add_oclgrind(portable portable 2500 "--test-case=${primitives}")
 add_oclgrind(cpu cpu 5000 "--test-case=${primitives}")
+add_oclgrind(neighbors portable 40 "--test-case=points that are remote*,a kernel's loop meets*")
 # Enough triangles for more than one tile.
 add_oclgrind(bvh portable 260 "--test-case=a tree answers as brute force does before and after a refit")

@@ -6,6 +6,7 @@
 #include <bifold/bvh_queries.hpp>
 #include <bifold/bvh_snapshot.hpp>
 #include <bifold/by_key.hpp>
+#include <bifold/compressed_rows.hpp>
 #include <bifold/counted_span.hpp>
 #include <bifold/device.hpp>
 #include <bifold/dialect_name.hpp>
@@ -19,6 +20,7 @@
 #include <bifold/mapping.hpp>
 #include <bifold/mirrored_algorithms.hpp>
 #include <bifold/mirrored_vector.hpp>
+#include <bifold/neighbors.hpp>
 #include <bifold/number.hpp>
 #include <bifold/operator.hpp>
 #include <bifold/permute.hpp>

@@ -7,8 +7,8 @@
 // Places are right to a few 2^-24 of the distance from the query to the triangle's furthest vertex,
 // for lengths from about 2^-60 to 2^60. What is further than that may not be found.
 
-#include <bifold/buffer.hpp>
 #include <bifold/bvh.hpp>
+#include <bifold/compressed_rows.hpp>
 #include <bifold/detail/export.hpp>
 #include <bifold/geometry.hpp>
 #include <bifold/queue.hpp>
@@ -54,12 +54,6 @@ struct ClosestPointOptions {
 struct OverlapOptions {
   bool by_boxes = false;  ///< Each triangle stands for its bounding box, as in a broad phase.
   bool coherent = false;  ///< As in RayOptions.
-};
-
-/// Row r is `indices[offsets[r]]` up to `indices[offsets[r + 1]]`.
-struct CompressedRows {
-  Buffer<std::uint64_t> offsets;
-  Buffer<std::uint32_t> indices;
 };
 
 /// The hit of least `t` for each ray. Watertight: no ray slips between triangles that share an edge

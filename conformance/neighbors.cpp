@@ -143,6 +143,19 @@ TEST_CASE("periodic axes give each neighbour once however short or long the peri
   }
 }
 
+// Each period puts other rows of cells side by side, and so sooner or later two that are stored as
+// one.
+TEST_CASE("a cloud on the seams of a long periodic channel has no neighbour twice") {
+  bf::Queue queue{device()};
+  const Cloud points = cloud(at_most(60), -1, 2);
+  for (std::size_t width = 4; width < at_most(64); ++width) {
+    INFO("a width of ", width);
+    const auto side = static_cast<f32>(width);
+    check_grid(queue, points, {}, 1,
+               {bf::Box3f{{0, 0, 0}, {1e7F, side, side}}, {false, true, true}, 4});
+  }
+}
+
 TEST_CASE("points that are remote or not finite or coincident leave the others right") {
   bf::Queue queue{device()};
   constexpr f32 endless = std::numeric_limits<f32>::infinity();

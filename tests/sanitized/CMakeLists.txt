@@ -25,6 +25,7 @@ add_sanitized(exit exit-tests global_queue)
 add_sanitized(interop interop-tests)
 add_sanitized(c_api c-tests)
 add_sanitized(conformance bifold-conformance --max-size 10000)
+set_tests_properties(sanitized.conformance PROPERTIES COST 130)
 # --max-size leaves out the cases with busy queues and threads, where lifetimes are hardest.
 add_sanitized(queues bifold-conformance "--source-file=*queues.cpp")
 

@@ -18,9 +18,9 @@ if(bifold_backend STREQUAL "opencl")
                         "On Debian or Ubuntu: apt install libboost-dev")
   endif()
 elseif(bifold_backend STREQUAL "cuda")
-  find_package(CUDAToolkit 12.8 QUIET)
+  find_package(CUDAToolkit 12.0 QUIET)
   if(NOT CUDAToolkit_FOUND OR NOT TARGET CUDA::nvrtc OR NOT CUDAToolkit_NVCC_EXECUTABLE)
-    message(FATAL_ERROR "Bifold's CUDA backend needs the CUDA toolkit, 12.8 or later, with nvcc and "
+    message(FATAL_ERROR "Bifold's CUDA backend needs the CUDA toolkit, 12.0 or later, with nvcc and "
                         "NVRTC. Install it, name it with -DCUDAToolkit_ROOT=DIR, or configure with "
                         "-DBIFOLD_BACKEND=OPENCL.")
   endif()

@@ -44,8 +44,10 @@ void compile(const detail::Recipe& recipe, unsigned architecture = 90) {
   const std::string image = backend::compile_image(
       text, architecture,
       {.fast_arithmetic = recipe.options.arithmetic == bifold::Arithmetic::fast});
+  // NVRTC gives PTX for a GPU that is newer than itself.
+  const std::string entry = image.starts_with("\177ELF") ? ".text.bf_kernel_" : ".entry bf_kernel_";
   for (const std::string& kernel : recipe.kernels) {
-    CHECK(image.find(".text.bf_kernel_" + kernel) != std::string::npos);
+    CHECK(image.find(entry + kernel) != std::string::npos);
   }
 }
 

@@ -5,11 +5,18 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/version.cuh>
+
+#include <climits>
+#include <cstdint>
 
 namespace bifold::backend::cub_calls {
 namespace {
 
 namespace cub = bifold_vendor::cub;
+
+// Before CUDA 12.8, CUB would cut a scan's count to an int, and in some versions a reduction's.
+constexpr std::size_t longest_fold = CUB_VERSION >= 200700 ? SIZE_MAX : INT_MAX;
 
 // One operator for all three operations and both signs: each instantiation costs seconds of build
 // time.
@@ -34,8 +41,14 @@ cudaError_t scan_as(Launch& launch, const Fold& fold, bool inclusive, const void
   auto* to = static_cast<T*>(out);
   const auto seed = static_cast<T>(fold.seed);
   if (inclusive) {
+#if CUB_VERSION >= 200700
     return cub::DeviceScan::InclusiveScanInit(launch.scratch, launch.scratch_bytes, from, to,
                                               Combine<T>{fold}, seed, count, launch.stream);
+#else
+    if (!fold.seed_is_identity) return cudaErrorNotSupported;
+    return cub::DeviceScan::InclusiveScan(launch.scratch, launch.scratch_bytes, from, to,
+                                          Combine<T>{fold}, count, launch.stream);
+#endif
   }
   return cub::DeviceScan::ExclusiveScan(launch.scratch, launch.scratch_bytes, from, to,
                                         Combine<T>{fold}, seed, count, launch.stream);
@@ -69,11 +82,13 @@ cudaError_t sort_as(Launch& launch, Sort& sort) {
 
 cudaError_t scan(Launch& launch, const Fold& fold, bool inclusive, const void* in, void* out,
                  std::size_t count) {
+  if (count > longest_fold) return cudaErrorNotSupported;
   const auto run = fold.width == 4 ? scan_as<std::uint32_t> : scan_as<std::uint64_t>;
   return run(launch, fold, inclusive, in, out, count);
 }
 
 cudaError_t reduce(Launch& launch, const Fold& fold, const void* in, void* out, std::size_t count) {
+  if (count > longest_fold) return cudaErrorNotSupported;
   const auto run = fold.width == 4 ? reduce_as<std::uint32_t> : reduce_as<std::uint64_t>;
   return run(launch, fold, in, out, count);
 }

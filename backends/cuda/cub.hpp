@@ -1,7 +1,7 @@
 #pragma once
 
 // The calls into CUB, which alone need nvcc. Each follows CUB's protocol: with null scratch it only
-// reports the bytes that it needs.
+// reports the bytes that it needs. Each gives cudaErrorNotSupported for what an old CUB cannot do.
 
 #include <bifold/number.hpp>
 
@@ -24,6 +24,7 @@ struct Fold {
   bool is_signed = false;
   Op op = Op::sum;
   std::uint64_t seed = 0;
+  bool seed_is_identity = false;
 };
 
 cudaError_t scan(Launch& launch, const Fold& fold, bool inclusive, const void* in, void* out,

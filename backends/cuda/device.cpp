@@ -14,12 +14,15 @@ using detail::cat;
 
 constexpr unsigned oldest_architecture = 75;
 
-constexpr std::array lasting_errors{cudaErrorContained,          cudaErrorIllegalAddress,
-                                    cudaErrorLaunchTimeout,      cudaErrorAssert,
-                                    cudaErrorHardwareStackError, cudaErrorIllegalInstruction,
-                                    cudaErrorMisalignedAddress,  cudaErrorInvalidAddressSpace,
-                                    cudaErrorInvalidPc,          cudaErrorLaunchFailure,
-                                    cudaErrorTensorMemoryLeak,   cudaErrorMpsClientTerminated};
+// Toolkits before 12.8 have no names for these two, which a newer driver reports all the same.
+constexpr int contained_error = 226;
+constexpr int tensor_memory_leak = 721;
+
+constexpr auto lasting_errors = std::to_array<int>(
+    {contained_error, tensor_memory_leak, cudaErrorIllegalAddress, cudaErrorLaunchTimeout,
+     cudaErrorAssert, cudaErrorHardwareStackError, cudaErrorIllegalInstruction,
+     cudaErrorMisalignedAddress, cudaErrorInvalidAddressSpace, cudaErrorInvalidPc,
+     cudaErrorLaunchFailure, cudaErrorMpsClientTerminated});
 
 std::size_t size_of(int value) { return static_cast<std::size_t>(value); }
 
@@ -95,11 +98,8 @@ Handle<Context> open_device(const Description& description) {
         "cudaDeviceGetAttribute");
   context.reads_pageable_memory = in_place != 0;
   context.calls = &driver();
-  // The driver's errors have the runtime's numbers.
-  check(static_cast<cudaError_t>(driver().get_device(&context.device, context.ordinal)),
-        "cuDeviceGet");
-  check(static_cast<cudaError_t>(driver().retain_primary_context(&context.primary, context.device)),
-        "opening the device");
+  check(driver().get_device(&context.device, context.ordinal), "cuDeviceGet");
+  check(driver().retain_primary_context(&context.primary, context.device), "opening the device");
   return std::make_shared<Context>(context);
 }
 

@@ -15,9 +15,13 @@ struct EntryPoint {
 
   template <class Call>
   operator Call*() const {
-    constexpr unsigned version = 12000;
     void* found = nullptr;
-    check(cudaGetDriverEntryPointByVersion(name, &found, version, cudaEnableLegacyStream), name);
+#if CUDART_VERSION >= 12050
+    check(cudaGetDriverEntryPointByVersion(name, &found, 12000, cudaEnableLegacyStream), name);
+#else
+    // This gives the forms of the runtime's own version, which until 12.5 are those of 12.0.
+    check(cudaGetDriverEntryPoint(name, &found, cudaEnableLegacyStream), name);
+#endif
     if (found == nullptr)
       throw DeviceError{detail::cat("the CUDA driver lacks ", name, "; update it")};
     return std::bit_cast<Call*>(found);
@@ -28,10 +32,13 @@ struct EntryPoint {
 
 const Driver& driver() {
   static const Driver calls{
-      EntryPoint{"cuDeviceGet"},         EntryPoint{"cuDevicePrimaryCtxRetain"},
-      EntryPoint{"cuCtxGetCurrent"},     EntryPoint{"cuCtxGetDevice"},
-      EntryPoint{"cuCtxPushCurrent"},    EntryPoint{"cuCtxPopCurrent"},
-      EntryPoint{"cuKernelGetFunction"}, EntryPoint{"cuLaunchKernel"}};
+      EntryPoint{"cuDeviceGet"},          EntryPoint{"cuDevicePrimaryCtxRetain"},
+      EntryPoint{"cuCtxGetCurrent"},      EntryPoint{"cuCtxGetDevice"},
+      EntryPoint{"cuCtxPushCurrent"},     EntryPoint{"cuCtxPopCurrent"},
+      EntryPoint{"cuStreamGetCtx"},       EntryPoint{"cuLibraryLoadData"},
+      EntryPoint{"cuLibraryUnload"},      EntryPoint{"cuLibraryGetKernel"},
+      EntryPoint{"cuKernelGetAttribute"}, EntryPoint{"cuKernelGetFunction"},
+      EntryPoint{"cuLaunchKernel"}};
   return calls;
 }
 

@@ -13,6 +13,30 @@ namespace bifold::cuda {
 using bifold::detail::Access;
 using bifold::detail::Checks;
 
+namespace {
+
+int device_of(cudaStream_t stream) {
+  int ordinal = 0;
+#if CUDART_VERSION >= 12080
+  // Drivers before 12.8 lack this call. Some that have it give no context for a green stream.
+  if (backend::expect(cudaStreamGetDevice(stream, &ordinal)) == cudaSuccess) return ordinal;
+#endif
+  if (stream == nullptr || stream == cudaStreamLegacy) {
+    backend::check(cudaGetDevice(&ordinal), "cudaGetDevice");
+    return ordinal;
+  }
+  const backend::Driver& driver = backend::driver();
+  CUcontext context = nullptr;
+  backend::check(driver.stream_context(stream, &context), "cuStreamGetCtx");
+  backend::check(driver.push_context(context), "cuCtxPushCurrent");
+  const cudaError_t status = cudaGetDevice(&ordinal);
+  driver.pop_context(&context);
+  backend::check(status, "cudaGetDevice");
+  return ordinal;
+}
+
+}  // namespace
+
 cudaStream_t native_stream(Queue& queue) {
   return Access::state(queue).timeline()->stream().native;
 }
@@ -39,8 +63,7 @@ Queue adopt_queue(cudaStream_t stream, const QueueOptions& options) {
   if (capture != cudaStreamCaptureStatusNone)
     check.refuse(
         "the stream is being captured into a graph, which Bifold's calls cannot be part of");
-  int ordinal = 0;
-  backend::check(cudaStreamGetDevice(stream, &ordinal), "cudaStreamGetDevice");
+  const int ordinal = device_of(stream);
   for (const Device& device : all) {
     if (native_device(device) != ordinal) continue;
     auto adopted = std::make_shared<backend::Stream>(

@@ -20,6 +20,13 @@ inline void check(cudaError_t status, std::string_view call) {
   if (status != cudaSuccess) fail(status, call);
 }
 
+/// The driver's errors have the runtime's numbers.
+inline cudaError_t runtime_status(CUresult status) noexcept {
+  return static_cast<cudaError_t>(status);
+}
+
+inline void check(CUresult status, std::string_view call) { check(runtime_status(status), call); }
+
 /// Passes on a status that is an answer rather than a failure, and takes it off the thread's last
 /// error, where the caller's own CUDA code would trip over it.
 inline cudaError_t expect(cudaError_t status) noexcept {
@@ -76,6 +83,16 @@ struct Destroyer {
 
 template <class Pointer, auto Destroy>
 using Owned = std::unique_ptr<std::remove_pointer_t<Pointer>, Destroyer<Destroy>>;
+
+/// Failures are dropped, as Destroyer drops them.
+struct LibraryUnloader {
+  Context context;
+
+  void operator()(CUlibrary library) const noexcept {
+    const OnDevice scope{context};
+    context.calls->unload_library(library);
+  }
+};
 
 struct Stream {
   Context context;

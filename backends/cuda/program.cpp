@@ -20,13 +20,13 @@ struct Module {
   Context context;
   std::size_t long_axis = 0;
   std::string image;
-  Owned<cudaLibrary_t, cudaLibraryUnload> library;
+  std::unique_ptr<std::remove_pointer_t<CUlibrary>, LibraryUnloader> library;
 };
 
 struct Function {
   Handle<Module> module;
   std::string name;
-  cudaKernel_t kernel = nullptr;
+  CUkernel kernel = nullptr;
   CUfunction loaded = nullptr;  ///< In the device's primary context.
 };
 
@@ -38,10 +38,10 @@ Handle<Module> module_of(const Context& context, std::string image, const Compil
   auto module =
       std::make_shared<Module>(Module{context, options.long_axis, std::move(image), nullptr});
   const OnDevice scope{context};
-  cudaLibrary_t library = nullptr;
-  check(cudaLibraryLoadData(&library, module->image.c_str(), nullptr, nullptr, 0, nullptr, nullptr,
-                            0),
-        "cudaLibraryLoadData");
+  CUlibrary library = nullptr;
+  check(driver().load_library(&library, module->image.c_str(), nullptr, nullptr, 0, nullptr,
+                              nullptr, 0),
+        "cuLibraryLoadData");
   module->library = {library, {context}};
   return module;
 }
@@ -103,17 +103,21 @@ Handle<Module> load(const Handle<Context>& context, const std::string& image,
 
 std::optional<Entry> find_function(const Handle<Module>& module, const std::string& name) {
   const OnDevice scope{module->context};
-  cudaKernel_t kernel = nullptr;
-  const cudaError_t status =
-      expect(cudaLibraryGetKernel(&kernel, module->library.get(), name.c_str()));
-  if (status == cudaErrorSymbolNotFound) return std::nullopt;
-  check(status, "cudaLibraryGetKernel");
-  cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, kernel), "cudaFuncGetAttributes");
+  CUkernel kernel = nullptr;
+  const CUresult status = driver().get_kernel(&kernel, module->library.get(), name.c_str());
+  if (status == CUDA_ERROR_NOT_FOUND) return std::nullopt;
+  check(status, "cuLibraryGetKernel");
+  const auto attribute = [&](CUfunction_attribute which) {
+    int value = 0;
+    check(driver().kernel_attribute(&value, which, kernel, module->context.device),
+          "cuKernelGetAttribute");
+    return static_cast<std::size_t>(value);
+  };
   CUfunction loaded = nullptr;
   if (driver().get_function(&loaded, kernel) != CUDA_SUCCESS) loaded = nullptr;
   return Entry{std::make_shared<Function>(Function{module, name, kernel, loaded}),
-               static_cast<std::size_t>(attributes.maxThreadsPerBlock), attributes.sharedSizeBytes};
+               attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+               attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)};
 }
 
 void launch(Stream& stream, Function& function, const Range::Extent& groups,
@@ -127,17 +131,15 @@ void launch(Stream& stream, Function& function, const Range::Extent& groups,
   const dim3 blocks = as_dim3(grid);
   const dim3 block = as_dim3(group);
 
-  // The driver's call is 5% quicker. The runtime's also serves other contexts, and names what is
-  // wrong.
-  if (function.loaded != nullptr &&
-      driver().launch(function.loaded, blocks.x, blocks.y, blocks.z, block.x, block.y, block.z,
-                      static_cast<unsigned>(table.local_bytes()), stream.native, table.pointers(),
-                      nullptr) == CUDA_SUCCESS) {
-    return;
-  }
-  const cudaError_t status = cudaLaunchKernel(function.kernel, blocks, block, table.pointers(),
-                                              table.local_bytes(), stream.native);
-  if (status != cudaSuccess) fail(status, cat("launching ", function.name));
+  const auto launch_as = [&](CUfunction handle) {
+    return driver().launch(handle, blocks.x, blocks.y, blocks.z, block.x, block.y, block.z,
+                           static_cast<unsigned>(table.local_bytes()), stream.native,
+                           table.pointers(), nullptr);
+  };
+  // The loaded function needs no look-up. The kernel's handle also serves other contexts.
+  if (function.loaded != nullptr && launch_as(function.loaded) == CUDA_SUCCESS) return;
+  const CUresult status = launch_as(std::bit_cast<CUfunction>(function.kernel));
+  if (status != CUDA_SUCCESS) fail(runtime_status(status), cat("launching ", function.name));
 }
 
 }  // namespace bifold::backend

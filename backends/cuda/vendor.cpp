@@ -19,10 +19,12 @@ std::byte* pointer(const Region& region) { return pointer_to(address_of(region))
 cub_calls::Fold as_cub(const detail::Fold& fold) {
   std::uint64_t seed = 0;
   std::ranges::copy(fold.seed, std::as_writable_bytes(std::span{&seed, 1}).begin());
-  return {fold.type.size, fold.type.kind == Kind::signed_integer, fold.op, seed};
+  return {fold.type.size, fold.type.kind == Kind::signed_integer, fold.op, seed,
+          fold.seed == fold.identity};
 }
 
-// Asks `call` for its scratch, then runs it. False if CUB was not built for this GPU.
+// Asks `call` for its scratch, then runs it. False if CUB was not built for this GPU, or is too old
+// for the call.
 template <class Call>
 bool submit(Queue& queue, std::initializer_list<Region> regions, const Call& call) {
   detail::QueueState& state = detail::Access::state(queue);
@@ -32,7 +34,7 @@ bool submit(Queue& queue, std::initializer_list<Region> regions, const Call& cal
   static_cast<void>(cudaGetLastError());  // CUB would take the caller's for its own
   const cudaError_t status = expect(call(launch));
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
-      status == cudaErrorUnsupportedPtxVersion) {
+      status == cudaErrorUnsupportedPtxVersion || status == cudaErrorNotSupported) {
     return false;
   }
   check(status, "CUB");

@@ -8,12 +8,13 @@
 
 #include <exception>
 #include <iostream>
+#include <vector>
 
 namespace bf = bifold;
 
 int main() try {
   static_cast<void>(bf::default_device());  // says why, if there is none
-  thrust::device_vector<int> theirs{5, 3, 5, 8, 3, 3, 1, 8};
+  thrust::device_vector<int> theirs = std::vector{5, 3, 5, 8, 3, 3, 1, 8};
   cudaStream_t stream = nullptr;
   cudaStreamCreate(&stream);
   {

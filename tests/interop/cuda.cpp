@@ -120,7 +120,11 @@ TEST_CASE("what cannot be adopted is refused and leaves no error behind") {
 // A call that left one there would have opened device 0, whichever device it was for.
 TEST_CASE("a thread with no context has none after any work") {
   void* found = nullptr;
+#if CUDART_VERSION >= 12050
   must(cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", &found, 12000, cudaEnableDefault));
+#else
+  must(cudaGetDriverEntryPoint("cuCtxGetCurrent", &found, cudaEnableDefault));
+#endif
   const auto check_none = [&](const std::string& after) {
     CUcontext current = nullptr;
     CHECK_EQ(std::bit_cast<decltype(&cuCtxGetCurrent)>(found)(&current), CUDA_SUCCESS);

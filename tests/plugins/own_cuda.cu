@@ -1,10 +1,12 @@
 #include <thrust/device_vector.h>
 #include <thrust/sort.h>
 
+#include <vector>
+
 #include "program.hpp"
 
 bool own_work_is_right() {
-  thrust::device_vector<unsigned> keys{3, 1, 2};
+  thrust::device_vector<unsigned> keys = std::vector{3U, 1U, 2U};
   thrust::sort(keys.begin(), keys.end());
   return keys[0] == 1 && keys[2] == 3;
 }

@@ -4,6 +4,7 @@
 #include "algorithms/bvh/layout.hpp"
 #include "algorithms/bvh/query_order.hpp"
 #include "algorithms/bvh/recipes.hpp"
+#include "hal/arithmetic.hpp"
 #include "hal/builtin.hpp"
 #include "hal/spans.hpp"
 
@@ -59,7 +60,7 @@ void any_hit(Queue& queue, const Bvh& tree, const Span<const Ray3f>& rays,
 void closest_point(Queue& queue, const Bvh& tree, const PointSpan& points,
                    const Span<ClosestPoint>& results, const ClosestPointOptions& options) {
   const detail::Checks check{"closest_point", queue};
-  if (!(options.max_distance >= 0)) {
+  if (!detail::in_default_arithmetic([&] { return options.max_distance >= 0; })) {
     check.refuse("max_distance is ", std::to_string(options.max_distance),
                  ", but must be 0 or more");
   }

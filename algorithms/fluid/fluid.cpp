@@ -2,10 +2,12 @@
 #include <bifold/transfer.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numeric>
 
 #include "algorithms/fluid/state.hpp"
+#include "hal/arithmetic.hpp"
 
 namespace bifold {
 namespace detail {
@@ -74,6 +76,16 @@ void run_stage(Queue& queue, FluidState& state, FluidStage stage, f32x2 end) {
     solver.check(queue, state.steps);
 }
 
+/// The time as the sum of two floats, rounded up.
+f32x2 clock_time(std::string_view call, double time) {
+  if (!(std::abs(time) <= std::numeric_limits<float>::max()))
+    refuse_fluid(call, "the time is ", time, ", but must be finite as a float");
+  const auto rounded = static_cast<float>(time);
+  f32x2 end{rounded, static_cast<float>(time - rounded)};
+  if (double{end.x} + end.y < time) end.y = std::nextafter(end.y, float_infinity);
+  return end;
+}
+
 void step_towards(Queue& queue, FluidState& state, f32x2 end) {
   state.stepping = true;
   try {
@@ -113,7 +125,8 @@ void check_obstacles(std::string_view call, std::span<const Point3f> vertices,
 }  // namespace detail
 
 Fluid::Fluid(Queue& queue, const FluidStart& start, float spacing, const FluidOptions& options)
-    : state_{detail::started(queue, start, spacing, options)} {}
+    : state_{detail::in_default_arithmetic(
+          [&] { return detail::started(queue, start, spacing, options); })} {}
 Fluid::Fluid(std::unique_ptr<detail::FluidState> state) noexcept : state_{std::move(state)} {}
 Fluid::Fluid(Fluid&& other) noexcept = default;
 Fluid& Fluid::operator=(Fluid&& other) noexcept = default;
@@ -143,25 +156,24 @@ void Fluid::pressures(Queue& queue, const Span<float>& output) const {
 void Fluid::step(Queue& queue) {
   state_->check_queue("Fluid::step", queue);
   state_->check_between_steps("Fluid::step");
-  detail::step_towards(queue, *state_, {std::numeric_limits<float>::infinity(), 0});
+  detail::step_towards(queue, *state_, {detail::float_infinity, 0});
 }
 
 void Fluid::advance_to(Queue& queue, double time) {
   constexpr std::string_view call = "Fluid::advance_to";
   state_->check_queue(call, queue);
   state_->check_between_steps(call);
-  if (!(std::abs(time) <= std::numeric_limits<float>::max()))
-    detail::refuse_fluid(call, "the time is ", time, ", but must be finite as a float");
-  const auto rounded = static_cast<float>(time);
-  f32x2 end{rounded, static_cast<float>(time - rounded)};
-  if (double{end.x} + end.y < time) end.y = std::nextafter(end.y, HUGE_VALF);
-  while (clock(queue).time < double{end.x} + end.y) detail::step_towards(queue, *state_, end);
+  const f32x2 end = detail::in_default_arithmetic([&] { return detail::clock_time(call, time); });
+  const auto is_early = [&] { return clock(queue).time < double{end.x} + end.y; };
+  while (detail::in_default_arithmetic(is_early)) detail::step_towards(queue, *state_, end);
 }
 
 FluidClock Fluid::clock(Queue& queue) const {
   state_->check_queue("Fluid::clock", queue);
   const detail::DeviceClock now = to_host(queue, state_->solver.clock).front();
-  return {now.steps, double{now.time} + now.time_error, now.time_step};
+  return {now.steps,
+          detail::in_default_arithmetic([&] { return double{now.time} + now.time_error; }),
+          now.time_step};
 }
 
 void Fluid::set_obstacles(Queue& queue, std::span<const Point3f> vertices,

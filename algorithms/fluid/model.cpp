@@ -1,8 +1,11 @@
 #include "algorithms/fluid/model.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numbers>
+
+#include "hal/arithmetic.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -26,6 +29,10 @@ double least_potential(const Box3f& box, const Point3f& g) {
 }
 
 }  // namespace
+
+bool is_finite(const Point3f& p) noexcept {
+  return is_finite(p.x) && is_finite(p.y) && is_finite(p.z);
+}
 
 void check_fluid_options(std::string_view call, float spacing, const FluidOptions& options) {
   const auto within = [&](std::string_view name, float value, float least, float most) {
@@ -73,7 +80,7 @@ void check_fluid_start(const FluidStart& start, float spacing, const FluidOption
                    "), is outside the box");
     if (!start.velocities.empty() && !is_finite(start.velocities[i]))
       refuse_fluid("Fluid", "the velocity of particle ", i, " is not finite");
-    if (!start.pressures.empty() && !std::isfinite(start.pressures[i]))
+    if (!start.pressures.empty() && !is_finite(start.pressures[i]))
       refuse_fluid("Fluid", "the pressure of particle ", i, " is not finite");
   }
 }

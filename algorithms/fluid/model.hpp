@@ -3,7 +3,6 @@
 #include <bifold/error.hpp>
 #include <bifold/fluid_options.hpp>
 
-#include <cmath>
 #include <cstdint>
 #include <locale>
 #include <sstream>
@@ -44,9 +43,7 @@ template <class... Parts>
   throw InvalidArgument{message.str()};
 }
 
-inline bool is_finite(const Point3f& p) noexcept {
-  return std::isfinite(p.x) && std::isfinite(p.y) && std::isfinite(p.z);
-}
+bool is_finite(const Point3f& p) noexcept;
 
 // These three throw InvalidArgument.
 void check_fluid_options(std::string_view call, float spacing, const FluidOptions& options);

@@ -7,6 +7,7 @@
 
 #include "algorithms/fluid/state.hpp"
 #include "algorithms/stored/stored_file.hpp"
+#include "hal/arithmetic.hpp"
 
 namespace bifold {
 namespace detail {
@@ -89,6 +90,36 @@ void read_attached(Queue& queue, FileReader& file, FluidSolver& solver) {
                 element_size, false);
 }
 
+std::unique_ptr<FluidState> loaded_fluid(Queue& queue, const std::filesystem::path& path) {
+  FileReader file{"Fluid::load", path, fluid_format};
+  const auto saved = file.one<SavedOptions>("the options");
+  const FluidOptions options = options_from(saved);
+  const auto then = file.one<SavedClock>("the clock");
+  const ParticleValues values = read_particles(file);
+  const auto vertices = file.list<Point3f>("vertices");
+  const auto triangles = file.list<FluidSolver::Triangle>("triangles");
+  if (!(then.time >= 0) || !is_finite(then.time + then.time_error))
+    file.refuse("it is damaged: its time is negative or not finite");
+  try {
+    check_fluid_options("it is damaged", saved.spacing, options);
+    check_obstacles("it is damaged", vertices, triangles);
+  } catch (const InvalidArgument& error) {
+    file.refuse(error.what());
+  }
+
+  auto state = std::make_unique<FluidState>(
+      FluidState{{queue,
+                  saved.spacing,
+                  options,
+                  values,
+                  {then.steps, then.time, then.time_error, then.time_step, 0}},
+                 then.steps});
+  state->solver.set_obstacles(queue, vertices, triangles);
+  while (!file.at_end()) read_attached(queue, file, state->solver);
+  state->solver.rebuild_grid(queue);
+  return state;
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -120,33 +151,7 @@ void Fluid::save(Queue& queue, const std::filesystem::path& path) const {
 }
 
 Fluid Fluid::load(Queue& queue, const std::filesystem::path& path) {
-  detail::FileReader file{"Fluid::load", path, detail::fluid_format};
-  const auto saved = file.one<detail::SavedOptions>("the options");
-  const FluidOptions options = detail::options_from(saved);
-  const auto then = file.one<detail::SavedClock>("the clock");
-  const detail::ParticleValues values = detail::read_particles(file);
-  const auto vertices = file.list<Point3f>("vertices");
-  const auto triangles = file.list<detail::FluidSolver::Triangle>("triangles");
-  if (!(then.time >= 0) || !std::isfinite(then.time + then.time_error))
-    file.refuse("it is damaged: its time is negative or not finite");
-  try {
-    detail::check_fluid_options("it is damaged", saved.spacing, options);
-    detail::check_obstacles("it is damaged", vertices, triangles);
-  } catch (const InvalidArgument& error) {
-    file.refuse(error.what());
-  }
-
-  auto state = std::make_unique<detail::FluidState>(
-      detail::FluidState{{queue,
-                          saved.spacing,
-                          options,
-                          values,
-                          {then.steps, then.time, then.time_error, then.time_step, 0}},
-                         then.steps});
-  state->solver.set_obstacles(queue, vertices, triangles);
-  while (!file.at_end()) detail::read_attached(queue, file, state->solver);
-  state->solver.rebuild_grid(queue);
-  return Fluid{std::move(state)};
+  return Fluid{detail::in_default_arithmetic([&] { return detail::loaded_fluid(queue, path); })};
 }
 
 }  // namespace bifold

@@ -2,33 +2,17 @@
 
 #include <array>
 #include <bit>
-#include <cfenv>
-#include <cmath>
 #include <cstdint>
 
 #include "algorithms/host/elements.hpp"
+#include "hal/arithmetic.hpp"
 
 namespace bifold::detail {
 namespace {
 
-/// Rounds to nearest and keeps denormals for a scope, whatever the caller has set.
-class DefaultArithmetic {
- public:
-  DefaultArithmetic() noexcept {
-    std::fegetenv(&callers_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  DefaultArithmetic(const DefaultArithmetic&) = delete;
-  DefaultArithmetic& operator=(const DefaultArithmetic&) = delete;
-  ~DefaultArithmetic() { std::fesetenv(&callers_); }
-
- private:
-  std::fenv_t callers_{};
-};
-
 template <class T>
 bool comes_before(T a, T b) {
-  if constexpr (std::floating_point<T>) return !std::isnan(a) && !(a >= b);
+  if constexpr (std::floating_point<T>) return !is_nan(a) && !(a >= b);
   return a < b;
 }
 
@@ -77,9 +61,8 @@ struct HostScan {
   std::span<const std::byte> input;
   std::byte* output;
 
-  // Not inlined, so that no arithmetic moves out of DefaultArithmetic's scope.
   template <class T, class Prefix>
-  [[gnu::noinline]] Bytes run() const {
+  [[nodiscard]] Bytes run() const {
     Prefix prefix{load_element<T>(fold.seed.data(), 0)};
     auto last = load_element<T>(fold.empty.data(), 0);
     for (std::size_t i = 0; i < input.size() / sizeof(T); ++i) {
@@ -121,8 +104,7 @@ Bytes host_scan(const Fold& fold, bool inclusive, std::span<const std::byte> inp
     return wide ? job.as<std::int64_t>() : job.as<std::int32_t>();
   if (fold.type.kind == Kind::unsigned_integer)
     return wide ? job.as<std::uint64_t>() : job.as<std::uint32_t>();
-  const DefaultArithmetic scope;
-  return wide ? job.as<double>() : job.as<float>();
+  return in_default_arithmetic([&] { return wide ? job.as<double>() : job.as<float>(); });
 }
 
 }  // namespace bifold::detail

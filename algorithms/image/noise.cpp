@@ -1,9 +1,8 @@
 #include <bifold/image.hpp>
 
-#include <cmath>
-
 #include "algorithm_kernels.hpp"
 #include "algorithms/image/images.hpp"
+#include "hal/arithmetic.hpp"
 #include "hal/bits.hpp"
 #include "hal/builtin.hpp"
 
@@ -32,9 +31,10 @@ void add_noise(Queue& queue, const ImageRegion& image, const ImageRegion& output
                const NoiseOptions& options) {
   const Checks check{"add_noise", queue};
   check_images(check, {{"the image", image}}, {"the output", output}, /*in_place=*/true);
-  if (!std::isfinite(options.factor) || options.factor < 0) {
-    check.refuse("the factor is ", std::isfinite(options.factor) ? "negative" : "not finite");
-  }
+  in_default_arithmetic([&] {
+    if (!is_finite(options.factor)) check.refuse("the factor is not finite");
+    if (options.factor < 0) check.refuse("the factor is negative");
+  });
   if (output.pixels.count == 0) return;
 
   const std::size_t pixel_bytes = output.pixels.element_size;

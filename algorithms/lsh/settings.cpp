@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "hal/arithmetic.hpp"
+
 namespace bifold::detail {
 namespace {
 
@@ -75,10 +77,12 @@ LshSettings settings_for(const Checks& check, LshFamily family, std::size_t expe
   const std::size_t buckets = std::size_t{tables} << bits;
   if (buckets > std::size_t{1} << 31U)
     check.refuse(tables, " tables of 2^", bits, " buckets are more than 2^31 in all");
-  if (!(all.reservoir_fraction > 0) || all.reservoir_fraction > 1)
-    check.refuse("reservoir_fraction must be above 0 and at most 1");
-  const auto reservoirs =
-      static_cast<std::uint32_t>(std::ceil(static_cast<double>(buckets) * all.reservoir_fraction));
+  const std::uint32_t reservoirs = in_default_arithmetic([&] {
+    if (!(all.reservoir_fraction > 0) || all.reservoir_fraction > 1)
+      check.refuse("reservoir_fraction must be above 0 and at most 1");
+    return static_cast<std::uint32_t>(
+        std::ceil(static_cast<double>(buckets) * all.reservoir_fraction));
+  });
   return {family,
           all,
           {keys_from(all.seed), tables, hashes, bits, reservoirs, size,

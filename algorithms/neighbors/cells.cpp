@@ -5,6 +5,8 @@
 #include <cmath>
 #include <sstream>
 
+#include "hal/arithmetic.hpp"
+
 namespace bifold::detail {
 namespace {
 
@@ -35,7 +37,7 @@ void check_options(const Checks& check, float radius, const NeighborGridOptions&
     }
     const float low = along_axes(options.domain->low).at(axis);
     const float high = along_axes(options.domain->high).at(axis);
-    if (!std::isfinite(high - low) || high < low)
+    if (!is_finite(high - low) || high < low)
       check.refuse("the domain's ", name, " goes from ", shown(low), " to ", shown(high),
                    ", but must be finite and not fall");
     if (periodic && high - low <= 2 * radius) {
@@ -73,11 +75,7 @@ CellAxis open_axis(float origin, double side, double lowest, double highest) {
           0};
 }
 
-}  // namespace
-
-Cells cells_for(const Checks& check, std::size_t points, float radius,
-                const NeighborGridOptions& options) {
-  check_options(check, radius, options);
+Cells lay_out_cells(std::size_t points, float radius, const NeighborGridOptions& options) {
   const double side = double{radius} / options.cells_per_radius;
   Cells cells{{}, radius, 0, 0, std::ranges::count(options.periodic, true) != 0 ? 1U : 0U};
 
@@ -110,6 +108,16 @@ Cells cells_for(const Checks& check, std::size_t points, float radius,
     made.stride = static_cast<std::uint32_t>(row_spacings.at(axis) * cells.slots) | 1U;
   }
   return cells;
+}
+
+}  // namespace
+
+Cells cells_for(const Checks& check, std::size_t points, float radius,
+                const NeighborGridOptions& options) {
+  return in_default_arithmetic([&] {
+    check_options(check, radius, options);
+    return lay_out_cells(points, radius, options);
+  });
 }
 
 }  // namespace bifold::detail

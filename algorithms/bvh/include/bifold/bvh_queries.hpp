@@ -10,12 +10,12 @@
 #include <bifold/bvh.hpp>
 #include <bifold/compressed_rows.hpp>
 #include <bifold/detail/export.hpp>
+#include <bifold/detail/float_bits.hpp>
 #include <bifold/geometry.hpp>
 #include <bifold/queue.hpp>
 #include <bifold/span.hpp>
 
 #include <cstdint>
-#include <limits>
 
 namespace bifold {
 
@@ -25,7 +25,7 @@ inline constexpr std::uint32_t no_primitive = 0xffffffff;
 /// defaults are those of a miss.
 struct alignas(16) RayHit {
   std::uint32_t primitive = no_primitive;
-  float t = std::numeric_limits<float>::infinity();
+  float t = detail::float_infinity;
   float u = 0;
   float v = 0;
   friend bool operator==(const RayHit&, const RayHit&) = default;
@@ -34,7 +34,7 @@ struct alignas(16) RayHit {
 /// `u` and `v` are as in RayHit. The defaults stand for none.
 struct ClosestPoint {
   std::uint32_t primitive = no_primitive;
-  float distance = std::numeric_limits<float>::infinity();
+  float distance = detail::float_infinity;
   float u = 0;
   float v = 0;
   Point3f point = {};
@@ -47,7 +47,7 @@ struct RayOptions {
 };
 
 struct ClosestPointOptions {
-  float max_distance = std::numeric_limits<float>::infinity();
+  float max_distance = detail::float_infinity;
   bool coherent = false;  ///< As in RayOptions.
 };
 

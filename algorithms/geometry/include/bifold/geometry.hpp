@@ -2,6 +2,7 @@
 
 // Shapes in three dimensions. <bifold/geometry.kernel> has the structs under the same names.
 
+#include <bifold/detail/float_bits.hpp>
 #include <bifold/detail/region.hpp>
 #include <bifold/span.hpp>
 #include <bifold/vector_types.hpp>
@@ -10,7 +11,6 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 
 namespace bifold {
 
@@ -38,7 +38,7 @@ struct alignas(16) Ray3f {
   Point3f origin;
   Point3f direction;
   float t_min = 0;
-  float t_max = std::numeric_limits<float>::infinity();
+  float t_max = detail::float_infinity;
   friend bool operator==(const Ray3f&, const Ray3f&) = default;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bifold/detail/export.hpp>
+#include <bifold/detail/float_bits.hpp>
 #include <bifold/detail/formula.hpp>
 #include <bifold/detail/region.hpp>
 #include <bifold/dialect_name.hpp>
@@ -29,13 +30,13 @@ struct Fold : Element {
 
 template <Expressible T>
 Fold make_fold(const Operator& op, const std::optional<T>& initial) {
-  using Limits = std::numeric_limits<T>;
-  const auto built_in = [&](const T& identity, const T& empty) {
+  const auto built_in = [&]<class Bits>(Bits identity, Bits empty) {
+    static_assert(sizeof(Bits) == sizeof(T));
     return Fold{element_of<T>,
                 op.op_,
                 nullptr,
-                copy_of_bytes(initial.value_or(identity)),
-                copy_of_bytes(initial.value_or(empty)),
+                initial ? copy_of_bytes(*initial) : copy_of_bytes(identity),
+                initial ? copy_of_bytes(*initial) : copy_of_bytes(empty),
                 true,
                 copy_of_bytes(identity),
                 std::integral<T>};
@@ -46,13 +47,16 @@ Fold make_fold(const Operator& op, const std::optional<T>& initial) {
       return make_fold(op, initial ? std::optional{static_cast<Integer>(*initial)} : std::nullopt);
     } else if constexpr (std::floating_point<T>) {
       // The identity must leave every value as it is: +0 would change -0, and +∞ would hide a NaN.
-      if (op.op_ == Op::min) return built_in(Limits::quiet_NaN(), Limits::infinity());
-      if (op.op_ == Op::max) return built_in(-Limits::infinity(), -Limits::infinity());
-      return built_in(-T{0}, T{0});
+      using Float = FloatBits<T>;
+      constexpr auto lowest = Float::sign | Float::infinity;
+      if (op.op_ == Op::min) return built_in(Float::quiet_nan, Float::infinity);
+      if (op.op_ == Op::max) return built_in(lowest, lowest);
+      return built_in(Float::sign, typename Float::Bits{0});
     } else if constexpr (std::integral<T>) {
+      using Limits = std::numeric_limits<T>;
       if (op.op_ == Op::min) return built_in(Limits::max(), Limits::max());
       if (op.op_ == Op::max) return built_in(Limits::min(), Limits::min());
-      return built_in(0, 0);
+      return built_in(T{0}, T{0});
     }
   }
   const Bytes seed = initial ? copy_of_bytes(*initial) : Bytes(sizeof(T));

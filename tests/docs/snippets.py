@@ -79,8 +79,11 @@ def main(root, folder):
         text = snippet.text
         if "project(" not in text:
             found = "find_package(bifold REQUIRED)\n" if text.startswith("bifold_") else ""
-            text = ("cmake_minimum_required(VERSION 3.25)\nproject(snippet CXX)\nadd_executable(solver main.cpp)\n"
-                    f"{found}{text}target_link_libraries(solver PRIVATE bifold::bifold)\n")
+            text = (
+                "cmake_minimum_required(VERSION 3.25)\nproject(snippet CXX)\n"
+                "add_executable(solver main.cpp)\n"
+                f"{found}{text}target_link_libraries(solver PRIVATE bifold::bifold)\n"
+            )
         (project / "CMakeLists.txt").write_text(text)
 
 

@@ -21,26 +21,63 @@ class Mutant(NamedTuple):
 
 
 MUTANTS = [
-    Mutant("the portable scan lacks a barrier", "scan", "count - 1));\n  group_barrier();", "count - 1));\n",
-           primitives="portable"),
-    Mutant("the portable scan swaps operands", "operators", "combine(nodes[right - width], nodes[right])",
-           "combine(nodes[right], nodes[right - width])", primitives="portable"),
-    Mutant("the CPU's scan swaps operands", "scan", "combine(sums[2 * i], sums[2 * i + 1])",
-           "combine(sums[2 * i + 1], sums[2 * i])", "cpu"),
-    Mutant("the sort's sweep lacks a barrier", "sort", "before - start;\n  }\n  group_barrier();",
-           "before - start;\n  }\n", "nvidia"),
-    Mutant("the sort's ranking lacks a barrier", "sort", "warp_sums[warp_id()] = sum;\n  group_barrier();",
-           "warp_sums[warp_id()] = sum;\n", "nvidia"),
+    Mutant(
+        "the portable scan lacks a barrier",
+        "scan",
+        "count - 1));\n  group_barrier();",
+        "count - 1));\n",
+        primitives="portable",
+    ),
+    Mutant(
+        "the portable scan swaps operands",
+        "operators",
+        "combine(nodes[right - width], nodes[right])",
+        "combine(nodes[right], nodes[right - width])",
+        primitives="portable",
+    ),
+    Mutant(
+        "the CPU's scan swaps operands",
+        "scan",
+        "combine(sums[2 * i], sums[2 * i + 1])",
+        "combine(sums[2 * i + 1], sums[2 * i])",
+        "cpu",
+    ),
+    Mutant(
+        "the sort's sweep lacks a barrier",
+        "sort",
+        "before - start;\n  }\n  group_barrier();",
+        "before - start;\n  }\n",
+        "nvidia",
+    ),
+    Mutant(
+        "the sort's ranking lacks a barrier",
+        "sort",
+        "warp_sums[warp_id()] = sum;\n  group_barrier();",
+        "warp_sums[warp_id()] = sum;\n",
+        "nvidia",
+    ),
     Mutant("a search is off by one", "indexing", "? left - step + 1 : 0", "? left - step : 0"),
-    Mutant("a scatter's last writer wins", "indexing", "atomic_min(winners + to, (u32)i)", "winners[to] = (u32)i"),
+    Mutant(
+        "a scatter's last writer wins", "indexing", "atomic_min(winners + to, (u32)i)", "winners[to] = (u32)i"
+    ),
     Mutant("a histogram includes its upper end", "histogram", "value < h.high", "value <=h.high"),
-    Mutant("a BVH node's range is one short", "bvh_build", "max(index, other_end) + 1}", "max(index, other_end)}"),
-    Mutant("neighbours exclude the radius", "neighbors", "neighbor.squared_distance <= cells.radius",
-           "neighbor.squared_distance < cells.radius"),
+    Mutant(
+        "a BVH node's range is one short", "bvh_build", "max(index, other_end) + 1}", "max(index, other_end)}"
+    ),
+    Mutant(
+        "neighbours exclude the radius",
+        "neighbors",
+        "neighbor.squared_distance <= cells.radius",
+        "neighbor.squared_distance < cells.radius",
+    ),
     Mutant("the fluid's diffusion swaps operands", "fluid_physics", "other.w - own.w", "own.w - other.w"),
     Mutant("LSH forgets a batch's first id", "lsh_reservoirs", "ids[i] = first_id + i /", "ids[i] = i /"),
-    Mutant("infinite pixels tie with NaNs", "pixel_order", "if (magnitude > 0x7f800000U) return ~0U;",
-           "if (magnitude >=0x7f800000U) return ~0U;"),
+    Mutant(
+        "infinite pixels tie with NaNs",
+        "pixel_order",
+        "if (magnitude > 0x7f800000U) return ~0U;",
+        "if (magnitude >=0x7f800000U) return ~0U;",
+    ),
 ]
 
 
@@ -54,12 +91,18 @@ def verdict(program, mutant):
     copy.chmod(0o755)
     filters = [f"--source-file=*/{mutant.cases}.cpp", "--test-case-exclude=*[huge]*"]
     # Through a shell, for another thread's child may hold the new file open for a moment.
-    done = subprocess.run(["sh", "-c", 'sleep 1; exec "$@"', "sh", copy, "--abort-after=1", *filters], text=True,
-                          capture_output=True, env=os.environ | {"BIFOLD_PRIMITIVES": mutant.primitives})
+    done = subprocess.run(
+        ["sh", "-c", 'sleep 1; exec "$@"', "sh", copy, "--abort-after=1", *filters],
+        text=True,
+        capture_output=True,
+        env=os.environ | {"BIFOLD_PRIMITIVES": mutant.primitives},
+    )
     copy.unlink()
     if "does not build" in done.stdout:
         return "FAILED, as it does not compile"
-    return "caught" if done.returncode == 1 or done.returncode < 0 else f"FAILED, as it exits {done.returncode}"
+    return (
+        "caught" if done.returncode == 1 or done.returncode < 0 else f"FAILED, as it exits {done.returncode}"
+    )
 
 
 def main(path):
@@ -71,10 +114,14 @@ def main(path):
     kinds = ["", "nvidia" if "NVIDIA" in device else "cpu" if "Portable Computing" in device else ""]
     program = Path(path).read_bytes()
     with ThreadPoolExecutor(min(4, len(os.sched_getaffinity(0)))) as pool:
-        verdicts = list(pool.map(
-            lambda each: verdict(program, each) if each.only_on in kinds else "skipped on this device", MUTANTS))
+        verdicts = list(
+            pool.map(
+                lambda each: verdict(program, each) if each.only_on in kinds else "skipped on this device",
+                MUTANTS,
+            )
+        )
     print(device)
-    for mutant, said in zip(MUTANTS, verdicts):
+    for mutant, said in zip(MUTANTS, verdicts, strict=True):
         print(f"{mutant.name}: {said}")
     return any(said.startswith("FAILED") for said in verdicts)
 

@@ -5,16 +5,32 @@ import json
 import math
 import sys
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 sys.dont_write_bytecode = True
 sys.path.append(str(Path(__file__).resolve().parents[1] / "dev"))
-from charts import save_whole
+from charts import save_whole  # noqa: E402
+
+Row = dict[str, Any]  # as bifold-bench --json writes it
 
 OPENCL_ALLOWANCE = 1.1  # times the CUDA backend's time
-CHARTED = ("scan_f32", "scan_u32", "scan_f64", "reduce_f32", "select_u32", "sort_u32", "sort_f32",
-           "sort_pairs_u32", "sort_pairs_20bit", "sort_u64", "segmented_sort_64",
-           "segmented_sort_mixed")
+CHARTED = (
+    "scan_f32",
+    "scan_u32",
+    "scan_f64",
+    "reduce_f32",
+    "select_u32",
+    "sort_u32",
+    "sort_f32",
+    "sort_pairs_u32",
+    "sort_pairs_20bit",
+    "sort_u64",
+    "segmented_sort_64",
+    "segmented_sort_mixed",
+)
 
 
 class BadInput(Exception):
@@ -29,11 +45,11 @@ class Result(NamedTuple):
     opencl_us: float
 
 
-def is_time(value):
-    return type(value) in (int, float) and 0 < value < math.inf
+def is_time(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and 0 < value < math.inf
 
 
-def check_row(row, backend):
+def check_row(row: object, backend: str) -> None:
     if not isinstance(row, dict):
         raise BadInput("it is no object")
     for field in ("case", "backend", "device"):
@@ -48,7 +64,7 @@ def check_row(row, backend):
         raise BadInput(f"it was measured on {row['backend']}, not {backend}")
 
 
-def read_run(path, backend):
+def read_run(path: Path, backend: str) -> list[Row]:
     try:
         rows = json.loads(path.read_bytes())
     except OSError as error:
@@ -69,34 +85,36 @@ def read_run(path, backend):
     return rows
 
 
-def only_device(rows):
-    devices = sorted({row["device"] for row in rows})
+def only_device(rows: list[Row]) -> str:
+    devices: list[str] = sorted({row["device"] for row in rows})
     if len(devices) > 1:
         raise BadInput(f"the runs are of different devices: {', '.join(devices)}")
     return devices[0]
 
 
-def joined(cuda, opencl):
+def joined(cuda: list[Row], opencl: list[Row]) -> list[Result]:
     opencl_us = {(row["case"], row["n"]): row["bifold_us"] for row in opencl}
-    results = [Result(*key, row["peer_us"], row["bifold_us"], opencl_us[key])
-               for row in cuda
-               if row.get("peer") == "CUB" and (key := (row["case"], row["n"])) in opencl_us]
+    results = [
+        Result(*key, row["peer_us"], row["bifold_us"], opencl_us[key])
+        for row in cuda
+        if row.get("peer") == "CUB" and (key := (row["case"], row["n"])) in opencl_us
+    ]
     if not results:
         raise BadInput("the runs share no case that has CUB as its peer")
     return results
 
 
-def size_text(n):
+def size_text(n: int) -> str:
     if n & (n - 1):
         return f"{n:,}"
     return "2" + str(n.bit_length() - 1).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
-def time_text(us):
+def time_text(us: float) -> str:
     return f"{us:.1f}" if us < 100 else f"{us:,.0f}"
 
 
-def print_table(results):
+def print_table(results: list[Result]) -> None:
     print("| case | n | CUB | Bifold, CUDA | ratio | Bifold, OpenCL | ratio | OpenCL ÷ CUDA |")
     print("| --- | --- | --: | --: | --: | --: | --: | --: |")
     for result in results:
@@ -108,13 +126,18 @@ def print_table(results):
         print("|", " | ".join(cells), "|")
 
 
-def draw_panel(axes, results, cases):
-    times = {"CUDA": [result.cuda_us for result in results],
-             "OpenCL": [result.opencl_us for result in results]}
-    for shift, (backend, own) in zip((-0.2, 0.2), times.items()):
-        bars = axes.barh([cases.index(result.case) + shift for result in results],
-                         [result.cub_us / us for result, us in zip(results, own)],
-                         height=0.38, label=backend)
+def draw_panel(axes: "Axes", results: list[Result], cases: list[str]) -> None:
+    times = {
+        "CUDA": [result.cuda_us for result in results],
+        "OpenCL": [result.opencl_us for result in results],
+    }
+    for shift, (backend, own) in zip((-0.2, 0.2), times.items(), strict=True):
+        bars = axes.barh(
+            [cases.index(result.case) + shift for result in results],
+            [result.cub_us / us for result, us in zip(results, own, strict=True)],
+            height=0.38,
+            label=backend,
+        )
         axes.bar_label(bars, fmt="%.2f", fontsize=7, padding=2)
     axes.axvline(1, color="silver", linewidth=1, zorder=0)
     axes.margins(x=0.15)
@@ -122,7 +145,7 @@ def draw_panel(axes, results, cases):
     axes.set_title(f"n = {size_text(results[0].n)}")
 
 
-def draw_chart(results, device, path):
+def draw_chart(results: list[Result], device: str, path: Path) -> None:
     try:
         from matplotlib import rcParams
         from matplotlib.figure import Figure
@@ -138,7 +161,7 @@ def draw_chart(results, device, path):
     rcParams.update({"svg.hashsalt": "bifold", "svg.fonttype": "none", "text.parse_math": False})
     figure = Figure(figsize=(4 + 1.8 * len(sizes), 1.5 + 0.4 * len(cases)), layout="constrained")
     panels = figure.subplots(1, len(sizes), sharex=True, sharey=True, squeeze=False)[0]
-    for axes, n in zip(panels, sizes):
+    for axes, n in zip(panels, sizes, strict=True):
         draw_panel(axes, [result for result in results if result.n == n], cases)
     panels[0].set_yticks(range(len(cases)), cases)
     panels[0].invert_yaxis()
@@ -150,7 +173,7 @@ def draw_chart(results, device, path):
         raise BadInput(f"cannot write {path}: {error.strerror}") from error
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(prog="dev compare", description=__doc__)
     parser.add_argument("cuda", type=Path, metavar="CUDA.json")
     parser.add_argument("opencl", type=Path, metavar="OPENCL.json")

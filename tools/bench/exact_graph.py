@@ -21,7 +21,7 @@ typedef unsigned long long u64;
 """
 
 
-def generate():
+def generate() -> torch.Tensor:
     text = pathlib.Path(__file__).with_name("lsh_data.kernel").read_text()
     columns = cp.empty(ROWS * LENGTH, cp.int32)
     numbers = map(cp.uint32, (ROWS, LENGTH, COLUMNS // LENGTH, 1))
@@ -31,11 +31,11 @@ def generate():
     return torch.sparse_csr_tensor(offsets, torch.from_dlpack(columns), ones, (ROWS, COLUMNS))
 
 
-def search(data, first, count):
+def search(data: torch.Tensor, first: int, count: int) -> tuple[torch.Tensor, torch.Tensor]:
     """The highest similarities of some rows to the others, through cuSPARSE's product."""
     each = torch.arange(count, device="cuda")
     queries = torch.zeros(COLUMNS, count, device="cuda")
-    columns = data.col_indices()[first * LENGTH:(first + count) * LENGTH]
+    columns = data.col_indices()[first * LENGTH : (first + count) * LENGTH]
     queries[columns, each.repeat_interleave(LENGTH)] = 1
     shared = (data @ queries).T
     scores = shared / (2 * LENGTH - shared)
@@ -43,7 +43,7 @@ def search(data, first, count):
     return scores.topk(KEPT).values, scores.mean()
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--batches", type=int, nargs="+", default=[32, 128, 256], help="queries at a time")
     batches = parser.parse_args().batches
@@ -58,9 +58,11 @@ def main():
             stop.synchronize()
             seconds.append(start.elapsed_time(stop) / 1000)
         each = statistics.median(seconds[1:]) / count
-        print(f"{count} at a time: {1000 * each:.3f} ms a query, so {each * ROWS:.0f} s for all rows; similarity "
-              f"{float(mean):.2f} on average, {float(best[:, 9].mean()):.2f} at rank 10, "
-              f"{float(best[:, -1].mean()):.2f} at rank {KEPT}")
+        print(
+            f"{count} at a time: {1000 * each:.3f} ms a query, so {each * ROWS:.0f} s for all rows; "
+            f"similarity {float(mean):.2f} on average, {float(best[:, 9].mean()):.2f} at rank 10, "
+            f"{float(best[:, -1].mean()):.2f} at rank {KEPT}"
+        )
 
 
 if __name__ == "__main__":

@@ -57,6 +57,7 @@ have_package() {
     libfmt-dev) have_header fmt/core.h ;;
     libhwy-dev) have_header hwy/highway.h ;;
     doctest-dev) have_header doctest/doctest.h ;;
+    python3-venv) python3 -c 'import ensurepip' &>/dev/null ;;
     python3-matplotlib) have_matplotlib "$(chart_python)" ;;
     *) have "$1" ;;
   esac

@@ -5,14 +5,16 @@ import bisect
 import math
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 sys.dont_write_bytecode = True
-from charts import save_whole
+from charts import save_whole  # noqa: E402
 
 GATE_DELAY = 0.175  # in T: the experiment's gate takes time to let go
 ALLOWANCE = 0.1  # of the measured Z
+COMMENT = re.compile(r"#(?!N/A|(?:DIV/0|NUM|VALUE|REF|NULL)!|NAME\?)")  # but not a spreadsheet's errors
 
 
 class BadInput(Exception):
@@ -21,11 +23,11 @@ class BadInput(Exception):
 
 class Front(NamedTuple):
     name: str
-    times: list
-    places: list
+    times: list[float]
+    places: list[float]
 
 
-def rows_in(path):
+def rows_in(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Each line's number and cells, without blank lines and comments."""
     try:
         lines = path.read_text(encoding="utf-8-sig").splitlines()
@@ -34,17 +36,16 @@ def rows_in(path):
     except UnicodeError as error:
         raise BadInput(f"{path} is not UTF-8 text") from error
     for number, line in enumerate(lines, 1):
-        # A spreadsheet's errors start with # too.
-        if text := re.split(r"#(?!N/A|(?:DIV/0|NUM|VALUE|REF|NULL)!|NAME\?)", line)[0].strip().rstrip(",; \t"):
+        if text := COMMENT.split(line)[0].strip().rstrip(",; \t"):
             yield number, [cell.strip('"').upper() for cell in re.split(r"\s*[,;]\s*|\s+", text)]
 
 
-def number_in(cell):
+def number_in(cell: str) -> float:
     """Fortran writes 1.5D-3, and leaves the letter out before three digits."""
     return float(re.sub(r"D|(?<=\d)(?=[+-]\d{3}$)", "E", cell))
 
 
-def read_front(path, delay=0):
+def read_front(path: Path, delay: float = 0) -> Front:
     rows = rows_in(path)
     line, header = next(rows, (1, []))
     if not {"T", "Z"} <= set(header):
@@ -69,10 +70,12 @@ def read_front(path, delay=0):
     return front
 
 
-def place_at(run, time):
+def place_at(run: Front, time: float) -> float:
     if not run.times[0] <= time <= run.times[-1]:
-        raise BadInput(f"{run.name} does not cover the measurement at T = {time:g}: with the delay, "
-                       f"it goes from {run.times[0]:g} to {run.times[-1]:g}")
+        raise BadInput(
+            f"{run.name} does not cover the measurement at T = {time:g}: with the delay, "
+            f"it goes from {run.times[0]:g} to {run.times[-1]:g}"
+        )
     after = bisect.bisect_left(run.times, time)
     if after == 0:
         return run.places[0]
@@ -80,14 +83,16 @@ def place_at(run, time):
     return (1 - share) * run.places[after - 1] + share * run.places[after]
 
 
-def largest_deviation(run, measured):
+def largest_deviation(run: Front, measured: Front) -> tuple[float, float]:
     """As a share of the measured Z, with the T at which it is."""
-    deviations = [(place_at(run, time) / place - 1, time)
-                  for time, place in zip(measured.times, measured.places)]
+    deviations = [
+        (place_at(run, time) / place - 1, time)
+        for time, place in zip(measured.times, measured.places, strict=True)
+    ]
     return max(deviations, key=lambda pair: abs(pair[0]))
 
 
-def draw_chart(measured, runs, path):
+def draw_chart(measured: Front, runs: list[Front], path: Path) -> None:
     try:
         from matplotlib import rcParams
         from matplotlib.figure import Figure
@@ -99,9 +104,16 @@ def draw_chart(measured, runs, path):
     axes = figure.subplots()
     for run in runs:
         axes.plot(run.times, run.places, label=run.name)
-    axes.errorbar(measured.times, measured.places, [ALLOWANCE * z for z in measured.places],
-                  fmt="o", color="black", ecolor="silver", markersize=4,
-                  label=f"Martin and Moyce (1952), with bars of ±{ALLOWANCE:.0%}")
+    axes.errorbar(
+        measured.times,
+        measured.places,
+        [ALLOWANCE * z for z in measured.places],
+        fmt="o",
+        color="black",
+        ecolor="silver",
+        markersize=4,
+        label=f"Martin and Moyce (1952), with bars of ±{ALLOWANCE:.0%}",
+    )
     axes.set_xlim(left=0)
     axes.set_xlabel(f"T = t √(2g/a), with {GATE_DELAY} added to the simulations")
     axes.set_ylabel("Z = front ÷ a")
@@ -113,11 +125,12 @@ def draw_chart(measured, runs, path):
         raise BadInput(f"cannot write {path}: {error.strerror}") from error
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", type=Path, metavar="TABLE.csv", help="the measured T and Z")
-    parser.add_argument("fronts", type=Path, metavar="FRONT.csv", nargs="+",
-                        help="a run; the file's name labels it")
+    parser.add_argument(
+        "fronts", type=Path, metavar="FRONT.csv", nargs="+", help="a run; the file's name labels it"
+    )
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="also draw them together")
     options = parser.parse_args()
     if options.chart and options.chart.suffix.lower() != ".svg":
@@ -131,7 +144,7 @@ def main():
     except BadInput as error:
         sys.exit(f"{parser.prog}: {error}")
     missed = [abs(deviation) > ALLOWANCE for deviation, _ in deviations]
-    for run, (deviation, time), miss in zip(runs, deviations, missed):
+    for run, (deviation, time), miss in zip(runs, deviations, missed, strict=True):
         verdict = f", over {ALLOWANCE:.0%}" if miss else ""
         print(f"{run.name}: largest deviation {deviation:+.1%}, at T = {time:g}{verdict}")
     sys.exit(any(missed))

@@ -10,11 +10,14 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+GCC_ONLY_FLAGS = re.compile(r" -fno-(gnu-unique|allow-store-data-races|single-precision-constant)\b")
 
-def make_embedded_headers(build):
+
+def make_embedded_headers(build: Path) -> None:
     targets = subprocess.check_output(["ninja", "-C", build, "-t", "targets", "all"], text=True)
     headers = re.findall(r"^([^/].*_embedded/.*): CUSTOM_COMMAND$", targets, re.MULTILINE)
     # Asked for the headers, Ninja would first build every library that their targets link.
@@ -22,39 +25,39 @@ def make_embedded_headers(build):
     subprocess.run(["sh", "-e"], input=commands, text=True, cwd=build, check=True)
 
 
-def batches_of(builds):
+def batches_of(builds: Sequence[Path]) -> list[tuple[Path, list[Path]]]:
     """Lists (database folder, files). A file that is compiled several times is taken once."""
-    batches, seen = {}, set()
+    batches: dict[tuple[Path, str, Path, str], list[Path]] = {}
+    seen: set[Path] = set()
     for build in builds:
         database, kept = build / "tidy", []
         for entry in json.loads((build / "compile_commands.json").read_text()):
             file = Path(entry["file"])
             if file not in seen and build not in file.parents:
                 seen.add(file)
-                target = re.search(r"CMakeFiles/([^/]+)\.dir/", entry["command"])[1]
+                target = re.findall(r"CMakeFiles/([^/]+)\.dir/", entry["command"])[0]
                 folder = file.parents[1] if file.parents[1].name == "algorithms" else file.parent
                 batches.setdefault((database, target, folder, file.suffix), []).append(file)
-                kept.append(entry | {"command": entry["command"].replace(" -fno-gnu-unique", "")})
+                kept.append(entry | {"command": GCC_ONLY_FLAGS.sub("", entry["command"])})
         database.mkdir(exist_ok=True)
         (database / "compile_commands.json").write_text(json.dumps(kept))
     return [(database, files) for (database, *_), files in batches.items()]
 
 
-def tidy(database, files):
+def tidy(database: Path, files: list[Path]) -> str:
     """Gives the findings, or "" if there are none."""
     included = [f"--extra-arg=-include{file}" for file in files[:-1]]
     # Warnings are the build's job; here they would see one file's names from another.
-    options = ["--quiet", "-p", database, "--extra-arg=-w", *included]
-    command = ["clang-tidy-22", *options, files[-1]]
+    options = ["--quiet", "-p", str(database), "--extra-arg=-w", *included]
+    command = ["clang-tidy-22", *options, str(files[-1])]
     done = subprocess.run(command, capture_output=True, text=True)
-    if included and "[clang-diagnostic-error]" in done.stdout:
-        error = re.search(r".*\[clang-diagnostic-error\]", done.stdout)[0]
-        print(f"checking {files[0].parent} file by file, which is slow: together, {error}", flush=True)
+    if included and (error := re.search(r".*\[clang-diagnostic-error\]", done.stdout)):
+        print(f"checking {files[0].parent} file by file, which is slow: together, {error[0]}", flush=True)
         return "".join(tidy(database, [file]) for file in files)
     return "" if done.returncode == 0 else done.stdout or done.stderr or f"{files[-1]}: crashed\n"
 
 
-def main(root, *builds):
+def main(root: Path, *builds: Path) -> bool:
     for build in builds:
         make_embedded_headers(build)
     batches = sorted(batches_of(builds), key=lambda batch: -len(batch[1]))

@@ -16,9 +16,16 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 include(GNUInstallDirs)
+include(cmake/arithmetic.cmake)
 include(cmake/backend.cmake)
+include(cmake/boost.cmake)
 include(cmake/embed.cmake)
+include(cmake/languages.cmake)
 include(cmake/targets.cmake)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  _bifold_check_languages()
+endif()
 
 bifold_library(bifold bifold)
 target_compile_features(bifold PUBLIC cxx_std_20)

@@ -37,6 +37,3 @@ bifold_library_files(
           permute/permute.kernel random/random.kernel random/random_fill.kernel
           reduce/extreme.kernel reduce/norm.kernel rows/room.kernel
           rows/rows.kernel search/search.kernel transform/transform.kernel)
-
-# The host's sums must keep their order, whatever flags a parent project sets.
-set_property(SOURCE "${CMAKE_CURRENT_LIST_DIR}/host/scan.cpp" APPEND PROPERTY COMPILE_OPTIONS -fno-fast-math)

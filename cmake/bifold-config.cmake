@@ -4,6 +4,13 @@
 
 include(CMakeFindDependencyMacro)
 
+include("${CMAKE_CURRENT_LIST_DIR}/languages.cmake")
+if(NOT CMAKE_C_COMPILER_LOADED AND NOT CMAKE_CXX_COMPILER_LOADED)  # FindThreads needs one of them now
+  set(bifold_FOUND FALSE)
+  _bifold_cxx_advice(bifold_NOT_FOUND_MESSAGE)
+  return()
+endif()
+
 set(_bifold_installed "")
 foreach(_bifold_backend opencl cuda)
   if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/${_bifold_backend}-targets.cmake")
@@ -28,13 +35,23 @@ endif()
 
 find_dependency(Threads)
 if(_bifold_backend STREQUAL "cuda")
-  find_dependency(CUDAToolkit 12.8)
+  find_dependency(CUDAToolkit)
+  include("${CMAKE_CURRENT_LIST_DIR}/cuda-toolkit.cmake")
+  if(_bifold_refusal)
+    set(bifold_FOUND FALSE)
+    set(bifold_NOT_FOUND_MESSAGE "${_bifold_refusal}")
+    return()
+  endif()
   include("${CMAKE_CURRENT_LIST_DIR}/nvrtc.cmake")
 else()
   find_dependency(OpenCL)
 endif()
 include("${CMAKE_CURRENT_LIST_DIR}/${_bifold_backend}-targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/embed.cmake")
+get_target_property(_bifold_type bifold::bifold TYPE)
+if(_bifold_type STREQUAL "STATIC_LIBRARY")
+  _bifold_check_languages()
+endif()
 
 foreach(_bifold_component IN LISTS bifold_FIND_COMPONENTS)
   set(_bifold_file "${CMAKE_CURRENT_LIST_DIR}/${_bifold_backend}-${_bifold_component}.cmake")

@@ -1,4 +1,4 @@
-# The installed package. Each backend brings its own library and targets file, and all else is the
+# The installed package. Each backend brings its own library and CMake files, and all else is the
 # same for both, so they may share a prefix.
 
 include(CMakePackageConfigHelpers)
@@ -15,6 +15,12 @@ install(DIRECTORY ${public_folders} TYPE INCLUDE)
 
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/bifold-config-version.cmake"
                                  COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/bifold-config.cmake cmake/embed.cmake cmake/embed-script.cmake cmake/nvrtc.cmake
+install(FILES cmake/bifold-config.cmake cmake/embed.cmake cmake/embed-script.cmake cmake/languages.cmake
               "${PROJECT_BINARY_DIR}/bifold-config-version.cmake"
         DESTINATION "${package_folder}")
+
+if(bifold_backend STREQUAL "cuda")
+  get_target_property(library_type bifold TYPE)
+  configure_file(cmake/cuda-toolkit.cmake.in cuda-toolkit.cmake @ONLY)
+  install(FILES cmake/nvrtc.cmake "${PROJECT_BINARY_DIR}/cuda-toolkit.cmake" DESTINATION "${package_folder}")
+endif()

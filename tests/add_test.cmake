@@ -60,6 +60,7 @@ set(build_environment
   "BACKEND=${bifold_backend}")
 if(bifold_backend STREQUAL "cuda")
   list(JOIN BIFOLD_CUDA_ARCHITECTURES " " architectures)
+  cmake_path(GET CUDAToolkit_NVCC_EXECUTABLE PARENT_PATH nvcc_folder)
   list(APPEND build_environment
-    "CUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/.." "ARCHITECTURES=${architectures}")
+    "CUDAToolkit_ROOT=${nvcc_folder}/.." "ARCHITECTURES=${architectures}")
 endif()

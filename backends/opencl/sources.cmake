@@ -6,6 +6,5 @@ bifold_library_files(
   KERNEL_NAMESPACE bifold::backend::kernels
   KERNELS cpu.kernel dialect.kernel glue.kernel scan_cpu.kernel sort_cpu.kernel)
 target_compile_definitions(bifold PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_include_directories(bifold SYSTEM PRIVATE
-  "$<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>")
+bifold_use_boost(bifold)
 target_link_libraries(bifold PUBLIC OpenCL::OpenCL PRIVATE ${CMAKE_DL_LIBS})

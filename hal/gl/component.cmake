@@ -6,4 +6,5 @@ endif()
 
 bifold_component(gl host_route.cpp objects.cpp sharing.cpp
                  "${PROJECT_SOURCE_DIR}/backends/${bifold_backend}/gl.cpp")
+bifold_use_boost(bifold-gl)
 target_link_libraries(bifold-gl PRIVATE OpenGL::OpenGL ${CMAKE_DL_LIBS})

@@ -1,9 +1,10 @@
 set(BIFOLD_OPENCL_BUILD "" CACHE PATH "An OpenCL build, to test both backends in one prefix")
 
-# add_script(<name> <argument> [<option of bifold_add_test>]...)
+# add_script(<script>[.<variant>] <argument> [<option of bifold_add_test>]...)
 function(add_script name argument)
+  cmake_path(GET name STEM script)
   bifold_add_test(package.${name} ENVIRONMENT ${build_environment} ${ARGN}
-    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" "${argument}")
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh" "${argument}")
 endfunction()
 
 add_script(install "${PROJECT_BINARY_DIR}" NEEDS BIFOLD_INSTALL PROVIDES installed)
@@ -11,10 +12,22 @@ foreach(name find_package headers embed wrong_backend)
   add_script(${name} "${installed_prefix}" NEEDS BIFOLD_INSTALL AFTER installed)
 endforeach()
 add_script(archives "${PROJECT_BINARY_DIR}" NEEDS BIFOLD_INSTALL PROJECT_IS_TOP_LEVEL AFTER installed)
+foreach(language C Fortran)
+  string(TOLOWER ${language} variant)
+  add_script(languages.${variant} "${installed_prefix}" NEEDS BIFOLD_INSTALL AFTER installed
+    ENVIRONMENT PROJECT_LANGUAGE=${language})
+endforeach()
 add_script(subproject "${BIFOLD_STRICT}" COST 30)
 if(bifold_backend STREQUAL "cuda")
   add_script(both_backends "${PROJECT_BINARY_DIR}" NEEDS BIFOLD_INSTALL
     ENVIRONMENT "OPENCL_BUILD=${BIFOLD_OPENCL_BUILD}")
+  add_script(other_cuda "${installed_prefix}" NEEDS BIFOLD_INSTALL AFTER installed)
+  add_script(oldest_cuda "${PROJECT_BINARY_DIR}")
+else()
+  add_script(boost_1_86 "${installed_prefix}" NEEDS BIFOLD_INSTALL AFTER installed)
+  add_script(fast_math "${installed_prefix}" NEEDS BIFOLD_INSTALL AFTER installed)
+  add_script(fast_math.clang "${installed_prefix}" NEEDS BIFOLD_INSTALL AFTER installed
+    ENVIRONMENT CXX=clang++-19)
 endif()
 
 # Never built: these give clang-tidy the compile commands of the scripts' projects.
@@ -24,3 +37,6 @@ foreach(project consumer embed)
   target_link_libraries(lint-${project} PRIVATE bifold::bifold)
   bifold_embed_kernels(lint-${project} FILES ${project}/text.kernel)
 endforeach()
+add_library(lint-fast_math OBJECT EXCLUDE_FROM_ALL fast_math/results.cpp)
+add_library(lint-probe OBJECT EXCLUDE_FROM_ALL fast_math/probe.cpp)
+target_link_libraries(lint-fast_math PRIVATE bifold::bifold)

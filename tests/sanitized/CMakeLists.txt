@@ -31,6 +31,11 @@ endfunction()
 bifold_add_test(package.shared ${tier} NEEDS bifold-conformance AFTER sanitized
   ENVIRONMENT ${build_environment} ${environment} "CXXFLAGS=${flags}"
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/../package/shared.sh" "${tree}")
+if(bifold_backend STREQUAL "opencl")
+  bifold_add_test(package.weak_symbols NEEDS bifold-conformance AFTER sanitized
+    ENVIRONMENT ${build_environment} ${environment} "CXXFLAGS=${flags}"
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/../package/weak_symbols.sh" "${tree}")
+endif()
 
 add_sanitized(subproject ../../consumer)
 add_sanitized(unit unit-tests)

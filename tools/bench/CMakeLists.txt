@@ -2,6 +2,10 @@ bifold_optional(found bifold-bench CLI11 libcli11-dev nlohmann_json nlohmann-jso
 if(NOT found)
   return()
 endif()
+if(bifold_backend STREQUAL "cuda" AND CUDAToolkit_VERSION VERSION_LESS 12.9)
+  bifold_leave_out(bifold-bench "CUDA 12.9, for the calls to CUB that it times")
+  return()
+endif()
 
 add_executable(bifold-bench
   main.cpp bvh_cases.cpp cases.cpp data.cpp expression_cases.cpp fluid_cases.cpp image_cases.cpp
@@ -11,7 +15,6 @@ bifold_program(bifold-bench bifold-bench)
 bifold_embed_kernels(bifold-bench FILES data.kernel lsh_data.kernel neighbor_count.kernel small_step.kernel)
 target_link_libraries(bifold-bench PRIVATE
   bifold-formats bifold-reference bifold-scenes CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only)
-target_compile_options(bifold-bench PRIVATE -ffp-contract=off)
 
 if(bifold_backend STREQUAL "cuda")
   bifold_add_cuda_source(bifold-bench peers_cuda.cu)
@@ -20,7 +23,7 @@ if(bifold_backend STREQUAL "cuda")
   bifold_add_cuda_source(bifold-bench small_step_thrust.cu)
 else()
   target_sources(bifold-bench PRIVATE peers_opencl.cpp algorithm_peers_opencl.cpp)
-  target_link_libraries(bifold-bench PRIVATE Boost::headers)
+  bifold_use_boost(bifold-bench)
 endif()
 
 if(TARGET bifold-meshes)

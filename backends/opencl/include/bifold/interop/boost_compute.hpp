@@ -2,6 +2,7 @@
 
 // Boost.Compute on Bifold's queues and memory. For the OpenCL backend; it needs Boost's headers.
 
+#include <bifold/detail/boost_sha1.hpp>
 #include <bifold/error.hpp>
 #include <bifold/interop/opencl.hpp>
 

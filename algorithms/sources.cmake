@@ -28,7 +28,7 @@ bifold_library_files(
           fluid/fluid_clock.kernel fluid/fluid_model.kernel fluid/fluid_motion.kernel
           fluid/fluid_obstacles.kernel fluid/fluid_pairs.kernel fluid/fluid_step.kernel
           fluid/fluid_walls.kernel
-          geometry/geometry.kernel histogram/histogram.kernel
+          geometry/geometry.kernel histogram/bins.kernel histogram/histogram.kernel
           image/noise.kernel image/pixel_keys.kernel image/pixel_moves.kernel lsh/features.kernel
           lsh/keep_best.kernel lsh/lsh_buckets.kernel lsh/lsh_collisions.kernel lsh/lsh_hashes.kernel
           lsh/lsh_layout.kernel lsh/keys.kernel lsh/similarity.kernel

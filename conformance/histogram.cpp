@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "dice.hpp"
 #include "reference.hpp"
 
@@ -45,16 +47,112 @@ TEST_CASE("even bins of integers are exact and leave out the rest") {
       queue, random_values<u64>(size), 3, [](u64 x) { return x / quarter; }, u64{0}, 3 * quarter);
 }
 
-TEST_CASE_TEMPLATE("even bins of floats follow the formula and leave out the rest", T, f32, f64) {
+TEST_CASE("even bins of integers are exact over the widest ranges") {
+  __extension__ using Wide = __int128;
+  bf::Queue queue{device()};
+  const auto check = [&]<class T>(T low, T high, std::size_t bins) {
+    const Wide width = Wide{high} - low;
+    std::vector<T> values = random_values<T>(200);
+    for (std::size_t bin = 0; bin <= bins; bin += 1 + (bins / 300)) {
+      for (const int by : {-1, 0, 1})
+        values.push_back(static_cast<T>(low + (width * bin / bins) + by));
+    }
+    const auto bin_of = [&](T x) {
+      return x < low || x >= high ? bins : (Wide{x} - low) * bins / width;
+    };
+    check_histogram<u32>(queue, values, bins, bin_of, low, high);
+  };
+  for (const std::size_t bins : sizes({1, 3, 1000, 99'991})) {
+    check(i64{1'700'000'000'000'000'000}, i64{1'730'000'000'000'000'000}, bins);
+    check(std::numeric_limits<i64>::min(), std::numeric_limits<i64>::max(), bins);
+    check(u64{0}, ~u64{0}, bins);
+    check(i64{-3}, i64{4}, bins);
+  }
+}
+
+/// A sum of multiples of doubles, with every bit kept.
+class ExactSum {
+ public:
+  ExactSum& add(f64 x, i64 times) {
+    int exponent = 0;
+    auto significand = static_cast<i64>(std::ldexp(std::frexp(x, &exponent), 53));
+    const int place = exponent + 1074;
+    const i64 shifted = times * (i64{1} << (place % digit_bits));
+    for (auto at = static_cast<std::size_t>(place / digit_bits); significand != 0; ++at) {
+      digits_.at(at) += significand % base * shifted;
+      significand /= base;
+    }
+    return *this;
+  }
+
+  [[nodiscard]] bool is_negative() const {
+    i64 carry = 0;
+    for (const i64 digit : digits_) carry = (carry + digit) >> digit_bits;
+    return carry < 0;
+  }
+
+ private:
+  static constexpr int digit_bits = 12;
+  static constexpr i64 base = 1 << digit_bits;
+  std::array<i64, 190> digits_{};
+};
+
+template <class T>
+void check_float_bins(bf::Queue& queue, T low, T high, std::size_t bins) {
+  INFO("from ", low, " to ", high);
+  const auto count = static_cast<i64>(bins);
+  const auto bin_of = [&](T x) {
+    if (!(x >= low && x < high)) return count;
+    return *std::ranges::partition_point(std::views::iota(i64{0}, count), [&](i64 bin) {
+      return !ExactSum{}.add(x, count).add(low, bin + 1 - count).add(high, -bin - 1).is_negative();
+    });
+  };
+  using Limits = std::numeric_limits<T>;
+  std::vector<T> values = random_keys<T>(100);
+  values.insert(values.end(), {0, -T{0}, Limits::denorm_min(), -Limits::denorm_min(),
+                               Limits::quiet_NaN(), Limits::infinity(), -Limits::infinity()});
+  for (std::size_t bin = 0; bin <= bins; bin += 1 + (bins / 200)) {
+    const long double part = static_cast<long double>(bin) / static_cast<long double>(bins);
+    const auto edge = static_cast<T>(((1 - part) * low) + (part * high));
+    values.insert(values.end(), {std::nextafter(edge, low), edge, std::nextafter(edge, high)});
+  }
+  check_histogram<i32>(queue, values, bins, bin_of, low, high);
+}
+
+TEST_CASE_TEMPLATE("[strict] even bins of floats are exact and leave out the rest", T, f32, f64) {
   bf::Queue queue{device()};
   using Limits = std::numeric_limits<T>;
-  std::vector<T> values = random_values<T>(std::min<std::size_t>(max_size(), 50'001));
-  values.insert(values.end(), {-47, 2, 51, 100, std::nextafter(T{100}, T{0}), Limits::quiet_NaN(),
-                               -Limits::infinity()});
-  const auto bin_of = [](T x) {
-    return x >= -47 && x < 100 ? std::min<T>((x + 47) * 3 / 147, 2) : 3;
-  };
-  check_histogram<i32>(queue, values, 3, bin_of, T{-47}, T{100});
+  constexpr T tiny = Limits::denorm_min();
+  for (const std::size_t bins : sizes({1, 2, 3, 1000, 100'003})) {
+    for (const auto& [low, high] :
+         std::initializer_list<std::pair<T, T>>{{-47, 100},
+                                                {0, 1},
+                                                {T{1} / 10, T{7} / 10},
+                                                {-1, 1},
+                                                {-9, -T{1} / 3},
+                                                {-tiny, 3},
+                                                {-5, tiny},
+                                                {Limits::lowest(), Limits::max()},
+                                                {-3 * tiny, 1000 * tiny},
+                                                {1, 1 + (5 * Limits::epsilon())},
+                                                {Limits::min(), Limits::max()}}) {
+      check_float_bins(queue, low, high, bins);
+    }
+  }
+}
+
+TEST_CASE("[large] [strict] there may be more bins than a float can count") {
+  bf::Queue queue{device()};
+  check_float_bins(queue, -0.3F, 1e3F, (std::size_t{1} << 24U) + 1);
+}
+
+TEST_CASE("whole numbers fall in their own unit bins") {
+  bf::Queue queue{device()};
+  for (const std::size_t size : sizes({1000, 2999, 5001, 100'000, 1'000'000})) {
+    const std::vector<f32> values =
+        tabulated(size, [](std::size_t i) { return static_cast<f32>(i); });
+    check_histogram<u32>(queue, values, size, std::identity{}, 0.0F, static_cast<f32>(size));
+  }
 }
 
 TEST_CASE("a value that is no bin's index raises a fault") {
@@ -86,16 +184,13 @@ TEST_CASE("[huge] a bin counts past 2^32") {
 TEST_CASE("a histogram refuses a range that it cannot divide") {
   bf::Queue queue{device()};
   const bf::Buffer<f32> reals{queue, 3};
-  const bf::Buffer<u64> integers{queue, 3};
   bf::Buffer<u32> counts{queue, 3};
   CHECK_REFUSED(bf::InvalidArgument, "histogram: the range is empty",
                 bf::histogram(queue, reals, counts, 1, 1));
   CHECK_REFUSED(bf::InvalidArgument, "the range is empty",
                 bf::histogram(queue, reals, counts, 0, std::nanf("")));
-  CHECK_REFUSED(bf::InvalidArgument, "width times 3 bins overflows",
-                bf::histogram(queue, reals, counts, 0, 3e38F));
-  CHECK_REFUSED(bf::InvalidArgument, "width times 3 bins overflows",
-                bf::histogram(queue, integers, counts, 0, ~u64{0}));
+  CHECK_REFUSED(bf::InvalidArgument, "the range is infinite",
+                bf::histogram(queue, reals, counts, 0, std::numeric_limits<f32>::infinity()));
   CHECK_REFUSED(bf::InvalidArgument, "there are no bins",
                 bf::histogram(queue, reals, counts.subspan(3), 0, 1));
 }

@@ -21,7 +21,9 @@ constexpr std::size_t most_values_each = std::size_t{1} << 31U;  // local counts
 constexpr std::size_t most_private_bytes = std::size_t{1} << 20U;
 constexpr std::size_t pack_bytes = 16;
 
-/// How a value finds its bin. The numbers are histogram.kernel's.
+__extension__ using Wide = unsigned __int128;
+
+/// How a value finds its bin. The rules and their two constants are explained in bins.kernel.
 struct Binning {
   enum class Rule { index, shift, division, floats };
 
@@ -29,33 +31,53 @@ struct Binning {
   Type bound = type_of<std::uint64_t>;
   Bytes low = Bytes(sizeof(std::uint64_t));
   Bytes high = low;
-  std::uint32_t shift = 0;
+  Bytes first_constant = low;
+  Bytes second_constant = low;
 };
 
 Binning binning_for(const Checks& /*check*/, std::monostate /*range*/, std::size_t /*bins*/) {
   return {};
 }
 
+template <std::integral T>
+void choose_rule(Binning& binning, const Binned<T>& range, std::uint64_t bins) {
+  const auto width = static_cast<std::uint64_t>(range.high) - static_cast<std::uint64_t>(range.low);
+  if (width % bins == 0 && std::has_single_bit(width / bins)) {
+    binning.rule = Binning::Rule::shift;
+    binning.first_constant = copy_of_bytes(std::int64_t{std::countr_zero(width / bins)});
+    return;
+  }
+  binning.rule = Binning::Rule::division;
+  binning.first_constant = copy_of_bytes(bins / width);
+  binning.second_constant =
+      copy_of_bytes(static_cast<std::uint64_t>((Wide{bins % width} << 64U) / width));
+}
+
+// In long double, whose range holds any width, and whose denormals no setting of the thread
+// flushes.
+template <std::floating_point T>
+void choose_rule(Binning& binning, const Binned<T>& range, std::uint64_t bins) {
+  const long double low = range.low;
+  const long double high = range.high;
+  constexpr int widest = std::numeric_limits<T>::max_exponent - 2;
+  const int exponent = std::clamp(std::ilogb(std::max(-low, high)), -widest, widest);
+  const long double unit = std::ldexp(1.0L, -exponent);
+  binning.rule = Binning::Rule::floats;
+  binning.first_constant = copy_of_bytes(static_cast<T>(unit));
+  binning.second_constant =
+      copy_of_bytes(static_cast<T>(static_cast<long double>(bins) / ((high - low) * unit)));
+}
+
 template <class T>
 Binning binning_for(const Checks& check, const Binned<T>& range, std::size_t bins) {
-  if (!(range.low < range.high)) check.refuse("the range is empty: `low` must be below `high`");
+  const auto low = static_cast<long double>(range.low);
+  const auto high = static_cast<long double>(range.high);
+  if (!(low < high)) check.refuse("the range is empty: `low` must be below `high`");
+  if (!std::isfinite(high - low)) check.refuse("the range is infinite: give finite bounds");
   if (bins == 0) check.refuse("there are no bins: the count span is empty");
-  Binning binning{Binning::Rule::floats, type_of<T>, copy_of_bytes(range.low),
-                  copy_of_bytes(range.high)};
-  bool overflows = false;
-  if constexpr (std::floating_point<T>) {
-    overflows = !std::isfinite((range.high - range.low) * static_cast<T>(bins));
-  } else {
-    const auto width =
-        static_cast<std::uint64_t>(range.high) - static_cast<std::uint64_t>(range.low);
-    const bool shifts = width % bins == 0 && std::has_single_bit(width / bins);
-    binning.rule = shifts ? Binning::Rule::shift : Binning::Rule::division;
-    binning.shift = static_cast<std::uint32_t>(std::countr_zero(width / bins));
-    overflows = !shifts && width > std::numeric_limits<std::uint64_t>::max() / bins;
-  }
-  if (overflows) {
-    check.refuse("the range's width times ", counted(bins, "bin"), " overflows; narrow the range");
-  }
+  Binning binning{
+      .bound = type_of<T>, .low = copy_of_bytes(range.low), .high = copy_of_bytes(range.high)};
+  choose_rule(binning, range, bins);
   return binning;
 }
 
@@ -72,7 +94,9 @@ Recipe histogram_recipe(const RecipeKey& key) {
                        {"RULE", cat(rule)},
                        {"COUNT_WORDS", cat(count_size / 4)},
                        {"PRIVATE", cat(is_private)},
-                       {"ALONE", cat(alone)}}},
+                       {"BOUND_BITS", cat(8 * bound_size)},
+                       {"ALONE", cat(alone)}},
+           .includes = {algorithm_kernels::bins}},
           {"histogram"}};
 }
 
@@ -98,7 +122,8 @@ void count_values(Queue& queue, const Type& value, const Region& values,
   fill(queue, counts, Bytes(counts.element_size));
   run(queue, kernel, groups_of_up_to(alone ? 1 : counting_threads, kernel, groups), values, counts,
       LocalArgument{own_bins, sizeof(std::uint32_t)}, length, static_cast<std::uint32_t>(head),
-      static_cast<std::uint32_t>(counts.count), binning.low, binning.high, binning.shift,
+      static_cast<std::uint32_t>(counts.count), binning.low, binning.high, binning.first_constant,
+      binning.second_constant,
       FaultArgument{"a value is not the index of a bin", length.call,
                     binning.rule == Binning::Rule::index});
 }

@@ -48,9 +48,8 @@ void histogram(Queue& queue, In&& values, Out&& counts) {
 }
 
 /// The same for even bins from `low` up to, but not including, `high`. Other values, and NaNs, are
-/// not counted. The bin is ⌊(x − low) · bins / (high − low)⌋: exactly for integers, and for floats
-/// rounded at each step and held below `bins`. Also throws InvalidArgument if the range is empty,
-/// or (high − low) · bins overflows.
+/// not counted. The bin is ⌊(x − low) · bins / (high − low)⌋ in exact arithmetic, for floats too.
+/// Also throws InvalidArgument if the range is empty or infinite.
 template <DeviceList In, WritableDeviceRange Out>
   requires AnyNumber<ValueOf<In>> && Index<ValueOf<Out>>
 void histogram(Queue& queue, In&& values, Out&& counts, detail::Bound<ValueOf<In>> low,

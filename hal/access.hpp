@@ -7,6 +7,8 @@
 #include <memory>
 #include <utility>
 
+#include "hal/fork.hpp"
+
 namespace bifold::detail {
 
 /// The library's way into its public handles.
@@ -25,6 +27,7 @@ struct Access {
   static const EventState* state(const Event& event) noexcept { return event.state_.get(); }
   static QueueState& state(const Queue& queue) {
     if (!queue.state_) throw InvalidArgument{"this Queue was moved from; use the one it moved to"};
+    check_not_forked();
     return *queue.state_;
   }
 };

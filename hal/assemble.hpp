@@ -11,7 +11,8 @@ namespace bifold::detail {
 std::span<const Source> algorithm_includes() noexcept;
 
 /// The whole text that the compiler gets: preludes, defines and the translated source.
+/// `as_written` is TranslationOptions'.
 Translation assemble(const backend::Description& device, const Source& source,
-                     const ProgramOptions& options);
+                     const ProgramOptions& options, bool as_written = false);
 
 }  // namespace bifold::detail

@@ -14,11 +14,13 @@ namespace {
 
 constexpr std::size_t widest_word = 16;
 
-Builtin build(DeviceState& device, const Recipe& recipe) {
+Builtin build(DeviceState& device, const Recipe& recipe,
+              backend::Checking checking = backend::Checking::none) {
   const unsigned registers =
       device.description().nvidia_architecture != 0 ? recipe.max_registers : 0;
-  const auto program =
-      std::make_shared<CompiledProgram>(device, recipe.source, recipe.options, registers);
+  const auto program = std::make_shared<CompiledProgram>(
+      device, recipe.source, recipe.options,
+      BuildOptions{.checking = checking, .max_registers = registers});
   Builtin kernels;
   for (const std::string& name : recipe.kernels) {
     std::optional<KernelState> kernel = program->kernel(name);
@@ -30,7 +32,7 @@ Builtin build(DeviceState& device, const Recipe& recipe) {
 
 // The log shows the user's text only as it was rewritten.
 Builtin build(DeviceState& device, Recipe recipe, const Fusion& fusion) try {
-  return build(device, fuse(std::move(recipe), fusion));
+  return build(device, fuse(std::move(recipe), fusion), backend::Checking::errors);
 } catch (const BuildError& error) {
   std::string message = error.what();
   if (!message.ends_with('\n')) message += '\n';

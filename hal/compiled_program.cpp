@@ -3,19 +3,16 @@
 #include <bifold/error.hpp>
 
 #include <algorithm>
-#include <set>
-#include <sstream>
 
 #include "hal/assemble.hpp"
 #include "hal/device_state.hpp"
+#include "hal/diagnostics.hpp"
 #include "hal/kernel_cache.hpp"
 #include "hal/record.hpp"
 #include "hal/text.hpp"
 
 namespace bifold::detail {
 namespace {
-
-std::string stamp_of(std::string_view key) { return cat(fingerprint(key)); }
 
 std::string settings_of(const ProgramOptions& options) {
   std::string text =
@@ -24,32 +21,36 @@ std::string settings_of(const ProgramOptions& options) {
   return text;
 }
 
-// A header's macros use each parameter many times, and Clang reports each use.
-std::string without_repeats(const std::string& log) {
-  std::istringstream lines{log};
-  std::set<std::string> errors;
-  std::string kept;
-  for (std::string line; std::getline(lines, line);) {
-    if (!line.starts_with("error: ") || errors.insert(line).second) kept += line + '\n';
-  }
-  if (kept.ends_with('\n')) kept.pop_back();
-  return kept;
+// A log with no error that names a line, such as the assembler's, is shown as it is.
+std::string explained(const std::string& log, std::span<const Source> files) {
+  std::string errors = describe_errors(backend::parse_log(log), files);
+  if (errors.empty()) errors = log;
+  if (errors.ends_with('\n')) errors.pop_back();
+  return errors;
 }
 
 }  // namespace
 
+std::vector<Source> files_of(const Source& source, const ProgramOptions& options) {
+  std::vector<Source> files{source};
+  files.insert(files.end(), options.includes.begin(), options.includes.end());
+  return files;
+}
+
 CompiledProgram::CompiledProgram(DeviceState& device, const Source& source,
-                                 const ProgramOptions& options, unsigned max_registers,
-                                 const Prebuilt& prebuilt)
+                                 const ProgramOptions& options, const BuildOptions& how)
     : device_{&device},
-      options_{options.arithmetic == Arithmetic::fast, options.language == Language::native,
-               max_registers} {
+      options_{.fast_arithmetic = options.arithmetic == Arithmetic::fast,
+               .native = options.language == Language::native,
+               .max_registers = how.max_registers,
+               .checking = how.checking} {
   try {
-    translation_ = assemble(device.description(), source, options);
-    modules_[0] = build(options_, prebuilt);
+    translation_ = assemble(device.description(), source, options, how.as_written);
+    modules_[0] = build(options_, how.prebuilt);
   } catch (const BuildError& error) {
     throw BuildError{cat("Program: ", source.name, " does not build for ", device.info().name, " (",
-                         settings_of(options), "):\n", without_repeats(error.what()))};
+                         settings_of(options), "):\n",
+                         explained(error.what(), files_of(source, options)))};
   }
 }
 
@@ -89,8 +90,19 @@ backend::Function& CompiledProgram::with_long_axis(const std::string& name, std:
   return *function;
 }
 
-Prebuilt CompiledProgram::prebuilt() const {
-  return {stamp_of(key_for(options_)), backend::image_of(*modules_[0])};
+Prebuilt CompiledProgram::prebuilt() const { return {stamp(), backend::image_of(*modules_[0])}; }
+
+std::vector<backend::Diagnostic> CompiledProgram::diagnose() const {
+  backend::CompileOptions options = options_;
+  options.checking = backend::Checking::warnings;
+  return backend::parse_log(backend::compiler_log(*device_->context(), translation_.text, options));
+}
+
+// Unlike a key of the cache, it leaves out the checks: a binary has passed those that it had to.
+std::string CompiledProgram::stamp() const {
+  backend::CompileOptions options = options_;
+  options.checking = backend::Checking::none;
+  return cat(fingerprint(key_for(options)));
 }
 
 std::string CompiledProgram::symbol_of(const std::string& name) const {
@@ -110,7 +122,7 @@ backend::Handle<backend::Module> CompiledProgram::build(const backend::CompileOp
   const auto cache = translation_.is_whole ? KernelCache::from_environment() : std::nullopt;
 
   std::optional<std::string> image;
-  if (!prebuilt.image.empty() && prebuilt.stamp == stamp_of(key)) {
+  if (!prebuilt.image.empty() && prebuilt.stamp == stamp()) {
     image = prebuilt.image;
   } else if (cache) {
     image = cache->find(key);

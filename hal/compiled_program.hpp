@@ -33,12 +33,19 @@ struct Prebuilt {
   std::string image;
 };
 
+struct BuildOptions {
+  backend::Checking checking = backend::Checking::errors;
+  bool as_written = false;     ///< See TranslationOptions.
+  unsigned max_registers = 0;  ///< See backend::CompileOptions.
+  Prebuilt prebuilt = {};
+};
+
 /// A text that is loaded on one device: from a prebuilt image, the disk cache or the compiler.
 class CompiledProgram : public std::enable_shared_from_this<CompiledProgram> {
  public:
   /// Throws BuildError, with the device and the options before the log.
   CompiledProgram(DeviceState& device, const Source& source, const ProgramOptions& options,
-                  unsigned max_registers, const Prebuilt& prebuilt = {});
+                  const BuildOptions& how);
 
   [[nodiscard]] const std::vector<Declaration>& declarations() const noexcept {
     return translation_.declarations;
@@ -55,9 +62,13 @@ class CompiledProgram : public std::enable_shared_from_this<CompiledProgram> {
 
   [[nodiscard]] Prebuilt prebuilt() const;
 
+  /// Compiles the text again, with the compiler's warnings on.
+  [[nodiscard]] std::vector<backend::Diagnostic> diagnose() const;
+
  private:
   [[nodiscard]] std::string symbol_of(const std::string& name) const;
   [[nodiscard]] std::string key_for(const backend::CompileOptions& options) const;
+  [[nodiscard]] std::string stamp() const;
   [[nodiscard]] backend::Handle<backend::Module> build(const backend::CompileOptions& options,
                                                        const Prebuilt& prebuilt) const;
 
@@ -68,6 +79,9 @@ class CompiledProgram : public std::enable_shared_from_this<CompiledProgram> {
   std::mutex mutex_;
   std::map<std::pair<std::string, std::size_t>, backend::Handle<backend::Function>> long_kernels_;
 };
+
+/// The files whose lines a diagnostic may name.
+std::vector<Source> files_of(const Source& source, const ProgramOptions& options);
 
 /// The dialect's name for a number or a vector; for any other type, a description.
 std::string type_name(const Type& type);

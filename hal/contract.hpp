@@ -25,7 +25,8 @@
 
 namespace bifold::backend {
 
-// Each backend defines these. Dropping the last handle is safe with work pending, and at exit.
+// Each backend defines these. Dropping the last handle is safe with work pending, at exit, and in a
+// forked child.
 struct Context;
 struct Stream;
 struct Marker;
@@ -67,6 +68,11 @@ bool is_done(const Marker& marker);
 void wait(const Marker& marker);
 void wait_on_device(Stream& stream, const Marker& marker);
 std::chrono::duration<double> elapsed(const Marker& start, const Marker& stop);
+
+// A driver may fail work that it has taken, and say so only if asked. Call these after a wait. They
+// throw DeviceError for such a failure: the first once, and the second each time.
+void throw_if_failed(Stream& stream);
+void throw_if_failed(const Marker& marker);
 
 // Memory
 
@@ -119,12 +125,34 @@ struct Preludes {
 
 const Preludes& preludes() noexcept;
 
+/// What the compiler looks for in the text between the glue's `BF_BEGIN_CHECKS` and
+/// `BF_END_CHECKS`, beyond its own errors. The code that it makes is the same for each.
+enum class Checking {
+  none,
+  errors,    ///< The warnings that mean a wrong result, as errors.
+  warnings,  ///< All its usual warnings, as warnings.
+};
+
 struct CompileOptions {
   bool fast_arithmetic = false;
   bool native = false;
   unsigned max_registers = 0;  ///< For each work-item on an NVIDIA GPU; 0 leaves it open.
   std::size_t long_axis = 0;   ///< The one that may pass `max_short_axis`.
+  Checking checking = Checking::none;
 };
+
+struct Diagnostic {
+  enum class Severity { error, warning, note };
+
+  Severity severity = Severity::error;
+  std::string file;
+  std::size_t line = 0;
+  std::size_t column = 0;  ///< In bytes, from 1; 0 if the compiler gave none.
+  std::string message;
+};
+
+/// Those messages of a compiler's log that name a file and a line.
+std::vector<Diagnostic> parse_log(std::string_view log);
 
 /// The compiler's version, and whatever it is told besides the text.
 std::string describe_compiler(const Context& context, const CompileOptions& options);
@@ -132,6 +160,10 @@ std::string describe_compiler(const Context& context, const CompileOptions& opti
 /// Throws BuildError that holds just the compiler's log.
 Handle<Module> compile(const Handle<Context>& context, const std::string& text,
                        const CompileOptions& options);
+
+/// The log of a compilation whose code is not wanted.
+std::string compiler_log(const Context& context, const std::string& text,
+                         const CompileOptions& options);
 
 std::string image_of(const Module& module);
 

@@ -22,6 +22,7 @@ struct Registry {
   Registry() {
     backend::Census census = backend::find_devices();
     why_none = std::move(census.why_none);
+    if (!census.devices.empty()) detail::watch_for_forks();
     for (backend::Description& found : census.devices) {
       found.info.index = devices.size();
       devices.push_back(Access::device(std::make_shared<detail::DeviceState>(std::move(found))));

@@ -3,12 +3,15 @@
 #include <bifold/device.hpp>
 
 #include <atomic>
+#include <memory>
 #include <mutex>
 #include <utility>
 
 #include "hal/access.hpp"
 #include "hal/builtin.hpp"
 #include "hal/contract.hpp"
+#include "hal/fault_snapshot.hpp"
+#include "hal/fork.hpp"
 #include "hal/pool.hpp"
 
 namespace bifold::detail {
@@ -26,9 +29,14 @@ class DeviceState {
   [[nodiscard]] const DeviceInfo& info() const noexcept { return description_.info; }
   [[nodiscard]] Pool& pool() noexcept { return pool_; }
   [[nodiscard]] BuiltinCache& builtins() noexcept { return builtins_; }
+  [[nodiscard]] OrphanedFaults& orphaned_faults() noexcept { return orphaned_faults_; }
+  [[nodiscard]] const std::shared_ptr<SnapshotMemory>& snapshot_memory() const noexcept {
+    return snapshot_memory_;
+  }
 
   /// Opened on first use, so that listing devices wakes none of them.
   const backend::Handle<backend::Context>& context() {
+    check_not_forked();
     const std::scoped_lock lock{opening_};
     if (!context_) context_ = backend::open_device(description_);
     return context_;
@@ -41,6 +49,7 @@ class DeviceState {
 
   /// Loads the driver, and throws if the device cannot be used.
   void wake() {
+    check_not_forked();
     if (awake_) return;
     backend::make_stream(context(), false);
     awake_ = true;
@@ -60,6 +69,8 @@ class DeviceState {
   backend::Handle<backend::Context> context_;
   Pool pool_;
   BuiltinCache builtins_;
+  std::shared_ptr<SnapshotMemory> snapshot_memory_ = std::make_shared<SnapshotMemory>();
+  OrphanedFaults orphaned_faults_;
   std::atomic<bool> awake_ = false;
   std::atomic<bool> disowned_ = false;
   std::atomic<std::size_t> compiled_ = 0;

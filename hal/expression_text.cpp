@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <initializer_list>
+#include <optional>
 
 #include "hal/lexer.hpp"
 #include "hal/text.hpp"
@@ -30,15 +31,9 @@ bool is_character(std::string_view piece) {
   return piece.size() == 3 && piece.front() == '\'' && piece.back() == '\'' && piece[1] != '\\';
 }
 
-// Whether two tokens that touch are one number or one operator.
+// Whether two tokens that touch are one operator.
 bool continues(const std::string& piece, std::string_view next) {
-  if (is_number(piece)) {
-    const bool exponent = is_one_of(piece.substr(piece.size() - 1), {"e", "E", "p", "P"});
-    return next == "." || is_identifier(next) || starts_with_digit(next) ||
-           (exponent && is_one_of(next, {"+", "-"}));
-  }
-  return (piece == "." && starts_with_digit(next)) ||
-         is_one_of(cat(piece, next), {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++", "--"});
+  return is_one_of(cat(piece, next), {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++", "--"});
 }
 
 template <class... Parts>
@@ -67,6 +62,16 @@ std::string applied(std::string_view op, const std::string& left, const std::str
   return cat("(", left, " ", op, " ", right, ")");
 }
 
+// An unknown word in parentheses is a type only where a value could not stand.
+bool starts_with_cast(std::span<const std::string> rest) {
+  if (rest.size() < 4 || rest[0] != "(" || !is_identifier(rest[1])) return false;
+  if (is_identifier(rest[2])) return true;
+  return rest[2] == ")" &&
+         (is_identifier(rest[3]) || is_number(rest[3]) || rest[3] == "(" ||
+          is_one_of(rest[1], {"i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64",
+                              "c32", "c64", "int", "unsigned", "long", "float", "double"}));
+}
+
 // NOLINTBEGIN(misc-no-recursion): by C's grammar, and no deeper than max_pieces
 class CallWriter {
  public:
@@ -80,8 +85,8 @@ class CallWriter {
   }
 
  private:
-  [[nodiscard]] std::string_view ahead(std::size_t by = 0) const {
-    return by < rest_.size() ? rest_[by] : std::string_view{};
+  [[nodiscard]] std::string_view ahead() const {
+    return rest_.empty() ? std::string_view{} : rest_.front();
   }
 
   [[noreturn]] void unexpected() const {
@@ -119,18 +124,8 @@ class CallWriter {
     return left;
   }
 
-  // An unknown word in parentheses is a type only where a value could not stand.
-  [[nodiscard]] bool is_at_cast() const {
-    if (ahead() != "(" || !is_identifier(ahead(1))) return false;
-    if (is_identifier(ahead(2))) return true;
-    return ahead(2) == ")" &&
-           (is_identifier(ahead(3)) || is_number(ahead(3)) || ahead(3) == "(" ||
-            is_one_of(ahead(1), {"i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64",
-                                 "c32", "c64", "int", "unsigned", "long", "float", "double"}));
-  }
-
   std::string unary() {
-    if (is_at_cast()) {
+    if (starts_with_cast(rest_)) {
       take();
       std::string type = take();
       while (is_identifier(ahead())) type += cat(" ", take());
@@ -175,6 +170,62 @@ class CallWriter {
   std::span<const std::string> rest_;
 };
 // NOLINTEND(misc-no-recursion)
+
+/// A cast to an integer type, from its opening parenthesis on.
+struct IntegerCast {
+  std::string type;  ///< By the dialect's name.
+  std::size_t pieces = 0;
+};
+
+std::optional<IntegerCast> integer_cast_at(std::span<const std::string> rest) {
+  if (rest.size() < 4 || rest[0] != "(") return std::nullopt;
+  if (rest[2] == ")" &&
+      is_one_of(rest[1], {"i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"})) {
+    return IntegerCast{rest[1], 3};
+  }
+  const auto end = std::find_if_not(rest.begin() + 1, rest.end(), [](const std::string& word) {
+    return is_one_of(word, {"signed", "unsigned", "char", "short", "int", "long"});
+  });
+  if (end == rest.begin() + 1 || end == rest.end() || *end != ")") return std::nullopt;
+  const auto has = [&](std::string_view word) { return std::find(rest.begin(), end, word) != end; };
+  std::string_view bits = has("long") ? "64" : "32";
+  if (has("char") || has("short")) bits = has("char") ? "8" : "16";
+  return IntegerCast{cat(has("unsigned") ? "u" : "i", bits),
+                     static_cast<std::size_t>(end - rest.begin()) + 1};
+}
+
+// How many pieces of `rest` a cast before it applies to. Brackets are known to match.
+std::size_t operand_length(std::span<const std::string> rest) {
+  std::size_t at = 0;
+  const auto is_at = [&](std::initializer_list<std::string_view> choices) {
+    return at < rest.size() && is_one_of(rest[at], choices);
+  };
+  const auto skip_brackets = [&] {
+    std::size_t depth = 0;
+    do {  // NOLINT(cppcoreguidelines-avoid-do-while)
+      if (is_at({"(", "["})) ++depth;
+      if (is_at({")", "]"})) --depth;
+    } while (++at < rest.size() && depth != 0);
+  };
+  for (;;) {
+    if (is_at({"-", "+", "!", "~", "*", "&", "sizeof"})) {
+      ++at;
+    } else if (starts_with_cast(rest.subspan(at))) {
+      skip_brackets();
+    } else {
+      break;
+    }
+  }
+  if (at < rest.size() && !is_at({"(", ")", "]"})) ++at;
+  while (is_at({"(", "[", "."})) {
+    if (is_at({"."})) {
+      at = std::min(at + 2, rest.size());
+    } else {
+      skip_brackets();
+    }
+  }
+  return at;
+}
 
 void check_pieces(std::string_view text, std::span<const std::string> pieces) {
   if (pieces.empty()) refuse_text(text, "is empty");
@@ -237,6 +288,27 @@ void ExpressionText::rename(std::string_view from, const std::string& to) {
   for (std::size_t at = 0; at < pieces_.size(); ++at) {
     if (is_name(at) && pieces_[at] == from) pieces_[at] = to;
   }
+}
+
+std::vector<std::string> ExpressionText::saturate_casts() {
+  std::vector<std::string> types;
+  for (std::size_t at = 0; at < pieces_.size(); ++at) {
+    const std::span<const std::string> rest = std::span{pieces_}.subspan(at);
+    const std::optional<IntegerCast> cast = integer_cast_at(rest);
+    // After a name, as in `sizeof(i32)`, it is no cast.
+    if (!cast || (at != 0 && is_identifier(pieces_[at - 1]))) continue;
+    const std::size_t operand = operand_length(rest.subspan(cast->pieces));
+    const auto place = [&](std::size_t offset) {
+      return pieces_.begin() + static_cast<std::ptrdiff_t>(at + offset);
+    };
+    pieces_.insert(place(cast->pieces + operand), ")");
+    pieces_.erase(place(2), place(cast->pieces));
+    *place(0) = cat("bf_to_", cast->type);
+    *place(1) = "(";
+    types.push_back(cast->type);
+    ++at;
+  }
+  return types;
 }
 
 std::string ExpressionText::plain() const {

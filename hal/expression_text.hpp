@@ -18,6 +18,10 @@ class ExpressionText {
 
   void rename(std::string_view from, const std::string& to);
 
+  /// Turns each cast to an integer type into a call of results.kernel's `bf_to_T`, with which a
+  /// float that does not fit gives the same number on every device. Returns those types.
+  std::vector<std::string> saturate_casts();
+
   /// On one line, without its comments.
   [[nodiscard]] std::string plain() const;
 

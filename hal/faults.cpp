@@ -3,70 +3,110 @@
 #include <bifold/error.hpp>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "hal/queue_state.hpp"
+#include "hal/unthrown.hpp"
 
 namespace bifold::detail {
 namespace {
 
-constexpr std::uint32_t unset = ~std::uint32_t{0};
-
-// Not all, or launches whose messages differ, as by a step's number, would get ever slower.
-constexpr std::ptrdiff_t sites_searched = 64;
-
-// A minimum over 40 bits from 32-bit atomics: each upper part has a slot for its lowest lower part.
-struct Record {
-  std::uint32_t launch = unset;
-  std::uint32_t site = unset;
-  std::uint32_t upper = unset;
-  std::array<std::uint32_t, 256> lower{};
-};
+void clear_record(QueueState& queue, const Region& record) {
+  queue.submit({record}, [&](backend::Stream& stream) {
+    backend::set_bytes(stream, address_of(record), std::byte{0xff}, record.bytes());
+  });
+}
 
 }  // namespace
 
 FaultLog::Ticket FaultLog::arm(Queue& queue, std::string_view kernel, std::string_view message) {
   if (!record_) {
-    Scratch record{queue, 1, sizeof(Record)};
+    Scratch record{queue, 1, sizeof(FaultRecord)};
     clear_record(Access::state(queue), record.region());
     record_ = std::move(record);
   }
-  const auto recent = sites_.end() - std::min(std::ssize(sites_), sites_searched);
-  auto site = std::find_if(recent, sites_.end(), [&](const Site& known) {
-    return known.kernel == kernel && known.message == message;
-  });
-  if (site == sites_.end()) site = sites_.insert(site, {std::string{kernel}, std::string{message}});
-  launches_ = (launches_ + 1) % unset;
-  const auto index = static_cast<std::uint64_t>(site - sites_.begin());
-  return {record_->region(), (std::uint64_t{launches_} << 32U) | index};
+  if (!sites_) sites_ = std::make_shared<FaultSites>();
+  launches_ = (launches_ + 1) % FaultRecord::unset;
+  return {record_->region(), (std::uint64_t{launches_} << 32U) | sites_->add(kernel, message)};
+}
+
+void FaultLog::finish_and_throw(QueueState& queue) {
+  const std::shared_ptr<FaultSites> sites = sites_;
+  const std::optional<KernelFault> own = finish_and_take(queue);
+  const FaultSnapshots inherited = std::exchange(inherited_, {});
+  if (own) {
+    sites->note_thrown(sites->launches());
+    throw KernelFault{*own};
+  }
+  for (const auto& snapshot : inherited) snapshot->throw_fault();
 }
 
 void FaultLog::finish_and_report(QueueState& queue) {
-  if (!record_ || sites_.empty()) {
+  const std::shared_ptr<FaultSites> sites = sites_;
+  const std::optional<KernelFault> own = finish_and_take(queue);
+  if (own && !sites->was_thrown(sites->launches())) report_unthrown(*own);
+}
+
+std::shared_ptr<const FaultSnapshot> FaultLog::snapshot(QueueState& queue) {
+  if (record_ && sites_ && (!latest_ || latest_->launches() != sites_->launches())) {
+    latest_ = std::make_shared<const FaultSnapshot>(queue, record_->region(), sites_);
+  }
+  return latest_;
+}
+
+FaultSnapshots FaultLog::snapshots(QueueState& queue) {
+  drop_clean_snapshots();
+  FaultSnapshots all = inherited_;
+  if (auto own = snapshot(queue)) all.push_back(std::move(own));
+  return all;
+}
+
+// A record stays set until its queue waits, so a later snapshot of it holds what an earlier did.
+void FaultLog::inherit(const FaultSnapshots& snapshots) {
+  if (snapshots.empty()) return;
+  drop_clean_snapshots();
+  for (const auto& snapshot : snapshots) {
+    if (&snapshot->sites() == sites_.get()) continue;
+    const auto known = std::ranges::find_if(
+        inherited_, [&](const auto& each) { return &each->sites() == &snapshot->sites(); });
+    if (known == inherited_.end()) {
+      inherited_.push_back(snapshot);
+    } else if ((*known)->launches() < snapshot->launches()) {
+      *known = snapshot;
+    }
+  }
+}
+
+std::optional<KernelFault> FaultLog::finish_and_take(QueueState& queue) {
+  if (!record_ || !sites_) {
     queue.timeline()->finish();
-    return;
+    return std::nullopt;
   }
   const Region region = record_->region();
-  Record record;
+  FaultRecord record;
   queue.submit({region}, [&](backend::Stream& stream) {
     backend::start_download(stream, address_of(region),
                             std::as_writable_bytes(std::span{&record, 1}));
   });
   queue.timeline()->finish();
 
-  const std::vector<Site> sites = std::exchange(sites_, {});
-  if (record.launch == unset) return;
-  clear_record(queue, region);
-  const Site& site = sites.at(record.site);
-  const std::uint64_t index = (std::uint64_t{record.upper} << 32U) | record.lower.at(record.upper);
-  throw KernelFault{site.kernel, site.message, index};
+  latest_.reset();
+  std::optional<KernelFault> fault = std::exchange(sites_, nullptr)->fault_in(record);
+  if (fault) clear_record(queue, region);
+  return fault;
 }
 
-void FaultLog::clear_record(QueueState& queue, const Region& record) {
-  queue.submit({record}, [&](backend::Stream& stream) {
-    backend::set_bytes(stream, address_of(record), std::byte{0xff}, record.bytes());
-  });
+// A wait throws one fault, so the first that is known stands for all that follow it.
+void FaultLog::drop_clean_snapshots() {
+  for (auto at = inherited_.begin(); at != inherited_.end();) {
+    if (!(*at)->is_ready()) {
+      ++at;
+    } else if ((*at)->fault()) {
+      at = inherited_.erase(at + 1, inherited_.end());
+    } else {
+      at = inherited_.erase(at);
+    }
+  }
 }
 
 }  // namespace bifold::detail

@@ -29,8 +29,7 @@ std::string_view name_before(std::span<const Token> rest, std::string_view stops
 std::vector<std::string_view> macros_in(std::string_view text) {
   std::vector<std::string_view> names;
   for (const Token& token : tokenize(text)) {
-    if (token.kind != Token::Kind::directive) continue;
-    const std::vector<Token> words = tokenize(token.text.substr(1));
+    const std::vector<Token> words = words_of(token);
     if (words.size() >= 2 && words[0].text == "define" && is_identifier(words[1].text)) {
       names.push_back(words[1].text);
     }
@@ -60,7 +59,8 @@ std::string reserving_names(std::string_view text) {
     if (word == "typedef") name = name_before(rest, ";[");
     if (word == "DEVICE" || word == "BF_INLINE" || word == "BF_OVERLOAD")
       name = name_before(rest, "(");
-    if (!name.empty()) directives += cat("#define ", name, " bf_own_", name, "\n");
+    if (!name.empty())
+      directives += cat("#undef ", name, "\n#define ", name, " bf_own_", name, "\n");
   }
   return directives;
 }

@@ -31,6 +31,18 @@ std::string spelled(const Element& element) {
   throw InvalidArgument{cat("the dialect_name \"", element.name, "\" is not an identifier")};
 }
 
+bool is_integer(const Type& type) {
+  return type.lanes == 1 &&
+         (type.kind == Kind::signed_integer || type.kind == Kind::unsigned_integer);
+}
+
+bool is_real(const Type& type) { return type.lanes == 1 && type.kind == Kind::floating; }
+
+// Defines `bf_to_` for that type of number.
+std::string conversions_to(std::string_view type) {
+  return cat(type.starts_with('f') ? "BF_FLOAT" : "BF_INTEGER", "_RESULT(", type, ")\n");
+}
+
 // Operands are renamed, so that any name that builds on one backend builds on the other.
 std::string inner_name(std::string_view name) { return cat("bf_operand_", name); }
 
@@ -80,7 +92,11 @@ class Fuser {
     if (const Fold* fold = fusion.fold) {
       elements_.push_back(*fold);
       combination_.emplace(fold->custom ? fold->custom->expression : builtin_combination(*fold));
-      if (fold->custom) add_definitions(*fold->custom);
+      if (fold->custom) {
+        add_definitions(*fold->custom);
+        saturate_casts(*combination_);
+        if (is_integer(fold->type)) conversions_.insert(conversions_to(spelled(*fold)));
+      }
     }
     if (const Formula* formula = fusion.formula) {
       check_terms(*formula);
@@ -90,7 +106,13 @@ class Fuser {
         elements_.push_back(term.element);
         expression_->rename(term.name, inner_name(term.name));
       }
-      if (fusion.result) elements_.push_back(*fusion.result);
+      saturate_casts(*expression_);
+      if (const std::optional<Element>& result = fusion.result) {
+        elements_.push_back(*result);
+        if (is_integer(result->type) || is_real(result->type)) {
+          conversions_.insert(conversions_to(spelled(*result)));
+        }
+      }
       add_definitions(formula->text);
     }
   }
@@ -104,6 +126,7 @@ class Fuser {
     }
     text += including(kernels::results);
     if (complex) text += including(kernels::operators);
+    for (const std::string& each : conversions_) text += each;
     std::string definitions;
     for (const Text* file : files_) definitions += cat(file->definitions, "\n");
     const MacroFence fence = fence_for_macros(definitions);
@@ -116,10 +139,14 @@ class Fuser {
     };
     if (combination_) text += fold_part(written(*combination_));
     if (expression_) text += formula_part(written(*expression_));
-    return text + fence.after;
+    return cat(text, fence.after, "BF_END_CHECKS\n");
   }
 
  private:
+  void saturate_casts(ExpressionText& text) {
+    for (const std::string& type : text.saturate_casts()) conversions_.insert(conversions_to(type));
+  }
+
   void add_definitions(const Text& text) {
     const bool known = !files_.empty() && files_.front()->definitions == text.definitions;
     if (!known && !text.definitions.empty()) files_.push_back(&text);
@@ -158,7 +185,7 @@ class Fuser {
            name.starts_with("bifold/")) {
       name.insert(0, "./");
     }
-    includes.push_back({recipe_->keep(name), recipe_->keep(std::string{file.text})});
+    includes.push_back({name, file.text});
     return cat("#include \"", name, "\"\n");
   }
 
@@ -179,8 +206,9 @@ class Fuser {
 
   [[nodiscard]] std::string fold_part(std::string combination) const {
     const std::string type = spelled(*fusion_.fold);
-    if (fusion_.fold->type.kind == Kind::complex) {
-      combination = cat("bf_to_", type, "(", combination, ")");
+    const Fold& fold = *fusion_.fold;
+    if (fold.type.kind == Kind::complex || (fold.custom && is_integer(fold.type))) {
+      combination = cat("bf_to_", type, "((", combination, "))");
     }
     return cat("typedef ", type, " bf_T;\n", line_directive(1, "operator"),
                "BF_INLINE bf_T bf_combine(bf_T a, bf_T b) { return ", combination, "; }\n",
@@ -210,10 +238,6 @@ class Fuser {
       const bool converts = type.kind != Kind::record && type.lanes == 1;
       result = spelled(*fusion_.result);
       value = converts ? cat("bf_to_", result, "((", expression, "))") : expression;
-      if (converts && type.kind != Kind::complex) {
-        types +=
-            cat(type.kind == Kind::floating ? "BF_FLOAT" : "BF_INTEGER", "_RESULT(", result, ")\n");
-      }
     }
     return cat(types, "typedef struct { u32 bf_none; ", members, "} bf_Operands;\n",  //
                "typedef ", result, " bf_Result;\n",
@@ -225,6 +249,7 @@ class Fuser {
   Fusion fusion_;
   std::vector<Element> elements_;
   std::vector<const Text*> files_;
+  Names conversions_;
   std::optional<ExpressionText> combination_;
   std::optional<ExpressionText> expression_;
 };
@@ -339,8 +364,8 @@ std::string signature_of(const Fusion& fusion) {
 
 Recipe fuse(Recipe library, const Fusion& fusion) {
   Recipe recipe = std::move(library);
-  const std::string_view file = recipe.source.name;
-  recipe.include({{file, recipe.keep(with_operands(recipe.source.text, fusion.formula))}});
+  const std::string file{recipe.source.name};
+  recipe.include({{file, with_operands(recipe.source.text, fusion.formula)}});
   std::string reserved;
   for (const Source& each : recipe.options.includes) reserved += reserving_names(each.text);
 
@@ -348,7 +373,7 @@ Recipe fuse(Recipe library, const Fusion& fusion) {
   for (const Define& define : std::exchange(recipe.options.defines, {})) {
     text += cat("#define ", define.name, " ", define.value, "\n");
   }
-  recipe.source = {"fused", recipe.keep(cat(text, "#include \"", file, "\"\n"))};
+  recipe.source = {"fused", cat(text, "#include \"", file, "\"\n")};
   for (std::string& kernel : recipe.kernels) kernel.insert(0, "bf_");
   return recipe;
 }

@@ -47,8 +47,17 @@ std::size_t quoted(std::string_view rest) {
   return std::min(at, rest.size());
 }
 
-std::size_t word(std::string_view rest) {
-  return static_cast<std::size_t>(std::ranges::find_if_not(rest, is_word) - rest.begin());
+// What the preprocessor takes for one number, which includes its suffix and its exponent's sign.
+std::size_t number(std::string_view rest) {
+  std::size_t at = rest.starts_with('.') ? 1 : 0;
+  if (at == rest.size() || !is_digit(rest[at])) return 0;
+  const auto continues = [](char before, char c) {
+    const bool after_exponent = std::string_view{"eEpP"}.find(before) != std::string_view::npos;
+    return is_word(c) || c == '.' || (after_exponent && (c == '+' || c == '-'));
+  };
+  ++at;
+  while (at < rest.size() && continues(rest[at - 1], rest[at])) ++at;
+  return at;
 }
 
 std::size_t directive(std::string_view rest) {
@@ -87,8 +96,10 @@ std::vector<Token> tokenize(std::string_view text) {
       consume(gap);
     } else if (c == '#' && starts_line) {
       emit(Token::Kind::directive, directive(text));
+    } else if (const std::size_t length = number(text); length != 0) {
+      emit(Token::Kind::number, length);
     } else if (is_word(c)) {
-      emit(is_digit(c) ? Token::Kind::other : Token::Kind::identifier, word(text));
+      emit(Token::Kind::identifier, word_length(text));
     } else {
       emit(Token::Kind::other, std::max<std::size_t>(quoted(text), 1));
     }
@@ -96,8 +107,22 @@ std::vector<Token> tokenize(std::string_view text) {
   return tokens;
 }
 
+std::vector<Token> words_of(const Token& directive) {
+  return tokenize(directive.kind == Token::Kind::directive ? directive.text.substr(1) : "");
+}
+
+std::size_t word_length(std::string_view text) noexcept {
+  return static_cast<std::size_t>(std::ranges::find_if_not(text, is_word) - text.begin());
+}
+
+std::string_view without_byte_order_mark(std::string_view text) noexcept {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  if (text.starts_with(mark)) text.remove_prefix(mark.size());
+  return text;
+}
+
 bool is_identifier(std::string_view text) noexcept {
-  return !text.empty() && !is_digit(text.front()) && word(text) == text.size();
+  return !text.empty() && !is_digit(text.front()) && word_length(text) == text.size();
 }
 
 std::size_t count_lines(std::string_view text) noexcept {

@@ -8,7 +8,7 @@ namespace bifold::detail {
 
 /// A piece of kernel text. A preprocessor directive is one token, up to its final line break.
 struct Token {
-  enum class Kind { identifier, directive, other };
+  enum class Kind { identifier, number, directive, other };
 
   Kind kind = Kind::other;
   std::string_view text;  ///< Points into the text that was split.
@@ -17,6 +17,14 @@ struct Token {
 
 /// Splits C-like text, dropping spaces and comments. Any bytes are accepted.
 std::vector<Token> tokenize(std::string_view text);
+
+/// The tokens of a directive after its `#`; none for any other token.
+std::vector<Token> words_of(const Token& directive);
+
+/// How many letters, digits and underscores `text` starts with.
+std::size_t word_length(std::string_view text) noexcept;
+
+std::string_view without_byte_order_mark(std::string_view text) noexcept;
 
 bool is_identifier(std::string_view text) noexcept;
 

@@ -32,6 +32,7 @@ class MappingState {
 
   void end() {
     if (host_.empty()) return;
+    check_not_forked();
     allocation_->set_mapped(false);
     const auto spare = timeline_->has_ended() ? backend::make_stream(context_, false) : nullptr;
     backend::unmap(spare ? *spare : timeline_->stream(), address_, std::exchange(host_, {}),

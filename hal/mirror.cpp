@@ -5,6 +5,7 @@
 #include "hal/checks.hpp"
 #include "hal/host_memory.hpp"
 #include "hal/queue_state.hpp"
+#include "hal/start_transfer.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -99,7 +100,8 @@ Region Mirror::prepare_device(std::string_view call, Queue& queue, Interval elem
     if (host_capacity_ * element_size_ < pinned_from_bytes) {
       upload(queue, on_host(stale), on_device(stale));
     } else {
-      uploaded_ = upload_async(queue, on_host(stale), on_device(stale));
+      start_upload(queue, on_host(stale), on_device(stale));
+      uploaded_ = mark(queue);
     }
     stale_on_device_.remove(stale);
     traffic_.to_device_bytes += on_host(stale).size();
@@ -164,7 +166,7 @@ void Mirror::fetch(std::span<const Interval> stale) {
   Checks{"MirroredVector", queue}.on_device({"the vector", on_device(stale.front())});
   order_after_other_queues(queue);
   for (const Interval each : stale.subspan(1))
-    download_async(queue, on_device(each), on_host(each));
+    start_download(queue, on_device(each), on_host(each));
   download(queue, on_device(stale.front()), on_host(stale.front()));
   for (const Interval each : stale) {
     stale_on_host_.remove(each);

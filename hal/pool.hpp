@@ -3,9 +3,11 @@
 #include <bifold/device.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "hal/contract.hpp"
@@ -18,9 +20,10 @@ struct Block {
   backend::Handle<backend::Memory> memory;
   std::size_t bytes = 0;
   std::vector<Use> uses;
+  std::uint64_t freed_at = 0;  ///< Counts the pool's frees.
 };
 
-/// A device's cache of freed blocks.
+/// A device's cache of freed blocks. It holds at most a few times the most that was in use.
 class Pool {
  public:
   explicit Pool(const DeviceInfo& device) : device_{&device} {}
@@ -37,9 +40,12 @@ class Pool {
   void set_limit(std::optional<std::size_t> bytes);
 
  private:
-  std::optional<Block> take_cached(const Timeline& timeline, std::size_t bytes);
+  std::optional<Block> take_cached(const Timeline& timeline, std::size_t bytes,
+                                   std::size_t largest);
+  std::optional<Block> take_rounded_up(const backend::Handle<backend::Context>& context,
+                                       const Timeline& timeline, std::size_t bytes);
   Block take_new(const backend::Handle<backend::Context>& context, std::size_t bytes);
-  void release_idle();
+  void trim();
   void release_all();
   [[nodiscard]] std::size_t held() const noexcept;
 
@@ -48,6 +54,11 @@ class Pool {
   std::multimap<std::size_t, Block> cached_;
   MemoryUsage usage_;
   std::optional<std::size_t> limit_;
+  std::uint64_t frees_ = 0;
+
+  // Both since the cache was last released.
+  std::size_t most_used_ = 0;
+  std::set<std::size_t> trimmed_sizes_;
 };
 
 }  // namespace bifold::detail

@@ -6,12 +6,14 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include "hal/allocation.hpp"
 #include "hal/builtin.hpp"
 #include "hal/compiled_program.hpp"
 #include "hal/device_state.hpp"
+#include "hal/diagnostics.hpp"
 #include "hal/program_binary.hpp"
 #include "hal/text.hpp"
 
@@ -75,12 +77,11 @@ class ProgramState {
   };
 
   ProgramState(const Device& device, const Source& source, const ProgramOptions& options,
-               const Prebuilt& prebuilt = {})
+               const BuildOptions& how = {})
       : device_{device},
-        name_{source.name},
-        texts_{encode_program({backend::name(), device.info().name, source, options, {}})},
-        compiled_{std::make_shared<CompiledProgram>(Access::state(device), source, options, 0,
-                                                    prebuilt)} {}
+        source_{source},
+        options_{options},
+        compiled_{std::make_shared<CompiledProgram>(Access::state(device), source, options, how)} {}
 
   [[nodiscard]] bool has_kernel(const std::string& name) const {
     return compiled_->has_kernel(name);
@@ -96,9 +97,15 @@ class ProgramState {
   }
 
   [[nodiscard]] std::string binary() const {
-    ProgramOrigin origin = decode_program(texts_);
-    origin.prebuilt = compiled_->prebuilt();
-    return encode_program(origin);
+    return encode_program(
+        {backend::name(), device_.info().name, source_, options_, compiled_->prebuilt()});
+  }
+
+  std::vector<std::string> warnings() {
+    const std::scoped_lock lock{mutex_};
+    if (!warnings_)
+      warnings_ = describe_warnings(compiled_->diagnose(), files_of(source_, options_));
+    return *warnings_;
   }
 
   const Described& find(std::string_view name) {
@@ -142,16 +149,17 @@ class ProgramState {
   [[nodiscard]] std::string no_such_kernel(std::string_view name) const {
     std::string others;
     for (const std::string& each : kernel_names()) others += cat(others.empty() ? "" : ", ", each);
-    return cat("kernel: ", name_, " has no kernel named \"", name, "\"; it has ",
+    return cat("kernel: ", source_.name, " has no kernel named \"", name, "\"; it has ",
                others.empty() ? "none" : others);
   }
 
   Device device_;
-  std::string name_;
-  std::string texts_;
+  Source source_;
+  ProgramOptions options_;
   std::shared_ptr<CompiledProgram> compiled_;
   std::mutex mutex_;
   std::map<std::string, Described, std::less<>> kernels_;
+  std::optional<std::vector<std::string>> warnings_;
 };
 
 }  // namespace bifold::detail
@@ -171,8 +179,19 @@ Program Program::from_binary(const Device& device, std::span<const std::byte> bi
                                       "), not for ", device.info().name, " (", backend::name(),
                                       "); build the program from its text")};
   }
-  return Program{std::make_shared<detail::ProgramState>(device, origin.source, origin.options,
-                                                        origin.prebuilt)};
+  // The release that stored the text accepted it, so it must build whatever this one would refuse.
+  const auto load = [&](bool as_written) {
+    return Program{std::make_shared<detail::ProgramState>(
+        device, origin.source, origin.options,
+        detail::BuildOptions{.checking = backend::Checking::none,
+                             .as_written = as_written,
+                             .prebuilt = origin.prebuilt})};
+  };
+  try {
+    return load(false);
+  } catch (const BuildError&) {
+    return load(true);
+  }
 }
 
 std::vector<std::byte> Program::binary() const {
@@ -180,6 +199,8 @@ std::vector<std::byte> Program::binary() const {
   const std::span bytes = std::as_bytes(std::span{text});
   return {bytes.begin(), bytes.end()};
 }
+
+std::vector<std::string> Program::warnings() const { return state_->warnings(); }
 
 std::vector<std::string> Program::kernel_names() const { return state_->kernel_names(); }
 

@@ -12,7 +12,7 @@
 
 namespace bifold::detail {
 
-/// All that a program is built from. Its sources refer to the bytes that it was decoded from.
+/// All that a program is built from. The two names refer to the bytes that it was decoded from.
 struct ProgramOrigin {
   std::string_view backend;
   std::string_view device;

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "hal/device_state.hpp"
-#include "hal/program_binary.hpp"
 #include "hal/text.hpp"
 
 namespace bifold {
@@ -16,7 +15,7 @@ namespace bifold {
 class detail::FamilyState {
  public:
   FamilyState(const Source& source, const ProgramOptions& options)
-      : texts_{encode_program({{}, {}, source, options, {}})} {}
+      : source_{source}, options_{options} {}
 
   Program program(const Device& device, const Type& element) {
     const std::shared_ptr<Slot> slot = slot_for(device, element);
@@ -45,20 +44,21 @@ class detail::FamilyState {
   [[nodiscard]] Program build(const Device& device, const Type& element) const {
     const bool complex = element.kind == Kind::complex;
     const std::string real = type_name({Kind::floating, 1, element.size / (complex ? 2 : 1)});
-    ProgramOrigin origin = decode_program(texts_);
     if (real == "f64" && !device.info().fp64) {
-      throw Unsupported{cat("ProgramFamily: ", origin.source.name, " cannot be built for ",
+      throw Unsupported{cat("ProgramFamily: ", source_.name, " cannot be built for ",
                             type_name(element), ", as ", device.info().name,
                             " has no double precision; use float or another device")};
     }
-    origin.options.defines.insert(origin.options.defines.begin(),
-                                  {{"Element", type_name(element)},
-                                   {"Real", real},
-                                   {"BIFOLD_ELEMENT_IS_COMPLEX", complex ? "1" : "0"}});
-    return {device, origin.source, origin.options};
+    ProgramOptions options = options_;
+    options.defines.insert(options.defines.begin(),
+                           {{"Element", type_name(element)},
+                            {"Real", real},
+                            {"BIFOLD_ELEMENT_IS_COMPLEX", complex ? "1" : "0"}});
+    return {device, source_, options};
   }
 
-  std::string texts_;
+  Source source_;
+  ProgramOptions options_;
   std::mutex mutex_;
   std::map<std::pair<std::shared_ptr<DeviceState>, std::string>, std::shared_ptr<Slot>> slots_;
 };

@@ -21,6 +21,7 @@ struct EventState {
   Device device;
   backend::Handle<backend::Marker> marker;
   bool timing = false;
+  FaultSnapshots faults = {};  ///< Of the work before the marker.
 };
 
 /// Memory that a queue's primitives keep from one call to the next.
@@ -45,7 +46,7 @@ class QueueState {
   [[nodiscard]] Workspace& workspace() noexcept { return workspace_; }
 
   /// Waits, and throws the pending KernelFault if there is one.
-  void finish() { faults_.finish_and_report(*this); }
+  void finish();
 
   /// For all work on memory: calls `enqueue` with the stream, and tells the pool what it uses.
   template <class Enqueue>
@@ -72,6 +73,7 @@ class QueueState {
   }
 
  private:
+  void pass_on_faults();
   void end_uses(std::span<Allocation* const> used) const noexcept {
     for (Allocation* allocation : used) allocation->end_use(*timeline_);
   }
@@ -79,6 +81,7 @@ class QueueState {
   Device device_;
   bool timing_;
   bool adopted_ = false;
+  bool has_thrown_ = false;  // in its last wait; a lost device is then no news
   std::shared_ptr<Timeline> timeline_;
   FaultLog faults_;
   Workspace workspace_;

@@ -5,10 +5,7 @@
 
 #include <array>
 #include <cstddef>
-#include <memory>
 #include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
 namespace bifold::detail {
@@ -19,12 +16,6 @@ struct Recipe {
   ProgramOptions options;
   std::vector<std::string> kernels;
   unsigned max_registers = 0;
-  std::vector<std::shared_ptr<const std::string>> texts = {};
-
-  /// For a Source whose text is made at run time.
-  std::string_view keep(std::string text) {
-    return *texts.emplace_back(std::make_shared<const std::string>(std::move(text)));
-  }
 
   void define(std::initializer_list<Define> defines) {
     options.defines.insert(options.defines.end(), defines);

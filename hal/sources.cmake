@@ -1,7 +1,8 @@
 bifold_library_files(
   INCLUDES include
-  SOURCES allocation.cpp assemble.cpp builtin.cpp checks.cpp compiled_program.cpp counts.cpp device.cpp
-          expression_text.cpp faults.cpp fence.cpp fill.cpp fuse.cpp
+  SOURCES allocation.cpp assemble.cpp builtin.cpp builtin_names.cpp checks.cpp compiled_program.cpp counts.cpp device.cpp
+          diagnostics.cpp expression_text.cpp fault_snapshot.cpp faults.cpp fence.cpp fill.cpp fork.cpp fuse.cpp
+          include_guards.cpp spelling.cpp
           half.cpp host_memory.cpp image_view.cpp interval_set.cpp kernel_cache.cpp launch.cpp lexer.cpp
           mapping.cpp mirror.cpp pool.cpp program.cpp
           program_binary.cpp program_family.cpp queue.cpp record.cpp scan.cpp spans.cpp timeline.cpp

@@ -1,11 +1,14 @@
 #include "hal/timeline.hpp"
 
+#include "hal/fork.hpp"
+
 namespace bifold::detail {
 
 void Timeline::finish() {
   const Period ending = current_++;
   backend::finish(*stream_);
   note_passed(ending);
+  backend::throw_if_failed(*stream_);
 }
 
 void Timeline::close() {
@@ -55,6 +58,7 @@ void Timeline::hold_back(backend::Stream& other, Period period) {
 }
 
 backend::Handle<backend::Marker> Timeline::marker_after(Period period) {
+  check_not_forked();
   const std::scoped_lock lock{mutex_};
   if (known_past(period)) return nullptr;
   if (!marker_ || marked_ < period) place_marker();

@@ -25,6 +25,8 @@ class Timeline {
   [[nodiscard]] backend::Stream& stream() const noexcept { return *stream_; }
   void finish();
 
+  [[nodiscard]] std::uint64_t identity() const noexcept { return identity_; }
+
   /// Each adoption of a stream has a timeline of its own, but their work is in one order.
   [[nodiscard]] bool shares_stream_with(const Timeline& other) const noexcept {
     return identity_ == other.identity_;

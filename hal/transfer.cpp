@@ -5,6 +5,7 @@
 
 #include "hal/checks.hpp"
 #include "hal/queue_state.hpp"
+#include "hal/start_transfer.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -37,8 +38,22 @@ void upload(Queue& queue, std::span<const std::byte> from, const Region& to) {
   send("upload", queue, from, to, backend::upload);
 }
 
-Event upload_async(Queue& queue, std::span<const std::byte> from, const Region& to) {
+Event mark(Queue& queue) {
+  const QueueState& state = Access::state(queue);
+  return Access::event(std::make_shared<const EventState>(
+      EventState{state.device(), backend::record(state.timeline()->stream()), state.timing()}));
+}
+
+void start_upload(Queue& queue, std::span<const std::byte> from, const Region& to) {
   send("upload_async", queue, from, to, backend::start_upload);
+}
+
+void start_download(Queue& queue, const Region& from, std::span<std::byte> to) {
+  receive("download_async", queue, from, to);
+}
+
+Event upload_async(Queue& queue, std::span<const std::byte> from, const Region& to) {
+  start_upload(queue, from, to);
   return queue.record();
 }
 
@@ -48,7 +63,7 @@ void download(Queue& queue, const Region& from, std::span<std::byte> to) {
 }
 
 Event download_async(Queue& queue, const Region& from, std::span<std::byte> to) {
-  receive("download_async", queue, from, to);
+  start_download(queue, from, to);
   return queue.record();
 }
 
@@ -72,7 +87,7 @@ void copy(Queue& from_queue, const Region& from, Queue& to_queue, const Region& 
   if (from_queue.device() == to_queue.device()) {
     to_queue.wait_for(from_queue.record());
     copy(to_queue, from, to);
-    from_queue.wait_for(to_queue.record());
+    from_queue.wait_for(mark(to_queue));  // it only keeps `from` unchanged
     return;
   }
 

@@ -4,9 +4,14 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <map>
+#include <set>
 #include <utility>
 
+#include "hal/builtin_names.hpp"
+#include "hal/include_guards.hpp"
 #include "hal/lexer.hpp"
+#include "hal/spelling.hpp"
 #include "hal/text.hpp"
 
 namespace bifold::detail {
@@ -15,15 +20,11 @@ namespace {
 using Tokens = std::span<const Token>;
 using Words = std::initializer_list<std::string_view>;
 
-// Escapes would not do: NVRTC hands a file's name on to its assembler without them.
-std::string fit_for_quotes(std::string_view name) {
-  std::string safe;
-  for (const char c : name) {
-    const bool plain = static_cast<unsigned char>(c) >= ' ' && c != '"' && c != '\\' && c != '?';
-    safe += plain ? c : '_';
-  }
-  return safe;
-}
+// Only files that no guard covers, or that are included under ever other conditions, repeat.
+constexpr std::size_t max_repeated_bytes = std::size_t{16} << 20U;
+
+// Further along a line, columns are not kept: the padding would grow with the square of its length.
+constexpr std::size_t max_column = 1000;
 
 bool is_any(const Token& token, std::span<const std::string_view> words) {
   return std::ranges::find(words, token.text) != words.end();
@@ -49,13 +50,25 @@ std::string joined(Tokens tokens, Words without = {}) {
 
 /// What all files of one program share.
 struct Job {
-  std::span<const Source> includes;
-  std::span<const std::string_view> native_keywords;
-  std::vector<std::string_view> open_files;
-  Translation result;
-  std::vector<std::string_view> views = {};  // the types that BF_VIEW has named
+  using Names = std::set<std::string, std::less<>>;
 
-  [[nodiscard]] bool native() const { return !native_keywords.empty(); }
+  explicit Job(const TranslationOptions& chosen) : options{chosen} {
+    for (const Source& file : options.includes) includes.emplace(file.name, &file);
+  }
+
+  [[nodiscard]] bool native() const { return !options.native_keywords.empty(); }
+  [[nodiscard]] bool respells() const { return !native() && !options.as_written; }
+
+  TranslationOptions options;
+  std::map<std::string_view, const Source*> includes;
+  std::set<std::string_view> open_files;
+  std::set<std::string_view> expanded_files;
+  std::size_t repeated_bytes = 0;
+  IncludeGuards guards;
+  Names views;    // the types that BF_VIEW has named
+  Names renamed;  // the built-in names that the text declares
+  Names members;  // the names that follow a `.` or a `->`
+  Translation result;
 };
 
 /// One parameter, and what the rewritten kernel needs for it.
@@ -70,18 +83,25 @@ struct Rewrite {
 /// Copies one file into the job's result, changing it on the way.
 class FileTranslator {
  public:
-  FileTranslator(Job& job, const Source& source)
-      : job_{&job}, name_{source.name}, text_{source.text} {
-    if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
+  FileTranslator(Job& job, const Source& source) : job_{&job}, name_{source.name} {
+    const std::string_view text = without_byte_order_mark(source.text);
+    spelled_ = job.respells() ? with_portable_spelling(text) : std::string{text};
+    text_ = spelled_;
     tokens_ = tokenize(text_);
   }
+  FileTranslator(const FileTranslator&) = delete;
+  FileTranslator& operator=(const FileTranslator&) = delete;
+  ~FileTranslator() = default;
 
   void run() {  // NOLINT(misc-no-recursion): once for each level of #include
     if (const std::size_t zero = text_.find('\0'); zero != std::string_view::npos) {
       fail({{}, {}, 1 + count_lines(text_.substr(0, zero))}, "the text holds a NUL byte");
     }
-    job_->open_files.push_back(name_);
+    job_->open_files.insert(name_);
+    job_->guards.enter(name_, include_guard_of(tokens_));
     emit(line_directive(1, name_));
+    note_members(tokens_);
+    const std::vector<const Token*> declared = declared_names(tokens_);
     std::size_t statement = 0;
     for (std::size_t at = 0; at < tokens_.size(); ++at) {
       const Token& token = tokens_[at];
@@ -90,15 +110,20 @@ class FileTranslator {
       } else if (starts_kernel(token)) {
         at = kernel(statement, at);
       } else if (token.text == "BF_VIEW" && at + 2 < tokens_.size()) {
-        job_->views.push_back(tokens_[at + 2].text);
+        job_->views.emplace(tokens_[at + 2].text);
+      } else if (std::ranges::binary_search(declared, &token)) {
+        rename(token.text, token);
       }
+      if (token.text == "(") ++parentheses_;
+      if (token.text == ")" && parentheses_ != 0) --parentheses_;
       if (token.kind == Token::Kind::directive || is_any(tokens_[at], Words{";", "{", "}"})) {
         statement = at + 1;
       }
     }
     copy_up_to(text_.size());
     emit("\n\n");  // the first may be spliced away by a final backslash
-    job_->open_files.pop_back();
+    job_->guards.leave();
+    job_->open_files.erase(name_);
   }
 
  private:
@@ -108,7 +133,7 @@ class FileTranslator {
   }
 
   [[nodiscard]] bool starts_kernel(const Token& token) const {
-    return job_->native() ? is_any(token, job_->native_keywords) : token.text == "KERNEL";
+    return job_->native() ? is_any(token, job_->options.native_keywords) : token.text == "KERNEL";
   }
 
   [[nodiscard]] std::size_t begin_of(const Token& token) const {
@@ -133,14 +158,47 @@ class FileTranslator {
     copied_ = end;
   }
 
+  // Puts whole lines before `token`, which keeps its line and column.
+  void insert_lines(std::string_view lines, const Token& token) {
+    const std::size_t begin = begin_of(token);
+    const std::string_view before =
+        text_.substr(0, begin).substr(begin - std::min(begin, max_column));
+    copy_up_to(begin);
+    emit(cat("\n", lines, line_directive(token.line, name_)));
+    emit(std::string(before.size() - (before.find_last_of("\r\n") + 1), ' '));
+  }
+
+  [[nodiscard]] std::vector<const Token*> declared_names(Tokens tokens) const {
+    return job_->respells() ? declared_builtin_names(tokens) : std::vector<const Token*>{};
+  }
+
+  // From the declaration on, so that a text may declare what only the other backend has.
+  void rename(std::string_view name, const Token& from) {
+    job_->renamed.emplace(name);
+    insert_lines(renaming_directives(name), from);
+  }
+
+  void note_members(Tokens tokens) {
+    for (std::size_t at = 2; at < tokens.size(); ++at) {
+      const bool is_member =
+          tokens[at - 1].text == "." || (tokens[at - 1].text == ">" && tokens[at - 2].text == "-");
+      if (is_member) job_->members.emplace(tokens[at].text);
+    }
+  }
+
   void directive(const Token& token) {  // NOLINT(misc-no-recursion)
-    const std::vector<Token> words = tokenize(token.text.substr(1));
+    const std::vector<Token> words = words_of(token);
     if (words.empty()) return;
     const std::string_view command = words.front().text;
     if (command == "define" && !job_->native() && has_any(words, {"KERNEL"})) {
       fail(token, "a macro cannot declare a kernel, for its spans would lose their offsets; ",
            "write KERNEL and the parameters out, and use macros for the types or the body");
     }
+    if (command == "define") {
+      note_members(words);
+      for (const Token* name : declared_names(words)) rename(name->text, token);
+    }
+    job_->guards.note_directive(words);
     if (command == "include") {
       if (!include(token, Tokens{words}.subspan(1))) return;
     } else if (command == "pragma" && words.size() == 2 && words.back().text == "once") {
@@ -161,7 +219,7 @@ class FileTranslator {
                                    path.back().text.data() + path.back().text.size()};
       if (whole.size() > 2) file = whole.substr(1, whole.size() - 2);
     }
-    const auto found = std::ranges::find(job_->includes, file, &Source::name);
+    const auto found = job_->includes.find(file);
     if (found == job_->includes.end() && job_->native()) {
       job_->result.is_whole = false;
       return false;
@@ -171,11 +229,23 @@ class FileTranslator {
     if (found == job_->includes.end()) {
       emit(cat("\n", line_directive(token.line, name_), "#error \"no file named '",
                fit_for_quotes(file), "' is among ProgramOptions::includes\""));
-    } else if (std::ranges::find(job_->open_files, file) == job_->open_files.end()) {
-      emit("\n");
-      FileTranslator{*job_, *found}.run();
+    } else if (!job_->open_files.contains(file)) {
+      expand(*found->second, token);
     }
     return true;
+  }
+
+  void expand(const Source& file, const Token& where) {  // NOLINT(misc-no-recursion)
+    if (!job_->options.as_written) {
+      if (job_->guards.is_redundant(file.name)) return;
+      if (!job_->expanded_files.insert(file.name).second) job_->repeated_bytes += file.text.size();
+      if (job_->repeated_bytes > max_repeated_bytes) {
+        fail(where, "the files that are included again add up to over ", max_repeated_bytes >> 20U,
+             " MiB; guard each with #ifndef, and include it outside any #if");
+      }
+    }
+    emit("\n");
+    FileTranslator{*job_, file}.run();
   }
 
   // Returns the index of the brace that opens the body.
@@ -215,6 +285,10 @@ class FileTranslator {
     for (const Rewrite& rewrite : rewrites) replace(rewrite.replaced, rewrite.replacement);
     copy_up_to(end_of(rest[brace]));
     for (const Rewrite& rewrite : rewrites) emit(rewrite.prologue);
+    // No directive may stand among the arguments of a macro.
+    if (brace + 1 < rest.size() && rest[brace + 1].line == rest[brace].line && parentheses_ == 0) {
+      insert_lines("", rest[brace + 1]);
+    }
     job_->result.declarations.push_back(std::move(declaration));
     return keyword + brace;
   }
@@ -280,7 +354,7 @@ class FileTranslator {
       };
       if (element == "Fault" && !job_->native()) return opaque(Passing::fault, "BF_FAULT");
       if (element == "Length" && !job_->native()) return opaque(Passing::length, "BF_LENGTH");
-      if (std::ranges::count(job_->views, element) != 0) {
+      if (job_->views.contains(element)) {
         return {Passing::view, tokens, cat("BF_VIEW_PARAMETER(", element, ", ", name, ")"),
                 cat(" BF_VIEW_PROLOGUE(", element, ", ", name, ")"), element};
       }
@@ -299,18 +373,61 @@ class FileTranslator {
 
   Job* job_;
   std::string_view name_;
-  std::string_view text_;
+  std::string spelled_;
+  std::string_view text_;  // all of `spelled_`
   std::vector<Token> tokens_;
   std::size_t copied_ = 0;
+  std::size_t parentheses_ = 0;
 };
+
+// A value must not run on into the text after it, as a line break or an open comment would let it.
+bool stays_on_its_line(const std::string& value) {
+  if (value.find_first_of(std::string_view{"\r\n\0", 3}) != std::string::npos) return false;
+  if (value.find("?\?/") != std::string::npos) return false;  // a backslash, as a trigraph
+  const std::string text = cat("#define X ", value, "\nend");
+  const std::vector<Token> tokens = tokenize(text);
+  return tokens.size() == 2 && tokens.back().text == "end";
+}
+
+std::string definition(const Define& define) {
+  if (!is_identifier(define.name)) {
+    throw InvalidArgument{cat("Program: cannot define \"", define.name,
+                              "\": a name is a letter or _, then letters, digits and _")};
+  }
+  if (!stays_on_its_line(define.value)) {
+    throw InvalidArgument{cat("Program: cannot define ", define.name, " as \"", define.value,
+                              "\": a value must end on its own line; use an include for more")};
+  }
+  return cat("#define ", define.name, " ", define.value, "\n");
+}
 
 }  // namespace
 
-Translation translate(const Source& source, std::span<const Source> includes,
-                      std::span<const std::string_view> native_keywords) {
-  Job job{includes, native_keywords, {}, {}};
+Translation translate(const Source& source, const TranslationOptions& options) {
+  Job job{options};
+  std::string defines = line_directive(1, "defines");
+  for (const Define& define : options.defines) {
+    defines += definition(define);
+    job.guards.note_definition(define.name);
+  }
+  job.result.text = job.respells() ? with_portable_spelling(defines) : defines;
   FileTranslator{job, source}.run();
+
+  // A struct's member must have one name throughout, even if the struct comes first.
+  for (const std::string& name : job.renamed) {
+    if (job.members.contains(name)) job.result.text.insert(0, renaming_directives(name));
+  }
   return std::move(job.result);
+}
+
+// Escapes would not do: NVRTC hands a file's name on to its assembler without them.
+std::string fit_for_quotes(std::string_view name) {
+  std::string safe;
+  for (const char c : name) {
+    const bool plain = static_cast<unsigned char>(c) >= ' ' && c != '"' && c != '\\' && c != '?';
+    safe += plain ? c : '_';
+  }
+  return safe;
 }
 
 std::string describer_name(std::string_view kernel) { return cat("bf_describe_", kernel); }

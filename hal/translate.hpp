@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bifold/detail/argument.hpp>
+#include <bifold/program.hpp>
 #include <bifold/source.hpp>
 
 #include <cstddef>
@@ -31,16 +32,31 @@ struct Translation {
   bool is_whole = true;  ///< False if an `#include` is left for the compiler.
 };
 
-/// Expands includes, and rewrites each kernel's header in terms of the backend's glue macros, so
-/// that spans get their offsets. Before each kernel it puts one named by `describer_name`, which
-/// reports the parameters' true types. Lines keep their numbers.
+struct TranslationOptions {
+  std::span<const Define> defines = {};
+  std::span<const Source> includes = {};
+
+  /// What starts a kernel in native text. Without any, the text is in the dialect.
+  std::span<const std::string_view> native_keywords = {};
+
+  /// Changes nothing but the kernels' headers and the includes, and has no limit on their size.
+  bool as_written = false;
+};
+
+/// Writes the defines, expands includes, and rewrites each kernel's header in terms of the
+/// backend's glue macros, so that spans get their offsets. Before each kernel it puts one named by
+/// `describer_name`, which reports the parameters' true types. Dialect text also gets a portable
+/// spelling (spelling.hpp) and the names that it declares (builtin_names.hpp). Lines keep their
+/// numbers, and outside kernels' headers their columns.
 ///
-/// `native_keywords` start a kernel in native text; without any, the text is in the dialect.
-/// Throws BuildError, with file and line, for a header that cannot be rewritten safely.
-Translation translate(const Source& source, std::span<const Source> includes,
-                      std::span<const std::string_view> native_keywords);
+/// Throws BuildError, with file and line, for a header that cannot be rewritten safely, and
+/// InvalidArgument for a define that is more than a name and one line.
+Translation translate(const Source& source, const TranslationOptions& options);
 
 std::string describer_name(std::string_view kernel);
+
+/// A file's name as the compiler gets it, and as its log has it.
+std::string fit_for_quotes(std::string_view name);
 
 /// `#line`, with any file name made safe.
 std::string line_directive(std::size_t line, std::string_view file);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "hal/allocation.hpp"
+#include "hal/start_transfer.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -72,20 +73,22 @@ void ship(Queue& queue, Team& team, std::span<std::byte> staging, const Parcels&
 
   // The queue is in order, so a download that is done follows the upload from two hops before.
   std::array<Event, 2> downloaded;
-  const auto start_download = [&](std::size_t i) {
-    if (i < hops.size()) downloaded[i % 2] = download_async(queue, hops[i].out, outbox(i));
+  const auto stage = [&](std::size_t i) {
+    if (i >= hops.size()) return;
+    start_download(queue, hops[i].out, outbox(i));
+    downloaded[i % 2] = mark(queue);
   };
   team.attempt([&] {
-    start_download(0);
+    stage(0);
     copy(queue, leaving[team.rank()], coming[team.rank()]);
   });
   for (std::size_t i = 0; i < hops.size(); ++i) {
     team.attempt([&] {
-      start_download(i + 1);
+      stage(i + 1);
       downloaded[i % 2].wait();
     });
     team.network().pass(outbox(i), hops[i].to, inbox(i), hops[i].from);
-    team.attempt([&] { upload_async(queue, inbox(i), hops[i].in); });
+    team.attempt([&] { start_upload(queue, inbox(i), hops[i].in); });
   }
   team.attempt([&] { queue.finish(); });
 }

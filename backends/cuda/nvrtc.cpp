@@ -59,10 +59,39 @@ std::vector<std::string> nvrtc_flags(unsigned architecture, const CompileOptions
   return {cat(gets_machine_code(architecture) ? "-arch=sm_" : "-arch=compute_",
               known_architecture(architecture)),
           "-std=c++17",
-          "-w",
+          options.checking == Checking::warnings ? "--display-error-number" : "-w",
+          cat("-DBF_CHECKING=", static_cast<int>(options.checking)),
           "-lineinfo",
           options.fast_arithmetic ? "--use_fast_math" : "--fmad=false",
           cat("-DBF_LONG_AXIS=", options.long_axis)};
+}
+
+struct Compilation {
+  std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, ProgramDestroyer> program;
+  bool succeeded = false;
+  std::string log;
+};
+
+Compilation run_nvrtc(const std::string& text, unsigned architecture,
+                      const CompileOptions& options) {
+  nvrtcProgram program = nullptr;
+  check_nvrtc(nvrtcCreateProgram(&program, text.c_str(), "program", 0, nullptr, nullptr));
+  Compilation result;
+  result.program.reset(program);
+
+  const std::vector<std::string> words = nvrtc_flags(architecture, options);
+  std::vector<const char*> flags(words.size());
+  std::ranges::transform(words, flags.begin(),
+                         [](const std::string& word) { return word.c_str(); });
+  const nvrtcResult status =
+      nvrtcCompileProgram(program, static_cast<int>(flags.size()), flags.data());
+  result.succeeded = status == NVRTC_SUCCESS;
+  result.log = fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog);
+  std::erase(result.log, '\0');
+  if (!result.succeeded && status != NVRTC_ERROR_COMPILATION) {
+    throw DeviceError{cat("NVRTC failed: ", nvrtcGetErrorString(status), "\n", result.log)};
+  }
+  return result;
 }
 
 }  // namespace
@@ -78,23 +107,16 @@ std::string describe_nvrtc(unsigned architecture, const CompileOptions& options)
 
 std::string compile_image(const std::string& text, unsigned architecture,
                           const CompileOptions& options) {
-  nvrtcProgram program = nullptr;
-  check_nvrtc(nvrtcCreateProgram(&program, text.c_str(), "program", 0, nullptr, nullptr));
-  const std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, ProgramDestroyer> owner{program};
-
-  const std::vector<std::string> words = nvrtc_flags(architecture, options);
-  std::vector<const char*> flags(words.size());
-  std::ranges::transform(words, flags.begin(),
-                         [](const std::string& word) { return word.c_str(); });
-  const nvrtcResult status =
-      nvrtcCompileProgram(program, static_cast<int>(flags.size()), flags.data());
-  if (status != NVRTC_SUCCESS) {
-    const std::string log = fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog);
-    if (status == NVRTC_ERROR_COMPILATION) throw BuildError{log.data()};  // up to its NUL
-    throw DeviceError{cat("NVRTC failed: ", nvrtcGetErrorString(status), "\n", log.data())};
-  }
+  const Compilation done = run_nvrtc(text, architecture, options);
+  if (!done.succeeded) throw BuildError{done.log};
+  nvrtcProgram program = done.program.get();
   return gets_machine_code(architecture) ? fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN)
                                          : fetch(program, nvrtcGetPTXSize, nvrtcGetPTX);
+}
+
+std::string nvrtc_log(const std::string& text, unsigned architecture,
+                      const CompileOptions& options) {
+  return run_nvrtc(text, architecture, options).log;
 }
 
 }  // namespace bifold::backend

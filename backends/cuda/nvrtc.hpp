@@ -14,4 +14,7 @@ std::string describe_nvrtc(unsigned architecture, const CompileOptions& options)
 std::string compile_image(const std::string& text, unsigned architecture,
                           const CompileOptions& options);
 
+std::string nvrtc_log(const std::string& text, unsigned architecture,
+                      const CompileOptions& options);
+
 }  // namespace bifold::backend

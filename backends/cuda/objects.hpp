@@ -11,6 +11,7 @@
 
 #include "backends/cuda/driver.hpp"
 #include "hal/contract.hpp"
+#include "hal/fork.hpp"
 
 namespace bifold::backend {
 
@@ -76,6 +77,7 @@ struct Destroyer {
   Context context;
 
   void operator()(auto* object) const noexcept {
+    if (detail::is_forked_child()) return;
     const OnDevice scope{context};
     expect(Destroy(object));
   }

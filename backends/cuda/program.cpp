@@ -92,6 +92,11 @@ Handle<Module> compile(const Handle<Context>& context, const std::string& text,
   return module_of(*context, compile_image(text, context->architecture, options), options);
 }
 
+std::string compiler_log(const Context& context, const std::string& text,
+                         const CompileOptions& options) {
+  return nvrtc_log(text, context.architecture, options);
+}
+
 std::string image_of(const Module& module) { return module.image; }
 
 Handle<Module> load(const Handle<Context>& context, const std::string& image,

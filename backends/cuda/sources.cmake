@@ -1,6 +1,6 @@
 bifold_library_files(
   INCLUDES include
-  SOURCES arrays.cpp device.cpp driver.cpp interop.cpp memory.cpp nvrtc.cpp program.cpp
+  SOURCES arrays.cpp build_log.cpp device.cpp driver.cpp interop.cpp memory.cpp nvrtc.cpp program.cpp
           stream.cpp vendor.cpp
   KERNEL_HEADER cuda_kernels.hpp
   KERNEL_NAMESPACE bifold::backend::kernels

@@ -59,4 +59,8 @@ std::chrono::duration<double> elapsed(const Marker& start, const Marker& stop) {
   return std::chrono::duration<float, std::milli>{milliseconds};
 }
 
+// CUDA's waits report every failure themselves.
+void throw_if_failed(Stream& /*stream*/) {}
+void throw_if_failed(const Marker& /*marker*/) {}
+
 }  // namespace bifold::backend

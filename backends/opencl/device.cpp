@@ -11,6 +11,7 @@
 #include "backends/common/path.hpp"
 #include "backends/opencl/cpu.hpp"
 #include "backends/opencl/objects.hpp"
+#include "backends/opencl/platforms.hpp"
 #include "hal/text.hpp"
 
 namespace bifold::backend {
@@ -24,30 +25,9 @@ constexpr cl_device_info nvidia_major = 0x4000;
 constexpr cl_device_info nvidia_minor = 0x4001;
 constexpr unsigned oldest_nvidia = 75;
 
-// Nothing if the list cannot be had: one broken driver must not hide the others.
-template <class Id, class List>
-std::vector<Id> ids_from(const List& list) {
-  cl_uint count = 0;
-  if (list(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
-  std::vector<Id> ids(count);
-  if (list(count, ids.data(), nullptr) != CL_SUCCESS) return {};
-  return ids;
-}
-
 bool is_usable(const compute::device& device) {
   return device.get_info<cl_bool>(CL_DEVICE_AVAILABLE) != 0 &&
          device.get_info<cl_bool>(CL_DEVICE_COMPILER_AVAILABLE) != 0 && device.check_version(1, 2);
-}
-
-std::vector<cl_device_id> all_devices() {
-  std::vector<cl_device_id> all;
-  for (cl_platform_id platform : ids_from<cl_platform_id>(clGetPlatformIDs)) {
-    const auto list = [platform](cl_uint room, cl_device_id* ids, cl_uint* count) {
-      return clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, ids, count);
-    };
-    for (cl_device_id id : ids_from<cl_device_id>(list)) all.push_back(id);
-  }
-  return all;
 }
 
 bool has_float_flags(const compute::device& device, cl_device_fp_config flags) {
@@ -55,7 +35,8 @@ bool has_float_flags(const compute::device& device, cl_device_fp_config flags) {
 }
 
 bool is_nvidia(const compute::device& device) {
-  return device.supports_extension("cl_nv_device_attribute_query");
+  return device.platform().name() == nvidia_platform &&
+         device.supports_extension("cl_nv_device_attribute_query");
 }
 
 unsigned nvidia_architecture(const compute::device& device) {
@@ -71,9 +52,10 @@ DeviceKind kind_of(const compute::device& device) {
 }
 
 Quirks quirks_of(const compute::device& device) {
-  const bool pocl = device.platform().name() == "Portable Computing Language";
-  const bool oclgrind = device.platform().name() == "Oclgrind";
-  return {.is_eager = is_nvidia(device) || pocl,
+  const bool pocl = device.platform().name() == pocl_platform;
+  const bool oclgrind = device.platform().name() == oclgrind_platform;
+  return {.starts_unflushed = is_nvidia(device) || pocl,
+          .reports_failures = is_nvidia(device),
           .allocates_late = is_nvidia(device),
           .understates_group_size = is_nvidia(device),
           .ignores_line_directives = is_nvidia(device) || oclgrind,
@@ -130,9 +112,7 @@ const PlainKernels* cpu_kernels() noexcept {
 }
 
 Census find_devices() {
-  Census census{{},
-                "no OpenCL device found: install your GPU's driver, or pocl-opencl-icd to run on "
-                "the CPU"};
+  Census census;
   for (cl_device_id id : all_devices()) {
     try {
       if (const compute::device device{id}; is_usable(device))
@@ -142,12 +122,13 @@ Census find_devices() {
       census.why_none = "no OpenCL device found that answers: " + error.error_string();
     }
   }
+  if (census.devices.empty() && census.why_none.empty()) census.why_none = why_no_devices();
   return census;
 }
 
 Handle<Context> open_in(const compute::context& context, const Description& description) {
   const compute::device device{std::bit_cast<cl_device_id>(description.ordinal)};
-  return std::make_shared<Context>(
+  return detail::make_driver_object<Context>(
       Context{description.info, quirks_of(device), device.id(), context,
               has_float_flags(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
               cat(device.platform().version(), " ", device.version())});

@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <sys/auxv.h>
-#include <unistd.h>
 
 #include <bit>
 #include <memory>
@@ -24,8 +23,7 @@ class AtThreadEnd {
   AtThreadEnd& operator=(const AtThreadEnd&) = delete;
   ~AtThreadEnd() {
     thread_has_ended = true;
-    // A forked child has none of the driver's threads, and would wait for ever.
-    if (getpid() != process_) return;
+    if (detail::is_forked_child()) return;
     for (const std::weak_ptr<Stream>& each : streams_) {
       if (const Handle<Stream> stream = each.lock()) clFinish(stream->queue.get());
     }
@@ -38,7 +36,6 @@ class AtThreadEnd {
 
  private:
   std::vector<std::weak_ptr<Stream>> streams_;
-  pid_t process_ = getpid();
 };
 
 bool is_inside_a_plug_in() {

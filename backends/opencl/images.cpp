@@ -10,6 +10,7 @@
 #include "hal/allocation.hpp"
 #include "hal/device_state.hpp"
 #include "hal/image_checks.hpp"
+#include "hal/queue_state.hpp"
 
 namespace bifold::opencl {
 namespace {
@@ -58,6 +59,11 @@ void check_image(Queue& queue, const ImageRegion& view, cl_mem native) try {
   backend::fail(error.error_code(), "copy");
 }
 
+template <class Enqueue>
+void enqueue_on(const Queue& queue, std::string_view call, const Enqueue& enqueue) {
+  backend::submit(bifold::detail::Access::state(queue).timeline()->stream(), call, enqueue);
+}
+
 /// Where an image's pixels go or come from. OpenCL wants them with no gaps between rows, so a view
 /// that has some is copied through scratch.
 class Packed {
@@ -87,12 +93,13 @@ class Packed {
     const std::size_t size = view_.pixels.element_size;
     const NativeSpan source = detail::native_span(*queue_, from.pixels);
     const NativeSpan target = detail::native_span(*queue_, to.pixels);
-    backend::check(clEnqueueCopyBufferRect(
-                       native_queue(*queue_), source.buffer, target.buffer,
-                       Extent{source.offset_bytes}.data(), Extent{target.offset_bytes}.data(),
-                       Extent{view_.shape.width * size, view_.shape.height, 1}.data(),
-                       from.shape.pitch * size, 0, to.shape.pitch * size, 0, 0, nullptr, nullptr),
-                   "clEnqueueCopyBufferRect");
+    enqueue_on(*queue_, "clEnqueueCopyBufferRect", [&](cl_event* done) {
+      return clEnqueueCopyBufferRect(
+          native_queue(*queue_), source.buffer, target.buffer, Extent{source.offset_bytes}.data(),
+          Extent{target.offset_bytes}.data(),
+          Extent{view_.shape.width * size, view_.shape.height, 1}.data(), from.shape.pitch * size,
+          0, to.shape.pitch * size, 0, 0, nullptr, done);
+    });
   }
 
   Queue* queue_;
@@ -106,10 +113,10 @@ void detail::copy(Queue& queue, cl_mem from, const ImageRegion& to) {
   check_image(queue, to, from);
   const Packed packed{queue, to};
   const NativeSpan span = packed.span();
-  backend::check(
-      clEnqueueCopyImageToBuffer(native_queue(queue), from, span.buffer, corner.data(),
-                                 packed.extent().data(), span.offset_bytes, 0, nullptr, nullptr),
-      "clEnqueueCopyImageToBuffer");
+  enqueue_on(queue, "clEnqueueCopyImageToBuffer", [&](cl_event* done) {
+    return clEnqueueCopyImageToBuffer(native_queue(queue), from, span.buffer, corner.data(),
+                                      packed.extent().data(), span.offset_bytes, 0, nullptr, done);
+  });
   packed.empty_into_view();
 }
 
@@ -118,10 +125,10 @@ void detail::copy(Queue& queue, const ImageRegion& from, cl_mem to) {
   const Packed packed{queue, from};
   packed.fill_from_view();
   const NativeSpan span = packed.span();
-  backend::check(
-      clEnqueueCopyBufferToImage(native_queue(queue), span.buffer, to, span.offset_bytes,
-                                 corner.data(), packed.extent().data(), 0, nullptr, nullptr),
-      "clEnqueueCopyBufferToImage");
+  enqueue_on(queue, "clEnqueueCopyBufferToImage", [&](cl_event* done) {
+    return clEnqueueCopyBufferToImage(native_queue(queue), span.buffer, to, span.offset_bytes,
+                                      corner.data(), packed.extent().data(), 0, nullptr, done);
+  });
 }
 
 }  // namespace bifold::opencl

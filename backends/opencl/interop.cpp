@@ -74,7 +74,8 @@ Queue adopt_queue(cl_command_queue queue) try {
   }
   const Device device = device_in(native.get_context(), native.get_device());
   return Access::queue(std::make_shared<bifold::detail::QueueState>(
-      device, std::make_shared<backend::Stream>(Access::state(device).context(), native),
+      device,
+      bifold::detail::make_driver_object<backend::Stream>(Access::state(device).context(), native),
       (properties & CL_QUEUE_PROFILING_ENABLE) != 0));
 } catch (const compute::opencl_error& error) {
   backend::fail(error.error_code(), "adopt_queue");
@@ -116,7 +117,7 @@ bifold::detail::Adopted detail::adopt_memory(const Queue& queue, NativeSpan span
   const compute::buffer whole{parent == nullptr ? span.buffer : parent};
   return {std::make_shared<bifold::detail::Allocation>(
               Access::shared_state(queue.device()),
-              std::make_shared<backend::Memory>(
+              bifold::detail::make_driver_object<backend::Memory>(
                   backend::Memory{whole, {std::bit_cast<std::uintptr_t>(whole.get()), 0}})),
           buffer.get_info<CL_MEM_OFFSET>() + span.offset_bytes};
 } catch (const compute::opencl_error& error) {

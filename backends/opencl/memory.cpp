@@ -40,9 +40,10 @@ struct MappedHostBuffer {
 };
 
 void write(Stream& stream, std::span<const std::byte> from, Address to, cl_bool waits) {
-  check(clEnqueueWriteBuffer(stream.queue.get(), to.memory->buffer.get(), waits, to.offset,
-                             from.size(), from.data(), 0, nullptr, nullptr),
-        "clEnqueueWriteBuffer");
+  submit(stream, "clEnqueueWriteBuffer", [&](cl_event* done) {
+    return clEnqueueWriteBuffer(stream.queue.get(), to.memory->buffer.get(), waits, to.offset,
+                                from.size(), from.data(), 0, nullptr, done);
+  });
 }
 
 }  // namespace
@@ -52,7 +53,7 @@ Location locate(const Memory& memory) noexcept { return memory.location; }
 Handle<Memory> allocate(const Handle<Context>& context, std::size_t bytes) {
   cl_int status = CL_SUCCESS;
   cl_mem raw = clCreateBuffer(context->context.get(), CL_MEM_READ_WRITE, bytes, nullptr, &status);
-  auto memory = std::make_shared<Memory>(
+  auto memory = detail::make_driver_object<Memory>(
       Memory{compute::buffer{raw, false}, {std::bit_cast<std::uintptr_t>(raw), 0}});
   if (status == CL_SUCCESS && context->quirks.allocates_late) status = make_resident(*context, raw);
   if (is_out_of_memory(status)) return nullptr;
@@ -62,7 +63,7 @@ Handle<Memory> allocate(const Handle<Context>& context, std::size_t bytes) {
 
 std::shared_ptr<std::byte> allocate_pinned(const Handle<Context>& context, std::size_t bytes) {
   std::size_t room = bytes + pinned_alignment;
-  auto pinned = std::make_shared<MappedHostBuffer>();
+  auto pinned = detail::make_driver_object<MappedHostBuffer>();
   pinned->queue = make_queue(*context, 0);
   cl_int status = CL_SUCCESS;
   pinned->buffer = compute::buffer{
@@ -77,9 +78,12 @@ std::shared_ptr<std::byte> allocate_pinned(const Handle<Context>& context, std::
 }
 
 void upload(Stream& stream, std::span<const std::byte> from, Address to) {
-  if (stream.uploads.try_write(stream.queue.get(), from, to.memory->buffer.get(), to.offset))
-    return;
-  write(stream, from, to, CL_TRUE);
+  boost::compute::event done =
+      stream.uploads.try_write(stream.queue.get(), from, to.memory->buffer.get(), to.offset);
+  if (done.get() == nullptr) return write(stream, from, to, CL_TRUE);
+  if (!stream.context->quirks.reports_failures) {
+    stream.context->commands->add(std::move(done), "clEnqueueWriteBuffer");
+  }
 }
 
 void start_upload(Stream& stream, std::span<const std::byte> from, Address to) {
@@ -87,25 +91,29 @@ void start_upload(Stream& stream, std::span<const std::byte> from, Address to) {
 }
 
 void start_download(Stream& stream, Address from, std::span<std::byte> to) {
-  check(clEnqueueReadBuffer(stream.queue.get(), from.memory->buffer.get(), CL_FALSE, from.offset,
-                            to.size(), to.data(), 0, nullptr, nullptr),
-        "clEnqueueReadBuffer");
+  submit(stream, "clEnqueueReadBuffer", [&](cl_event* done) {
+    return clEnqueueReadBuffer(stream.queue.get(), from.memory->buffer.get(), CL_FALSE, from.offset,
+                               to.size(), to.data(), 0, nullptr, done);
+  });
 }
 
 void copy(Stream& stream, Address from, Address to, std::size_t bytes) {
-  check(clEnqueueCopyBuffer(stream.queue.get(), from.memory->buffer.get(), to.memory->buffer.get(),
-                            from.offset, to.offset, bytes, 0, nullptr, nullptr),
-        "clEnqueueCopyBuffer");
+  submit(stream, "clEnqueueCopyBuffer", [&](cl_event* done) {
+    return clEnqueueCopyBuffer(stream.queue.get(), from.memory->buffer.get(),
+                               to.memory->buffer.get(), from.offset, to.offset, bytes, 0, nullptr,
+                               done);
+  });
 }
 
 void set_bytes(Stream& stream, Address to, std::byte value, std::size_t bytes) {
   // Drivers store one pattern at a time, so the widest that fits is the fastest.
   std::array<std::byte, 16> pattern{};
   pattern.fill(value);
-  check(clEnqueueFillBuffer(stream.queue.get(), to.memory->buffer.get(), pattern.data(),
-                            detail::lowest_bit(to.offset | bytes | pattern.size()), to.offset,
-                            bytes, 0, nullptr, nullptr),
-        "clEnqueueFillBuffer");
+  submit(stream, "clEnqueueFillBuffer", [&](cl_event* done) {
+    return clEnqueueFillBuffer(stream.queue.get(), to.memory->buffer.get(), pattern.data(),
+                               detail::lowest_bit(to.offset | bytes | pattern.size()), to.offset,
+                               bytes, 0, nullptr, done);
+  });
 }
 
 std::byte* map(Stream& stream, Address at, std::size_t bytes, detail::Intent intent) {
@@ -119,9 +127,10 @@ std::byte* map(Stream& stream, Address at, std::size_t bytes, detail::Intent int
 }
 
 void unmap(Stream& stream, Address at, std::span<std::byte> mapped, detail::Intent /*intent*/) {
-  check(clEnqueueUnmapMemObject(stream.queue.get(), at.memory->buffer.get(), mapped.data(), 0,
-                                nullptr, nullptr),
-        "clEnqueueUnmapMemObject");
+  submit(stream, "clEnqueueUnmapMemObject", [&](cl_event* done) {
+    return clEnqueueUnmapMemObject(stream.queue.get(), at.memory->buffer.get(), mapped.data(), 0,
+                                   nullptr, done);
+  });
   finish(stream);
 }
 

@@ -9,16 +9,19 @@
 #include <boost/compute/kernel.hpp>
 #include <boost/compute/program.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <string_view>
 
+#include "backends/opencl/command_log.hpp"
 #include "backends/opencl/quirks.hpp"
 #include "backends/opencl/turns.hpp"
 #include "backends/opencl/uploads.hpp"
 #include "hal/contract.hpp"
+#include "hal/fork.hpp"
 
 namespace bifold::backend {
 
@@ -39,6 +42,7 @@ struct Context {
   /// Those of streams that were let go without waiting.
   std::unique_ptr<StagedUploads> orphaned_uploads = std::make_unique<StagedUploads>();
   std::unique_ptr<TurnsByKernel> turns = std::make_unique<TurnsByKernel>();
+  std::shared_ptr<CommandLog> commands = std::make_shared<CommandLog>();
 };
 
 struct Stream {
@@ -50,10 +54,13 @@ struct Stream {
   Handle<Context> context;
   boost::compute::command_queue queue;
   StagedUploads uploads;
+  std::atomic<std::size_t> known_failures;  ///< Among the context's commands.
 };
 
 struct Marker {
   boost::compute::event event;
+  std::shared_ptr<CommandLog> commands;
+  std::size_t known_failures = 0;  ///< Its stream's, when it was recorded.
 };
 
 struct Memory {
@@ -68,6 +75,7 @@ struct Module {
 
 struct Function {
   boost::compute::kernel kernel;
+  std::string name;        ///< What a failure is reported under.
   std::mutex mutex;        ///< Setting a kernel's arguments and enqueueing it must be one step.
   Turns* turns = nullptr;  ///< The context's, if its driver needs them.
 };
@@ -84,6 +92,16 @@ cl_int execution_status(const boost::compute::event& event) noexcept;
 
 inline void check(cl_int status, std::string_view call) {
   if (status != CL_SUCCESS) fail(status, call);
+}
+
+/// For every command that writes memory: calls `enqueue` with the place for the command's event, or
+/// with null if the driver needs none to report a failure.
+template <class Enqueue>
+void submit(const Stream& stream, std::string_view call, const Enqueue& enqueue) {
+  if (stream.context->quirks.reports_failures) return check(enqueue(nullptr), call);
+  boost::compute::event done;
+  check(enqueue(&done.get()), call);
+  stream.context->commands->add(std::move(done), call);
 }
 
 }  // namespace bifold::backend

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <random>
 
 #include "backends/opencl/build_log.hpp"
 #include "backends/opencl/objects.hpp"
@@ -18,8 +19,8 @@ using detail::cat;
 constexpr std::array<std::string_view, 2> kernel_keywords{"__kernel", "kernel"};
 
 std::string flags_for(const Context& context, const CompileOptions& options) {
-  // Without -w, drivers print a count of warnings on the program's standard error.
-  std::string flags = "-cl-std=CL1.2 -w";
+  std::string flags = cat("-cl-std=CL1.2 -DBF_CHECKING=", static_cast<int>(options.checking));
+  if (options.checking == Checking::none) flags += " -w";  // it would silence the checks too
   if (options.fast_arithmetic) {
     flags += " -cl-mad-enable -cl-denorms-are-zero -cl-no-signed-zeros";
   } else if (context.rounds_division) {
@@ -38,6 +39,32 @@ T kernel_limit(const compute::kernel& kernel, const Context& context,
         "clGetKernelWorkGroupInfo");
   return value;
 }
+
+struct Build {
+  Build(const Context& context, const std::string& text, const CompileOptions& options) {
+    const char* start = text.c_str();
+    cl_int status = CL_SUCCESS;
+    program = compute::program{
+        clCreateProgramWithSource(context.context.get(), 1, &start, nullptr, &status), false};
+    check(status, "clCreateProgramWithSource");
+    status = clBuildProgram(program.get(), 1, &context.device, flags_for(context, options).c_str(),
+                            nullptr, nullptr);
+    // NVIDIA reports its assembler's errors, such as too much local memory, as an invalid binary.
+    succeeded = status != CL_BUILD_PROGRAM_FAILURE && status != CL_INVALID_BINARY;
+    if (succeeded) check(status, "clBuildProgram");
+  }
+
+  [[nodiscard]] std::string log(const Context& context, const std::string& text) const try {
+    const std::string raw =
+        program.get_build_info<std::string>(CL_PROGRAM_BUILD_LOG, compute::device{context.device});
+    return context.quirks.ignores_line_directives ? with_source_lines(raw, text) : raw;
+  } catch (const compute::opencl_error& error) {
+    fail(error.error_code(), "clGetProgramBuildInfo");
+  }
+
+  compute::program program;
+  bool succeeded = false;
+};
 
 class ArgumentSetter {
  public:
@@ -73,24 +100,17 @@ std::string describe_compiler(const Context& context, const CompileOptions& opti
 }
 
 Handle<Module> compile(const Handle<Context>& context, const std::string& text,
-                       const CompileOptions& options) try {
-  const char* start = text.c_str();
-  cl_int status = CL_SUCCESS;
-  const compute::program program{
-      clCreateProgramWithSource(context->context.get(), 1, &start, nullptr, &status), false};
-  check(status, "clCreateProgramWithSource");
-  status = clBuildProgram(program.get(), 1, &context->device, flags_for(*context, options).c_str(),
-                          nullptr, nullptr);
-  // NVIDIA reports its assembler's errors, such as too much local memory, as an invalid binary.
-  if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY) {
-    const std::string log =
-        program.get_build_info<std::string>(CL_PROGRAM_BUILD_LOG, compute::device{context->device});
-    throw BuildError{context->quirks.ignores_line_directives ? with_source_lines(log, text) : log};
-  }
-  check(status, "clBuildProgram");
-  return std::make_shared<Module>(Module{context, program});
-} catch (const compute::opencl_error& error) {
-  fail(error.error_code(), "clGetProgramBuildInfo");
+                       const CompileOptions& options) {
+  const Build build{*context, text, options};
+  if (!build.succeeded) throw BuildError{build.log(*context, text)};
+  return detail::make_driver_object<Module>(context, build.program);
+}
+
+std::string compiler_log(const Context& context, const std::string& text,
+                         const CompileOptions& options) {
+  // A driver that finds the text in its own cache may give no log.
+  const std::string unseen = cat(text, "\n// ", std::random_device{}(), "\n");
+  return Build{context, unseen, options}.log(context, unseen);
 }
 
 std::string image_of(const Module& module) try {
@@ -130,7 +150,7 @@ Handle<Module> load(const Handle<Context>& context, const std::string& image,
                      nullptr, nullptr) != CL_SUCCESS) {
     return nullptr;
   }
-  return std::make_shared<Module>(Module{context, program});
+  return detail::make_driver_object<Module>(Module{context, program});
 }
 
 std::optional<Entry> find_function(const Handle<Module>& module, const std::string& name) {
@@ -138,8 +158,9 @@ std::optional<Entry> find_function(const Handle<Module>& module, const std::stri
   cl_kernel raw = clCreateKernel(module->program.get(), name.c_str(), &status);
   if (status == CL_INVALID_KERNEL_NAME) return std::nullopt;
   check(status, "clCreateKernel");
-  auto function = std::make_shared<Function>();
+  auto function = detail::make_driver_object<Function>();
   function->kernel = compute::kernel{raw, false};
+  function->name = cat("the launch of ", name);
 
   const Context& context = *module->context;
   if (context.quirks.confuses_ranges) {
@@ -160,17 +181,20 @@ void launch(Stream& stream, Function& function, const Range::Extent& groups,
   const std::scoped_lock lock{function.mutex};
   ArgumentSetter setter{function.kernel.get()};
   for (const Argument& argument : arguments) std::visit(setter, argument);
-  const auto enqueue = [&](std::span<const cl_event> after, cl_event* done) {
+  const auto enqueue = [&](std::span<const cl_event> after, cl_event* event) {
     return clEnqueueNDRangeKernel(stream.queue.get(), function.kernel.get(), 3, nullptr,
                                   items.data(), group.data(), static_cast<cl_uint>(after.size()),
-                                  after.empty() ? nullptr : after.data(), done);
+                                  after.empty() ? nullptr : after.data(), event);
   };
-  const cl_int status = function.turns == nullptr
-                            ? enqueue({}, nullptr)
-                            : function.turns->take(stream.queue.get(), items, std::cref(enqueue));
   const Context& context = *stream.context;
+  const bool is_followed = !context.quirks.reports_failures;
+  compute::event done;
+  const cl_int status = function.turns == nullptr ? enqueue({}, is_followed ? &done.get() : nullptr)
+                                                  : function.turns->take(stream.queue.get(), items,
+                                                                         std::cref(enqueue), done);
   if (status == CL_SUCCESS) {
-    if (!context.quirks.is_eager) check(clFlush(stream.queue.get()), "clFlush");
+    if (is_followed) context.commands->add(std::move(done), function.name);
+    if (!context.quirks.starts_unflushed) check(clFlush(stream.queue.get()), "clFlush");
     return;
   }
   if (status == CL_INVALID_GLOBAL_WORK_SIZE) {

@@ -1,12 +1,23 @@
 #pragma once
 
+#include <string_view>
+
 namespace bifold::backend {
+
+// Drivers are told apart by their platforms' names. A device's vendor or extensions would not do,
+// for PoCL can drive NVIDIA's cards too.
+inline constexpr std::string_view nvidia_platform = "NVIDIA CUDA";
+inline constexpr std::string_view pocl_platform = "Portable Computing Language";
+inline constexpr std::string_view oclgrind_platform = "Oclgrind";
 
 /// Every way in which a driver is treated specially.
 struct Quirks {
-  /// NVIDIA, PoCL: work starts with no `clFlush`, and `clFinish` reports its failure. OpenCL
-  /// promises neither, so the others pay for a flush and a marker.
-  bool is_eager = false;
+  /// NVIDIA, PoCL: work starts with no `clFlush`. OpenCL does not promise that.
+  bool starts_unflushed = false;
+
+  /// NVIDIA: a wait reports the failure of any earlier command. The others' commands each get an
+  /// event, which a CommandLog follows.
+  bool reports_failures = false;
 
   /// NVIDIA: memory is only found on first use, so a full device would fail some later call.
   bool allocates_late = false;

@@ -34,7 +34,9 @@ cl_int execution_status(const boost::compute::event& event) noexcept {
 }
 
 Stream::Stream(Handle<Context> owner, boost::compute::command_queue native)
-    : context{std::move(owner)}, queue{std::move(native)} {}
+    : context{std::move(owner)},
+      queue{std::move(native)},
+      known_failures{context->commands->thrown()} {}
 
 Stream::~Stream() {
   context->orphaned_uploads->take_over(uploads);
@@ -42,7 +44,7 @@ Stream::~Stream() {
 }
 
 Handle<Stream> make_stream(const Handle<Context>& context, bool timing) {
-  auto stream = std::make_shared<Stream>(
+  auto stream = detail::make_driver_object<Stream>(
       context, make_queue(*context, timing ? CL_QUEUE_PROFILING_ENABLE : 0));
   if (context->quirks.compiles_during_exit) finish_before_exit(stream);
   return stream;
@@ -53,14 +55,13 @@ std::uint64_t identity(const Stream& stream) {
 }
 
 void finish(Stream& stream) {
-  const Handle<Marker> last = stream.context->quirks.is_eager ? nullptr : record(stream);
   check(clFinish(stream.queue.get()), "clFinish");
-  if (last) wait(*last);
   stream.uploads.drop_finished();
 }
 
 Handle<Marker> record(Stream& stream) {
-  auto marker = std::make_shared<Marker>();
+  auto marker = detail::make_driver_object<Marker>(
+      boost::compute::event{}, stream.context->commands, stream.known_failures.load());
   check(clEnqueueMarkerWithWaitList(stream.queue.get(), 0, nullptr, &marker->event.get()),
         "clEnqueueMarkerWithWaitList");
   // Unflushed work need never start, and then neither polling nor another queue would see it end.
@@ -68,14 +69,12 @@ Handle<Marker> record(Stream& stream) {
   return marker;
 }
 
-bool is_done(const Marker& marker) {
-  const cl_int status = execution_status(marker.event);
-  if (status < 0) fail(status, "queued work");
-  return status == CL_COMPLETE;
-}
+// Work that has failed is over too; `throw_if_failed` tells the two apart.
+bool is_done(const Marker& marker) { return execution_status(marker.event) <= CL_COMPLETE; }
 
 void wait(const Marker& marker) {
-  check(clWaitForEvents(1, &marker.event.get()), "clWaitForEvents");
+  const cl_int status = clWaitForEvents(1, &marker.event.get());
+  if (status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) check(status, "clWaitForEvents");
 }
 
 void wait_on_device(Stream& stream, const Marker& marker) {
@@ -85,6 +84,20 @@ void wait_on_device(Stream& stream, const Marker& marker) {
 
 std::chrono::duration<double> elapsed(const Marker& start, const Marker& stop) {
   return std::chrono::nanoseconds{static_cast<cl_long>(end_time(stop) - end_time(start))};
+}
+
+void throw_if_failed(Stream& stream) {
+  if (stream.context->quirks.reports_failures) return;
+  std::size_t known = stream.known_failures;
+  const std::optional<DeviceError> failure = stream.context->commands->failure_beyond(known);
+  stream.known_failures = known;
+  if (failure) throw DeviceError{*failure};
+}
+
+void throw_if_failed(const Marker& marker) {
+  std::size_t known = marker.known_failures;
+  if (const auto failure = marker.commands->failure_beyond(known)) throw DeviceError{*failure};
+  if (const cl_int status = execution_status(marker.event); status < 0) fail(status, "queued work");
 }
 
 }  // namespace bifold::backend

@@ -6,7 +6,8 @@
 
 namespace bifold::backend {
 
-cl_int Turns::take(cl_command_queue queue, const Range::Extent& items, const Enqueue& enqueue) {
+cl_int Turns::take(cl_command_queue queue, const Range::Extent& items, const Enqueue& enqueue,
+                   boost::compute::event& done) {
   const std::scoped_lock lock{mutex_};
   const bool new_turn = items != items_;
   std::vector<cl_event> after;
@@ -14,8 +15,7 @@ cl_int Turns::take(cl_command_queue queue, const Range::Extent& items, const Enq
     if (earlier.queue != queue && execution_status(earlier.done) > CL_COMPLETE)
       after.push_back(earlier.done.get());
   }
-  Launch launch{queue, {}};
-  const cl_int status = enqueue(after, &launch.done.get());
+  const cl_int status = enqueue(after, &done.get());
   if (status != CL_SUCCESS) return status;
 
   if (new_turn) previous_ = std::exchange(current_, {});
@@ -23,7 +23,7 @@ cl_int Turns::take(cl_command_queue queue, const Range::Extent& items, const Enq
   std::erase_if(current_, [&](const Launch& earlier) {
     return earlier.queue == queue || execution_status(earlier.done) <= CL_COMPLETE;
   });
-  current_.push_back(std::move(launch));
+  current_.push_back({queue, done});
   return status;
 }
 

@@ -16,8 +16,9 @@ class Turns {
  public:
   using Enqueue = std::function<cl_int(std::span<const cl_event> after, cl_event* done)>;
 
-  /// Gives `enqueue`'s status.
-  cl_int take(cl_command_queue queue, const Range::Extent& items, const Enqueue& enqueue);
+  /// Gives `enqueue`'s status, and in `done` its event.
+  cl_int take(cl_command_queue queue, const Range::Extent& items, const Enqueue& enqueue,
+              boost::compute::event& done);
 
  private:
   struct Launch {

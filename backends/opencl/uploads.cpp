@@ -16,18 +16,19 @@ StagedUploads::~StagedUploads() {
   for (const Upload& upload : uploads_) clWaitForEvents(1, &upload.done.get());
 }
 
-bool StagedUploads::try_write(cl_command_queue queue, std::span<const std::byte> from, cl_mem to,
-                              std::size_t offset) {
+boost::compute::event StagedUploads::try_write(cl_command_queue queue,
+                                               std::span<const std::byte> from, cl_mem to,
+                                               std::size_t offset) {
   drop_finished();
   const std::scoped_lock lock{mutex_};
-  if (from.size() > small_upload_bytes && bytes_ + from.size() > max_staged_bytes) return false;
+  if (from.size() > small_upload_bytes && bytes_ + from.size() > max_staged_bytes) return {};
   Upload& staged = uploads_.emplace_back(Upload{{from.begin(), from.end()}, {}});
   const cl_int status = clEnqueueWriteBuffer(queue, to, CL_FALSE, offset, from.size(),
                                              staged.bytes.data(), 0, nullptr, &staged.done.get());
   if (status != CL_SUCCESS) uploads_.pop_back();
   check(status, "clEnqueueWriteBuffer");
   bytes_ += from.size();
-  return true;
+  return staged.done;
 }
 
 void StagedUploads::drop_finished() noexcept {

@@ -20,9 +20,10 @@ class StagedUploads {
   /// Waits for those that are left.
   ~StagedUploads();
 
-  /// False, having done nothing, if `from` is large and too much is waiting already.
-  bool try_write(cl_command_queue queue, std::span<const std::byte> from, cl_mem to,
-                 std::size_t offset);
+  /// Gives the write's event. That is null, and nothing is done, if `from` is large and too much is
+  /// waiting already.
+  boost::compute::event try_write(cl_command_queue queue, std::span<const std::byte> from,
+                                  cl_mem to, std::size_t offset);
 
   void drop_finished() noexcept;
   void take_over(StagedUploads& other) noexcept;

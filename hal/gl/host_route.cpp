@@ -3,6 +3,7 @@
 #include <bifold/transfer.hpp>
 
 #include "hal/gl/objects.hpp"
+#include "hal/start_transfer.hpp"
 
 namespace bifold::gl::detail {
 namespace {
@@ -23,7 +24,9 @@ class HostRoute final : public Route {
 
   void release(Queue& queue, const Span<std::byte>& bytes, Intent intent) override {
     if (intent == Intent::read) return;
-    download_async(queue, bytes, host_).wait();
+    // As on the other routes, a fault stays on the queue: a destructor here could not throw it.
+    bifold::detail::start_download(queue, bifold::detail::SpanAccess::region(bytes), host_);
+    bifold::detail::mark(queue).wait();
     write_object(host_, object_);
   }
 

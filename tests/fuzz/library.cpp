@@ -2,6 +2,7 @@
 
 #include <bifold/bifold.hpp>
 
+#include "hal/diagnostics.hpp"
 #include "hal/expression_text.hpp"
 #include "hal/fence.hpp"
 #include "hal/program_binary.hpp"
@@ -39,12 +40,15 @@ void parse_kernels(std::string_view text) {
   const std::array includes{bf::Source{"half", text.substr(text.size() / 2)}};
   static_cast<void>(inner::fence_for_macros(text));
   static_cast<void>(inner::reserving_names(text));
-  inner::translate({"main", text}, includes, std::span{native}.first(text.size() % 3));
+  static_cast<void>(inner::describe_errors(bf::backend::parse_log(text), includes));
+  inner::translate({"main", text}, {.includes = includes,
+                                    .native_keywords = std::span{native}.first(text.size() % 3)});
 }
 
 std::string parse_expression(std::string_view text) {
   inner::ExpressionText expression{text};
   expression.rename("x", "y");
+  expression.saturate_casts();
   return expression.plain() + expression.with_calls();
 }
 

@@ -37,6 +37,19 @@ TEST_CASE("a word in parentheses is a cast only if it is a type or a value follo
   CHECK_EQ(calls_for("(c64)a"), "bf_to_c64(a)");
 }
 
+TEST_CASE("a cast to an integer becomes a call of its operand alone") {
+  const auto saturated = [](std::string_view text) {
+    ExpressionText expression{text};
+    expression.saturate_casts();
+    return expression.plain();
+  };
+  CHECK_EQ(saturated("(i32)a * b"), "bf_to_i32 ( a ) * b");
+  CHECK_EQ(saturated("(u8)-(f32)(long)f(a, b).x[1] + c"),
+           "bf_to_u8 ( - ( f32 ) bf_to_i64 ( f ( a , b ) . x [ 1 ] ) ) + c");
+  CHECK_EQ(saturated("(unsigned short)(a) - b"), "bf_to_u16 ( ( a ) ) - b");
+  CHECK_EQ(saturated("sizeof(i32) * (f32)a"), "sizeof ( i32 ) * ( f32 ) a");
+}
+
 TEST_CASE("text that is more than one expression is refused") {
   for (const char* text : {"", "// a", "a; b", "a = b", "a++", "a) + (b", "(a", "a[0)", "a /* b",
                            "{a}", "\"a\"", "a\n#define b"}) {

@@ -13,7 +13,8 @@ TEST_CASE("a text's macros are those that its directives define") {
 TEST_CASE("the library's types and functions get reserved names") {
   CHECK_EQ(reserving_names("typedef struct { u32 member; } Tree; typedef u32 Row[4];\n"
                            "BF_INLINE GLOBAL T* node_at(Tree tree) { return other(tree); }"),
-           "#define Tree bf_own_Tree\n#define Row bf_own_Row\n#define node_at bf_own_node_at\n");
+           "#undef Tree\n#define Tree bf_own_Tree\n#undef Row\n#define Row bf_own_Row\n"
+           "#undef node_at\n#define node_at bf_own_node_at\n");
 }
 
 }  // namespace

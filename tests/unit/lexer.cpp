@@ -26,13 +26,15 @@ std::string lines(std::string_view text) {
 std::string kinds(std::string_view text) {
   return each_token(text, [](const Token& token) {
     if (token.kind == Token::Kind::identifier) return "name";
+    if (token.kind == Token::Kind::number) return "number";
     return token.kind == Token::Kind::directive ? "directive" : "other";
   });
 }
 
 TEST_CASE("words stay whole and punctuation splits") {
   CHECK_EQ(texts(" f32*\t_x1[0x1f];"), "f32|*|_x1|[|0x1f|]|;");
-  CHECK_EQ(kinds("x 1x _ +"), "name|other|name|other");
+  CHECK_EQ(kinds("x 1x _ +"), "name|number|name|other");
+  CHECK_EQ(texts("a.b+.5e-3f-1.0L"), "a|.|b|+|.5e-3f|-|1.0L");
   CHECK(tokenize("").empty());
 }
 

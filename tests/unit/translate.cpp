@@ -15,10 +15,12 @@ namespace {
 constexpr std::array<std::string_view, 2> opencl_keywords{"__kernel", "kernel"};
 
 Translation dialect(std::string_view text, const std::vector<Source>& includes = {}) {
-  return translate({"main", text}, includes, {});
+  return translate({"main", text}, {.includes = includes});
 }
 
-Translation native(std::string_view text) { return translate({"main", text}, {}, opencl_keywords); }
+Translation native(std::string_view text) {
+  return translate({"main", text}, {.native_keywords = opencl_keywords});
+}
 
 bool has(const std::string& text, std::string_view part) {
   return text.find(part) != std::string::npos;

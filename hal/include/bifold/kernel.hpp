@@ -2,6 +2,7 @@
 
 #include <bifold/counted_span.hpp>
 #include <bifold/detail/argument.hpp>
+#include <bifold/detail/string.hpp>
 #include <bifold/device.hpp>
 #include <bifold/queue.hpp>
 #include <bifold/range.hpp>
@@ -25,7 +26,7 @@ struct LocalMemory {
 /// The argument for a `Fault` parameter. If the kernel calls `raise_fault(fault, index)`, the
 /// queue's next waiting call throws KernelFault with this message and the lowest such index.
 struct Fault {
-  std::string_view message;
+  detail::String message;  ///< Made from any string, of which it keeps a copy.
 };
 
 namespace detail {
@@ -86,7 +87,7 @@ struct ArgumentTraits<LocalMemory<T>> {
 template <>
 struct ArgumentTraits<Fault> {
   static constexpr Parameter parameter{Passing::fault, {}};
-  static Argument erase(Fault fault) { return FaultArgument{fault.message}; }
+  static Argument erase(const Fault& fault) { return FaultArgument{fault.message}; }
 };
 
 template <>

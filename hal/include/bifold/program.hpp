@@ -48,8 +48,8 @@ struct ProgramOptions {
 /// A kernel text compiled for one device. A cheap shared handle that may be used from any thread.
 class BIFOLD_API Program {
  public:
-  /// Compiles at once, unless the disk cache has it. Throws BuildError with the compiler's log, by
-  /// the source's name and lines.
+  /// Compiles at once, unless the disk cache has it. Throws BuildError with the compiler's errors,
+  /// each as `file:line:column: error: message`. Warnings that mean a wrong result count as errors.
   Program(const Device& device, const Source& source, const ProgramOptions& options = {});
   Program(const Device& device, const std::convertible_to<std::string_view> auto& text,
           const ProgramOptions& options = {})
@@ -77,6 +77,10 @@ class BIFOLD_API Program {
   /// The kernels that were compiled, in the order of the text.
   [[nodiscard]] std::vector<std::string> kernel_names() const;
   [[nodiscard]] bool has_kernel(std::string_view name) const;
+
+  /// The compiler's warnings about the source and its includes, each as
+  /// `file:line:column: message`. They differ between compilers. The first call compiles again.
+  [[nodiscard]] std::vector<std::string> warnings() const;
 
   /// The compiled program, to be stored. It includes the text and the options.
   [[nodiscard]] std::vector<std::byte> binary() const;

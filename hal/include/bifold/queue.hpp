@@ -20,10 +20,12 @@ class BIFOLD_API Event {
   /// An event that has already happened.
   Event() = default;
 
-  /// Whether all work queued before the event has finished. Does not wait.
+  /// Whether all work queued before the event has finished. Does not wait. Once it has, this
+  /// throws as `wait` does.
   [[nodiscard]] bool done() const;
 
-  /// Waits until it has. Faults stay on their queue.
+  /// Waits until it has. Throws KernelFault if that work raised one which its queue had not thrown
+  /// when the event was recorded. The queue's own next wait throws it too.
   void wait() const;
 
  private:
@@ -50,7 +52,7 @@ class BIFOLD_API Queue {
   Queue& operator=(Queue&& other) noexcept;
 
   /// Waits for pending work, unless the queue was adopted. A fault that no waiting call has thrown
-  /// is dropped.
+  /// is written to standard error.
   ~Queue();
 
   [[nodiscard]] const Device& device() const;
@@ -62,7 +64,7 @@ class BIFOLD_API Queue {
   [[nodiscard]] Event record();
 
   /// Holds this queue's later work back until `event` is done. The host does not wait, unless the
-  /// event belongs to another device.
+  /// event belongs to another device. This queue's next wait throws the event's fault, if any.
   void wait_for(const Event& event);
 
  private:

@@ -1,14 +1,15 @@
 #pragma once
 
-#include <string_view>
+#include <bifold/detail/string.hpp>
 
 namespace bifold {
 
-/// A kernel text, and the file name that errors and `#include` know it by. It only refers to both;
-/// a Program copies what it needs. `bifold_embed_kernels` makes these from files.
+/// A kernel text, and the file name that errors and `#include` know it by. Each field is made from
+/// any string and is used as a `std::string_view`. A Source keeps its own copy of both, unless it
+/// is a constant, such as those that `bifold_embed_kernels` makes from files.
 struct Source {
-  std::string_view name;
-  std::string_view text;
+  detail::String name;
+  detail::String text;
 };
 
 }  // namespace bifold

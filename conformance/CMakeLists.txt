@@ -3,7 +3,7 @@ if(NOT found)
   return()
 endif()
 
-add_library(bifold-harness OBJECT digest.cpp harness.cpp options.cpp run.cpp)
+add_library(bifold-harness OBJECT digest.cpp harness.cpp options.cpp run.cpp strictness.cpp)
 bifold_own_target(bifold-harness)
 target_include_directories(bifold-harness PUBLIC .)
 target_link_libraries(bifold-harness PUBLIC bifold::bifold doctest::doctest Threads::Threads)
@@ -24,7 +24,8 @@ add_executable(bifold-conformance
   groups.cpp histogram.cpp host.cpp indexing.cpp launches.cpp math.cpp memory.cpp mirrored.cpp
   neighbors.cpp operators.cpp products.cpp programs.cpp queues.cpp reduce.cpp resources.cpp scan.cpp segments.cpp
   select.cpp sort.cpp transfers.cpp
-  images.cpp noise.cpp pixel_order.cpp random.cpp scarcity.cpp)
+  images.cpp noise.cpp pixel_order.cpp random.cpp scarcity.cpp
+  diagnostics.cpp pool.cpp portability.cpp sampling.cpp)
 bifold_program(bifold-conformance bifold-conformance)
 target_link_libraries(bifold-conformance PRIVATE bifold-harness)
 

@@ -112,6 +112,16 @@ TEST_CASE("a cache that cannot be written costs only time") {
   CHECK(compiles(3));
 }
 
+TEST_CASE("a cache entry is private and is used only if nobody else could have written it") {
+  const FreshCache cache;
+  CHECK(compiles(1));
+  const fs::path entry = cache.files().at(0);
+  CHECK(fs::status(entry).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
+  fs::permissions(entry, fs::perms::group_write, fs::perm_options::add);
+  CHECK(compiles(1));
+  CHECK_FALSE(compiles(1));
+}
+
 TEST_CASE("a full cache drops the entry used longest ago and no other file") {
   const FreshCache cache;
   const Setting size{"BIFOLD_CACHE_MIB", "8"};
@@ -168,6 +178,41 @@ TEST_CASE("a binary for another device is refused and one with a stale image is 
   CHECK_REFUSED(bf::InvalidArgument, "not for " + device().info().name,
                 bf::Program::from_binary(device(), altered(binary, device().info().name)));
   CHECK_EQ(result_of(bf::Program::from_binary(device(), altered(binary, "42 // here"))), 52);
+}
+
+// As release 0.1 stored that text, but with an image that no driver takes.
+std::vector<std::byte> stored_earlier(std::string_view text) {
+  std::vector<std::byte> binary;
+  const auto append = [&](const auto& part) {
+    std::ranges::copy(std::as_bytes(std::span{part}), std::back_inserter(binary));
+  };
+  append(std::string_view{"bifold program 1\n"});
+  for (const std::string_view field : std::initializer_list<std::string_view>{
+           "device", bf::backend_name(), device().info().name, "source", "old.k", text, "options",
+           "strict", "dialect", "image", "1", "stale"}) {
+    append(std::array{u64{field.size()}});
+    append(field);
+  }
+  append(std::array{fnv1a(binary)});
+  return binary;
+}
+
+TEST_CASE("a binary from an earlier release loads even if its text is now refused") {
+  const FreshCache cache;
+  const std::string set = "\nKERNEL void set(GLOBAL i32* out) { *out = f(5); }";
+  const std::string overloaded =
+      bf::backend_name() == "CUDA" ? "" : "__attribute__((overloadable))";
+  for (const std::string& text :
+       {"DEVICE i32 f(i32 x) { if (x) return x; }" + set,
+        "#define OVERLOAD DEVICE " + overloaded +
+            "\nOVERLOAD i32 g(long x) { return 5; }\nOVERLOAD i32 g(long long x) { return 6; }\n"
+            "#define f(x) g((long)x)" +
+            set}) {
+    const bf::Program loaded = bf::Program::from_binary(device(), stored_earlier(text));
+    CHECK_EQ(result_of(loaded), 5);
+    CHECK_EQ(result_of(bf::Program::from_binary(device(), loaded.binary())), 5);
+    CHECK_REFUSED(bf::BuildError, "error: ", bf::Program{device(), text});
+  }
 }
 
 TEST_CASE("[large] [own scratch] after warm_up the rehearsed calls build nothing") {

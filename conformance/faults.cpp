@@ -63,6 +63,60 @@ TEST_CASE("every waiting call throws a fault but only on its own queue") {
   CHECK_REFUSED(bf::KernelFault, ": c (", bf::to_host(queue, bf::Span<i32>{}));
 }
 
+TEST_CASE("an event throws the fault of the work before it and so does its queue") {
+  bf::Queue queue{device(), {.timing = true}};
+  launch(queue, {0}, "clean");
+  const bf::Event before = queue.record();
+  launch(queue, {0, 1}, "bad");
+  const bf::Event after = queue.record();
+  launch(queue, {1}, "later");
+  CHECK_REFUSED(bf::KernelFault, "bad (first at index 1)", after.wait());
+  CHECK_REFUSED(bf::KernelFault, ": bad (", after.done());
+  CHECK_REFUSED(bf::KernelFault, ": bad (", bf::elapsed(before, after));
+  CHECK_NOTHROW(before.wait());
+  CHECK_REFUSED(bf::KernelFault, ": bad (", queue.finish());
+  CHECK_NOTHROW(queue.record().wait());
+  CHECK_REFUSED(bf::KernelFault, ": bad (", after.wait());
+
+  std::array<i32, 1> host{};
+  const bf::Buffer<i32> data = bf::to_device(queue, host);
+  launch(queue, {1}, "before a download");
+  CHECK_REFUSED(bf::KernelFault, "before a download", bf::download_async(queue, data, host).wait());
+}
+
+TEST_CASE("a queue that waited for another's work throws its fault once") {
+  bf::Queue first{device()};
+  bf::Queue second{device()};
+  bf::Queue third{device()};
+  launch(first, {1}, "bad");
+  second.wait_for(first.record());
+  third.wait_for(second.record());
+  CHECK_REFUSED(bf::KernelFault, ": bad (", third.finish());
+  CHECK_NOTHROW(third.finish());
+  CHECK_REFUSED(bf::KernelFault, ": bad (", second.finish());
+
+  bf::Buffer<i32> from{first, 1};
+  bf::Buffer<i32> to{second, 1};
+  bf::fill(first, from, 0);
+  bf::copy(first, from, second, to);
+  CHECK_REFUSED(bf::KernelFault, ": bad (", bf::to_host(second, to));
+  CHECK_REFUSED(bf::KernelFault, ": bad (", first.finish());
+  CHECK_NOTHROW(first.finish());
+}
+
+TEST_CASE("many events in flight each keep their own fault") {
+  bf::Queue queue{device()};
+  constexpr std::size_t first_bad = 150;
+  std::vector<bf::Event> events;
+  for (std::size_t i = 0; i < 200; ++i) {
+    launch(queue, {i >= first_bad ? 1U : 0U}, "step " + std::to_string(i));
+    events.push_back(queue.record());
+  }
+  for (std::size_t i = 0; i < first_bad; ++i) CHECK_NOTHROW(events[i].wait());
+  CHECK_REFUSED(bf::KernelFault, "step 150 (", events[first_bad].wait());
+  CHECK_REFUSED(bf::KernelFault, "step 150 (", events.back().wait());
+}
+
 TEST_CASE("a fault's index has 40 bits") {
   bf::Queue queue{device()};
   for (const u64 base : {u64{0xffffffff}, u64{0x5fffffffe}}) {

@@ -5,6 +5,8 @@
 #include <sstream>
 #include <utility>
 
+#include "strictness.hpp"
+
 namespace conformance::lsh {
 namespace {
 
@@ -158,8 +160,7 @@ void check_found(const Found& got, const Found& wanted) {
 void check_best(const Found& got, Similarity similarity, const HostRows& data,
                 const HostRows& queries, const Eligible& eligible) {
   REQUIRE_EQ(got.counts.size(), queries.size());
-  const bool ties_are_exact =
-      similarity == Similarity::jaccard && device().info().strict_arithmetic;
+  const bool ties_are_exact = similarity == Similarity::jaccard && has_strict_arithmetic();
   std::vector<u32> all(data.size());
   std::iota(all.begin(), all.end(), 0U);
   std::string flaw;

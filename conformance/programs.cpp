@@ -11,10 +11,8 @@ std::string build_error(const bf::Source& source, const bf::ProgramOptions& opti
   return message_of<bf::BuildError>([&] { const bf::Program program{device(), source, options}; });
 }
 
-// Compilers write name:line or name(line).
 bool names_the_line(const std::string& log, const std::string& file, int line) {
-  const std::string number = std::to_string(line);
-  return contains(log, file + ":" + number + ":") || contains(log, file + "(" + number + ")");
+  return contains(log, file + ":" + std::to_string(line) + ":");
 }
 
 TEST_CASE("a signature that differs from the kernel's is refused") {
@@ -122,6 +120,23 @@ TEST_CASE("a build error names the user's file and line") {
   CHECK(names_the_line(log, "solver.k", 8));
   CHECK(names_the_line(build_error({"main.k", "#include \"bad.h\""}, options), "bad.h", 3));
   CHECK(contains(build_error({"main.k", "#include <absent.h>"}, options), "absent.h"));
+}
+
+TEST_CASE("a source and a fault's message outlive the strings that they were made from") {
+  const auto text_for = [](int value) {
+    return "KERNEL void set(GLOBAL i32* out) { *out = " + std::to_string(value) + "; }";
+  };
+  const bf::Source temporary{std::string{"a name too long for a short string"}, text_for(1)};
+  std::string reused = text_for(2);
+  const bf::ProgramOptions options{.includes = {{.name = "set.h", .text = reused.c_str()}}};
+  reused = text_for(3);
+  CHECK_EQ(temporary.name, "a name too long for a short string");
+  CHECK_EQ(result_of({device(), temporary}), 1);
+  CHECK_EQ(result_of({device(), "#include \"set.h\"", options}), 2);
+
+  const bf::Fault fault{reused};
+  reused = text_for(4);
+  CHECK_EQ(fault.message, text_for(3));
 }
 
 TEST_CASE("names and defines stay text") {

@@ -12,6 +12,7 @@
 #include "harness.hpp"
 #include "options.hpp"
 #include "run.hpp"
+#include "strictness.hpp"
 
 namespace {
 
@@ -74,7 +75,10 @@ void skip_what_cannot_run(doctest::Context& context, const bf::DeviceInfo& devic
   need(device.fp64, "f64", "the device has no doubles");
   need(device.subgroup_size != 0, "[subgroups]", "the device has none");
   need(device.atomics64, "[atomics64]", "the device has none");
-  need(device.strict_arithmetic, "[strict]", "the device lacks strict arithmetic");
+  need(conformance::has_strict_arithmetic(), "[strict]", "the device lacks strict arithmetic");
+  if (conformance::has_strict_arithmetic() && !device.strict_arithmetic) {
+    std::cout << "running [strict]: the driver does not promise it, but a sample was exact\n";
+  }
   need(!device.platform.starts_with("Portable Computing Language") ||
            device.platform.starts_with("Portable Computing Language 3."),
        "[local size]", "this PoCL does not report a kernel's local arrays");

@@ -8,6 +8,7 @@ file(WRITE "${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/bifold-config-version.cmake" "se
 
 add_subdirectory(unit)
 add_subdirectory(exit)
+add_subdirectory(process)
 add_subdirectory(conformance)
 add_subdirectory(sanitized)
 add_subdirectory(package)
@@ -24,6 +25,9 @@ add_subdirectory(mutants)
 add_subdirectory(fuzz)
 add_subdirectory(compat)
 add_subdirectory(docs)
+if(bifold_backend STREQUAL "opencl")
+  add_subdirectory(drivers)
+endif()
 
 # It reaches inside the library, which a shared one does not allow.
 if(bifold_backend STREQUAL "cuda")

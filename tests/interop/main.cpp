@@ -71,6 +71,18 @@ TEST_CASE("adopting for each frame neither waits nor allocates nor compiles") {
   CHECK_EQ(caller->read().front(), 22);
 }
 
+TEST_CASE("a fault that an adopted queue leaves goes to the next wait on its stream") {
+  const auto caller = make_caller({0, 7, 0});
+  {
+    bf::Queue frame = caller->adopt_queue();
+    bf::gather(frame, caller->adopt_span(frame, 0, 1), caller->adopt_span(frame, 1, 1),
+               caller->adopt_span(frame, 2, 1));
+  }
+  bf::Queue next = caller->adopt_queue();
+  CHECK_THROWS_WITH_AS(next.finish(), doctest::Contains{"gather"}, bf::KernelFault);
+  CHECK_NOTHROW(next.finish());
+}
+
 TEST_CASE("a block with the caller's work pending goes to no other queue") {
   const auto caller = make_caller({0, 0});
   bf::Queue other{caller->adopt_queue().device()};

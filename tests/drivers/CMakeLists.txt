@@ -1,0 +1,46 @@
+# OpenCL drivers other than the system's: real ones, imitated ones, and AMD's compiler alone.
+set(here "${CMAKE_CURRENT_SOURCE_DIR}")
+set(conformance "${programs}/bifold-conformance")
+set(work "${PROJECT_BINARY_DIR}/tests/work")
+
+add_library(pose MODULE pose.cpp)
+bifold_own_target(pose)
+target_compile_features(pose PRIVATE cxx_std_20)
+target_link_libraries(pose PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+set(on_pocl "BIFOLD_DEVICE=Portable Computing Language")
+set(posing "${on_pocl}" "LD_PRELOAD=$<TARGET_FILE:pose>")
+
+bifold_add_test(drivers.failures ENVIRONMENT "${on_pocl}"
+  COMMAND "${here}/failures.sh" $<TARGET_FILE:process-tests> $<TARGET_FILE:pose>)
+bifold_add_test(drivers.nvidia_card NEEDS bifold-conformance ENVIRONMENT ${posing} "POSE_AS=nvidia card"
+  COMMAND "${conformance}" --max-size 100 "--test-case=*documented order<f32>,*keys sort*<f32>")
+
+set(quick "${conformance}" --max-size 3000 --rounds 2)
+bifold_add_test(drivers.reference NEEDS bifold-conformance PROVIDES quick_digest COST 400
+  ENVIRONMENT "${on_pocl}" COMMAND ${quick} --digest digest)
+# So that the same kernels are not compiled twice at once.
+set_tests_properties(drivers.reference PROPERTIES DEPENDS conformance.full)
+
+# add_driver(<name> <conda-forge's package> <part of its platform's name>)
+function(add_driver name package platform)
+  set(on_driver "${here}/on_driver.sh" "${PROJECT_BINARY_DIR}/tests/drivers/${name}" ${package})
+  bifold_add_test(drivers.${name} NEEDS bifold-conformance AFTER quick_digest COST 300
+    ENVIRONMENT "BIFOLD_DEVICE=${platform}"
+    COMMAND ${on_driver} "${here}/quick.sh" "${work}/drivers.reference/digest" ${quick})
+  bifold_add_test(drivers.${name}_cg ENVIRONMENT "BIFOLD_DEVICE=${platform}"
+    COMMAND "${here}/same_solutions.sh" $<TARGET_FILE:cg-alone> ${on_driver})
+  set_tests_properties(drivers.${name} drivers.${name}_cg PROPERTIES RESOURCE_LOCK ${name})
+endfunction()
+
+add_driver(pocl7 pocl-cpu=7.1 "Portable Computing Language 7.1")
+add_driver(intel intel-opencl-rt=2026.2.0 "Intel(R) OpenCL")
+
+bifold_add_test(drivers.gpu_texts NEEDS bifold-conformance PROVIDES gpu_texts COST 60
+  ENVIRONMENT ${posing} POSE_AS=gpu KEEP_TEXTS_IN=.
+  COMMAND sh -c "rm -f ./*.cl && exec \"$@\"" sh "${conformance}" --max-size 3000 --rounds 2
+          "--test-case=[random]*" "--test-case-exclude=${further_types},*<i64>,*<u32>")
+set_tests_properties(drivers.gpu_texts PROPERTIES DEPENDS conformance.as_gpu)
+bifold_add_test(drivers.amd NEEDS bifold-conformance AFTER gpu_texts COST 60
+  COMMAND "${here}/amd.sh" "${work}/drivers.gpu_texts")
+set_tests_properties(drivers.nvidia_card drivers.reference drivers.gpu_texts
+  PROPERTIES SKIP_REGULAR_EXPRESSION "BIFOLD_DEVICE: no OpenCL device matches")

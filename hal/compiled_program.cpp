@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "hal/arithmetic.hpp"
 #include "hal/assemble.hpp"
 #include "hal/device_state.hpp"
 #include "hal/diagnostics.hpp"
@@ -132,7 +133,9 @@ backend::Handle<backend::Module> CompiledProgram::build(const backend::CompileOp
     return module;
   }
 
-  auto module = backend::compile(device_->context(), translation_.text, options);
+  // A compiler folds constants on this thread, whose denormals may be flushed.
+  auto module = in_default_arithmetic(
+      [&] { return backend::compile(device_->context(), translation_.text, options); });
   device_->count_compiled();
   if (cache) cache->store(key, backend::image_of(*module));
   return module;

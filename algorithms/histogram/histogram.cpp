@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "algorithm_kernels.hpp"
+#include "hal/arithmetic.hpp"
 #include "hal/bits.hpp"
 #include "hal/builtin.hpp"
 #include "hal/spans.hpp"
@@ -53,8 +54,7 @@ void choose_rule(Binning& binning, const Binned<T>& range, std::uint64_t bins) {
       copy_of_bytes(static_cast<std::uint64_t>((Wide{bins % width} << 64U) / width));
 }
 
-// In long double, whose range holds any width, and whose denormals no setting of the thread
-// flushes.
+// In long double, whose range holds any width.
 template <std::floating_point T>
 void choose_rule(Binning& binning, const Binned<T>& range, std::uint64_t bins) {
   const long double low = range.low;
@@ -73,7 +73,7 @@ Binning binning_for(const Checks& check, const Binned<T>& range, std::size_t bin
   const auto low = static_cast<long double>(range.low);
   const auto high = static_cast<long double>(range.high);
   if (!(low < high)) check.refuse("the range is empty: `low` must be below `high`");
-  if (!std::isfinite(high - low)) check.refuse("the range is infinite: give finite bounds");
+  if (!is_finite(high - low)) check.refuse("the range is infinite: give finite bounds");
   if (bins == 0) check.refuse("there are no bins: the count span is empty");
   Binning binning{
       .bound = type_of<T>, .low = copy_of_bytes(range.low), .high = copy_of_bytes(range.high)};
@@ -139,8 +139,10 @@ void histogram(Queue& queue, const Type& value, const List& values, const Type& 
   spans.also_writes("the count span", {counts});
   check.fits_32_bits({"the count span", counts});
   check.can_hold("the count span", count, values.elements.count);
-  const Binning binning =
-      std::visit([&](const auto& each) { return binning_for(check, each, counts.count); }, range);
+  const Binning binning = in_default_arithmetic([&] {
+    return std::visit([&](const auto& each) { return binning_for(check, each, counts.count); },
+                      range);
+  });
   if (values.elements.count == 0) return fill(queue, counts, Bytes(counts.element_size));
   check.naming_the_call(
       [&] { count_values(queue, value, values.elements, spans.length(), counts, binning); });

@@ -55,15 +55,24 @@ bool gets_machine_code(unsigned architecture) {
   return known_architecture(architecture) == architecture;
 }
 
+// NVRTC 12.0 overflows its stack on the line numbers of some inlined functions.
+bool keeps_line_numbers() {
+  int major = 0;
+  int minor = 0;
+  check_nvrtc(nvrtcVersion(&major, &minor));
+  return major != 12 || minor != 0;
+}
+
 std::vector<std::string> nvrtc_flags(unsigned architecture, const CompileOptions& options) {
-  return {cat(gets_machine_code(architecture) ? "-arch=sm_" : "-arch=compute_",
-              known_architecture(architecture)),
-          "-std=c++17",
-          options.checking == Checking::warnings ? "--display-error-number" : "-w",
-          cat("-DBF_CHECKING=", static_cast<int>(options.checking)),
-          "-lineinfo",
-          options.fast_arithmetic ? "--use_fast_math" : "--fmad=false",
-          cat("-DBF_LONG_AXIS=", options.long_axis)};
+  std::vector<std::string> flags{
+      cat(gets_machine_code(architecture) ? "-arch=sm_" : "-arch=compute_",
+          known_architecture(architecture)),
+      "-std=c++17", options.fast_arithmetic ? "--use_fast_math" : "--fmad=false",
+      cat("-DBF_CHECKING=", static_cast<int>(options.checking)),
+      cat("-DBF_LONG_AXIS=", options.long_axis)};
+  if (options.checking != Checking::warnings) flags.emplace_back("-w");
+  if (keeps_line_numbers()) flags.emplace_back("-lineinfo");
+  return flags;
 }
 
 struct Compilation {

@@ -58,6 +58,7 @@ have_package() {
     libhwy-dev) have_header hwy/highway.h ;;
     doctest-dev) have_header doctest/doctest.h ;;
     python3-venv) python3 -c 'import ensurepip' &>/dev/null ;;
+    rocm-device-libs) compgen -G "/usr/lib/*/amdgcn/bitcode/ocml.bc" >/dev/null ;;
     python3-matplotlib) have_matplotlib "$(chart_python)" ;;
     *) have "$1" ;;
   esac

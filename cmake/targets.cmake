@@ -1,6 +1,6 @@
 # What Bifold's own targets share. None of it reaches a user's targets.
 
-# For CMAKE_UNITY_BUILD: only files of one folder, or of the algorithms, are sure to use different names.
+# For CMAKE_UNITY_BUILD: only files of one folder are sure to use different names.
 function(bifold_unite_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
@@ -9,7 +9,6 @@ function(bifold_unite_by_folder target)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${base}")
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
-    string(REGEX REPLACE "^algorithms/.*" algorithms folder "${folder}")
     string(MAKE_C_IDENTIFIER "${folder}" folder)
     list(APPEND taken_${folder} "${source}")
     list(LENGTH taken_${folder} count)
@@ -76,21 +75,61 @@ function(bifold_component name)
   endif()
 endfunction()
 
-# Adds files of the calling list's own folder to the library.
-function(bifold_library_files)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "KERNEL_HEADER;KERNEL_NAMESPACE" "SOURCES;KERNELS;INCLUDES")
-  foreach(list SOURCES KERNELS INCLUDES)
-    list(TRANSFORM arg_${list} PREPEND "${CMAKE_CURRENT_LIST_DIR}/")
+# These three take paths from the calling list's own folder.
+
+# bifold_public_headers(<folder>): the library's users include from it, and it is installed.
+function(bifold_public_headers folder)
+  cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY "${CMAKE_CURRENT_LIST_DIR}")
+  target_include_directories(bifold PUBLIC "$<BUILD_INTERFACE:${folder}>")
+  set_property(TARGET bifold APPEND PROPERTY BIFOLD_PUBLIC_FOLDERS "${folder}/")
+endfunction()
+
+# bifold_library_folders(<folder>... [EXCEPT <path>...]): the library gets every source and kernel
+# within them.
+function(bifold_library_folders)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" EXCEPT)
+  cmake_path(RELATIVE_PATH CMAKE_CURRENT_LIST_DIR BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE here)
+  foreach(folder IN LISTS arg_UNPARSED_ARGUMENTS)
+    # A glob would read these characters in the project's own path as a pattern.
+    string(REGEX REPLACE "([][*?])" "[\\1]" pattern "${CMAKE_CURRENT_LIST_DIR}/${folder}")
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${pattern}/*.cpp" "${pattern}/*.kernel")
+    foreach(excepted IN LISTS arg_EXCEPT)
+      list(FILTER files EXCLUDE REGEX "^${here}/${excepted}")
+    endforeach()
+    foreach(file IN LISTS files)
+      if(file MATCHES "\\.kernel$")
+        set_property(TARGET bifold APPEND PROPERTY BIFOLD_KERNEL_FILES "${file}")
+      else()
+        target_sources(bifold PRIVATE "${PROJECT_SOURCE_DIR}/${file}")
+      endif()
+    endforeach()
   endforeach()
-  target_sources(bifold PRIVATE ${arg_SOURCES})
-  foreach(folder IN LISTS arg_INCLUDES)
-    target_include_directories(bifold PUBLIC "$<BUILD_INTERFACE:${folder}>")
-    set_property(TARGET bifold APPEND PROPERTY BIFOLD_PUBLIC_FOLDERS "${folder}/")
+endfunction()
+
+# bifold_dialect_includes(<prefix> <file>...): users' kernels can say #include <prefix/name.kernel>.
+function(bifold_dialect_includes prefix)
+  cmake_path(RELATIVE_PATH CMAKE_CURRENT_LIST_DIR BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE here)
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file FILENAME name)
+    set_property(TARGET bifold APPEND PROPERTY BIFOLD_DIALECT_INCLUDES "${prefix}/${name}=${here}/${file}")
   endforeach()
-  if(arg_KERNELS)
-    bifold_embed_kernels(bifold HEADER ${arg_KERNEL_HEADER} NAMESPACE ${arg_KERNEL_NAMESPACE}
-                         FILES ${arg_KERNELS})
-  endif()
+endfunction()
+
+# Call it once all folders are in the library.
+function(bifold_embed_kernel_files)
+  get_target_property(files bifold BIFOLD_KERNEL_FILES)
+  get_target_property(includes bifold BIFOLD_DIALECT_INCLUDES)
+  list(TRANSFORM files PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE paths)
+  set(script "${PROJECT_SOURCE_DIR}/cmake/kernel-files.cmake")
+  set(output "${PROJECT_BINARY_DIR}/kernel_files.cpp")
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${output}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${files}"
+            "-DINCLUDES=${includes}" -P "${script}"
+    DEPENDS ${paths} "${script}"
+    COMMENT "Embedding the library's kernels"
+    VERBATIM)
+  target_sources(bifold PRIVATE "${output}")
+  set_source_files_properties("${output}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 # bifold_leave_out(<part> <what it needs> [<apt packages>])

@@ -8,7 +8,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "../hal/whole_file.hpp"
+#include "../hal/support/whole_file.hpp"
 #include "harness.hpp"
 #include "options.hpp"
 #include "run.hpp"

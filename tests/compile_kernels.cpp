@@ -5,18 +5,18 @@
 #include <array>
 #include <cstdint>
 
-#include "algorithm_kernels.hpp"
-#include "algorithms/bvh/recipes.hpp"
 #include "algorithms/distributed/partial_sums.hpp"
 #include "algorithms/fluid/solver.hpp"
 #include "algorithms/lsh/features.hpp"
-#include "algorithms/neighbors/cells.hpp"
-#include "algorithms/rows/row_lister.hpp"
-#include "backends/common/scan.hpp"
-#include "backends/common/select.hpp"
-#include "backends/common/sort.hpp"
+#include "algorithms/select/select.hpp"
+#include "algorithms/sort/sort.hpp"
+#include "algorithms/spatial/bvh/recipes.hpp"
+#include "algorithms/spatial/neighbors/cells.hpp"
+#include "algorithms/spatial/rows/row_lister.hpp"
 #include "backends/cuda/nvrtc.hpp"
-#include "hal/assemble.hpp"
+#include "hal/compiler/assemble.hpp"
+#include "hal/scan/scan.hpp"
+#include "hal/support/kernel_files.hpp"
 
 namespace {
 
@@ -35,7 +35,7 @@ backend::Description gpu(unsigned architecture) {
       .nvidia_architecture = architecture};
 }
 
-void compile(const detail::Recipe& recipe, unsigned architecture = 90) {
+void compile(const detail::ProgramSpec& recipe, unsigned architecture = 90) {
   std::string variant{recipe.source.name};
   for (const bifold::Define& define : recipe.options.defines)
     variant += " " + define.name + "=" + define.value;
@@ -78,19 +78,19 @@ detail::Fold record_fold(u32 size) {
   return fold;
 }
 
-backend::ScanCall scan_call(const detail::Fold& fold, const detail::Formula& input,
-                            std::size_t count, bool writes) {
+detail::ScanCall scan_call(const detail::Fold& fold, const detail::Formula& input,
+                           std::size_t count, bool writes) {
   return {fold, input, {count}, true, {nullptr, 0, writes ? count : 0, fold.type.size}};
 }
 
-void compile_one_pass(const backend::ScanCall& call, unsigned architecture = 90) {
-  const detail::Recipe recipe =
+void compile_one_pass(const detail::ScanCall& call, unsigned architecture = 90) {
+  const detail::ProgramSpec recipe =
       call.output.count != 0 ? backend::one_pass_scan_recipe(backend::one_pass_scan_key(call))
                              : backend::one_pass_reduce_recipe(backend::one_pass_reduce_key(call));
   compile(fuse(recipe, backend::ScanInput{call}.fusion), architecture);
 }
 
-void compile_walk(const backend::ScanCall& call, bool in_warps, unsigned architecture = 90) {
+void compile_walk(const detail::ScanCall& call, bool in_warps, unsigned architecture = 90) {
   compile(fuse(backend::segment_scan_recipe(
                    backend::segment_scan_key(call, {span_of<u32>(1), {}}, in_warps)),
                backend::ScanInput{call}.fusion),
@@ -100,7 +100,7 @@ void compile_walk(const backend::ScanCall& call, bool in_warps, unsigned archite
 void compile_select(std::size_t count, std::size_t element_size, bool partitions,
                     unsigned architecture = 90) {
   const detail::Region elements{nullptr, 0, count, element_size};
-  const backend::SelectCall call{
+  const detail::SelectCall call{
       heads(), {count},   {}, count, elements, elements, span_of<u32>(partitions ? 0 : 1),
       false,   partitions};
   const detail::Fold sum = backend::counting_fold(count);
@@ -113,14 +113,14 @@ void compile_select_by_input(unsigned architecture) {
   detail::Formula condition = plain<u32>();
   condition.text.expression = "x >> 31";
   const detail::Region elements = span_of<u32>(large);
-  const detail::Recipe recipe = backend::one_pass_select_recipe(
+  const detail::ProgramSpec recipe = backend::one_pass_select_recipe(
       backend::one_pass_select_key({condition, {large}, {}, large, elements, elements}));
   CHECK_EQ(recipe.options.defines.back().name, "INPUT_TERM");
   const detail::Fold sum = backend::counting_fold(large);
   compile(fuse(recipe, {&sum, &condition}), architecture);
 }
 
-void compile_any_order(const backend::ScanCall& call, unsigned architecture = 90) {
+void compile_any_order(const detail::ScanCall& call, unsigned architecture = 90) {
   compile(fuse(backend::any_order_recipe(backend::any_order_key(call)),
                backend::ScanInput{call}.fusion),
           architecture);
@@ -130,7 +130,7 @@ template <class T>
 void compile_runs(std::size_t count, bool reduces, unsigned architecture = 90) {
   const detail::Fold fold = detail::make_fold<T>(Op::min, {});
   const detail::Formula input = plain<T>();
-  const backend::ScanCall call = scan_call(fold, input, count, !reduces);
+  const detail::ScanCall call = scan_call(fold, input, count, !reduces);
   const detail::Region keys = span_of<float>(reduces ? count : 0);
   const backend::KeyedScan keyed{call, heads()};
   compile(
@@ -140,19 +140,19 @@ void compile_runs(std::size_t count, bool reduces, unsigned architecture = 90) {
 }
 
 template <class Key>
-backend::SortCall sort_call(std::size_t count, std::size_t value_size) {
-  backend::SortCall call{detail::type_of<Key>, span_of<Key>(count), {}, {count}, false, 0,
-                         8 * sizeof(Key)};
+detail::SortCall sort_call(std::size_t count, std::size_t value_size) {
+  detail::SortCall call{detail::type_of<Key>, span_of<Key>(count), {}, {count}, false, 0,
+                        8 * sizeof(Key)};
   if (value_size != 0) call.values = detail::Region{nullptr, 0, count, value_size};
   return call;
 }
 
-void compile_sweep(const backend::SortCall& call, unsigned architecture = 90) {
+void compile_sweep(const detail::SortCall& call, unsigned architecture = 90) {
   compile(backend::sweep_recipe(backend::sweep_key(call, backend::sweep_shape(call))),
           architecture);
 }
 
-void compile_segmented_sort(const backend::SortCall& call, unsigned architecture = 90) {
+void compile_segmented_sort(const detail::SortCall& call, unsigned architecture = 90) {
   compile(backend::group_sort_recipe(backend::group_sort_key(call)), architecture);
   compile(backend::warp_sort_recipe(backend::warp_sort_key(call, {span_of<u32>(1), {}})),
           architecture);
@@ -193,7 +193,7 @@ TEST_CASE("scans compile with a user's operator or expression") {
 
   const detail::Fold sum = detail::make_fold<u64>(Op::sum, {});
   const detail::Formula bytes = plain<std::uint8_t>();
-  const backend::ScanCall widening = scan_call(sum, bytes, large, true);
+  const detail::ScanCall widening = scan_call(sum, bytes, large, true);
   compile_one_pass(widening);
   compile_walk(widening, false);
   compile_any_order(scan_call(sum, bytes, large, false));
@@ -231,7 +231,7 @@ TEST_CASE("the kernels of the distributed calls compile") {
 TEST_CASE_TEMPLATE("sorts compile", Key, u32, double) {
   for (const std::size_t value_size : {0U, 1U, 8U, 12U})
     compile_sweep(sort_call<Key>(large, value_size));
-  const backend::SortCall few = sort_call<Key>(small, 4);
+  const detail::SortCall few = sort_call<Key>(small, 4);
   compile(backend::sweep_recipe(
       backend::sweep_key(few, backend::sweep_shape(few), backend::Values::unwritten_indices)));
   for (const std::size_t value_size : {1U, 8U})
@@ -259,9 +259,12 @@ TEST_CASE("the neighbour search compiles") {
 TEST_CASE("the fluid compiles in strict and fast arithmetic") {
   for (const auto arithmetic : {bifold::Arithmetic::strict, bifold::Arithmetic::fast}) {
     const bifold::ProgramOptions options = detail::fluid_program_options(arithmetic);
-    compile(
-        {detail::algorithm_kernels::fluid_step, options, {"integrate", "meet_box", "interact"}});
-    compile({detail::algorithm_kernels::fluid_obstacles, options, {"meet_obstacles"}});
+    compile({detail::kernel_file("algorithms/fluid/fluid_step.kernel"),
+             options,
+             {"integrate", "meet_box", "interact"}});
+    compile({detail::kernel_file("algorithms/fluid/fluid_obstacles.kernel"),
+             options,
+             {"meet_obstacles"}});
   }
 }
 
@@ -273,13 +276,14 @@ TEST_CASE("the searches by similarity compile") {
 }
 
 TEST_CASE("the kernels for images and random numbers compile") {
-  namespace kernels = detail::algorithm_kernels;
-  compile({kernels::noise,
+  compile({detail::kernel_file("algorithms/image/noise.kernel"),
            {.defines = {{"Sample", "u16"}, {"BITS", "16"}, {"CHANNELS", "4"}}},
            {"add_noise"}});
-  compile({kernels::pixel_keys, {}, {"pixel_keys"}});
-  compile({kernels::pixel_moves, {}, {"copy_pixels", "reorder_pixels"}});
-  compile({kernels::random_fill,
+  compile({detail::kernel_file("algorithms/image/pixel_keys.kernel"), {}, {"pixel_keys"}});
+  compile({detail::kernel_file("algorithms/image/pixel_moves.kernel"),
+           {},
+           {"copy_pixels", "reorder_pixels"}});
+  compile({detail::kernel_file("algorithms/random/random_fill.kernel"),
            {.defines = {{"DISTRIBUTION", "2"}, {"WORDS", "1"}}},
            {"fill_random"}});
 }

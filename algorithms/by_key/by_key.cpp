@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "hal/allocation.hpp"
-#include "hal/contract.hpp"
-#include "hal/spans.hpp"
+#include "algorithms/by_key/dispatch.hpp"
+#include "hal/runtime/allocation.hpp"
+#include "hal/runtime/spans.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -49,7 +49,7 @@ class RunFinder {
 
   [[nodiscard]] std::size_t room() const noexcept { return std::min(run_keys_.count, keys_.count); }
 
-  [[nodiscard]] backend::SelectCall selection() const {
+  [[nodiscard]] SelectCall selection() const {
     return {heads_, spans_->length(), count_, room(), keys_, run_keys_};
   }
 
@@ -69,7 +69,7 @@ void unique(Queue& queue, const Keys& keys, const Region& output, const Integers
   Spans spans{check};
   RunFinder finder{check, spans, keys};
   finder.writes(output, count);
-  check.naming_the_call([&] { backend::select(queue, finder.selection()); });
+  check.naming_the_call([&] { dispatch_select(queue, finder.selection()); });
 }
 
 void run_lengths(Queue& queue, const Keys& keys, const Region& run_keys, const Integers& lengths,
@@ -84,10 +84,10 @@ void run_lengths(Queue& queue, const Keys& keys, const Region& run_keys, const I
   check.naming_the_call([&] {
     const std::size_t room = finder.room();
     const Scratch offsets{queue, room + 1, sizeof(std::uint32_t)};
-    backend::SelectCall listing = finder.selection();
+    SelectCall listing = finder.selection();
     listing.indices = offsets.region();
     listing.closes_indices = true;
-    backend::select(queue, listing);
+    dispatch_select(queue, listing);
     const Element offset = element_of<std::uint32_t>;
     transform("run_lengths", queue,
               {{"end - begin"},
@@ -108,8 +108,8 @@ void reduce_by_key(Queue& queue, const Keys& keys, const Fold& fold, const Formu
   finder.writes_for_each_run("the result span", results);
 
   check.naming_the_call([&] {
-    backend::scan_runs(queue, {fold, values, spans.length(), true, {}, results},
-                       finder.selection());
+    dispatch_scan_by_key(queue, {fold, values, spans.length(), true, {}, results},
+                         finder.selection());
   });
 }
 
@@ -124,8 +124,8 @@ void scan_by_key(Queue& queue, bool inclusive, const Keys& keys, const Fold& fol
   spans.reads(values);
   spans.overwrites("the output", output);
   check.naming_the_call([&] {
-    backend::scan_runs(queue, {fold, values, spans.length(), inclusive, output.elements},
-                       {heads, spans.length(), {}, spans.length().capacity});
+    dispatch_scan_by_key(queue, {fold, values, spans.length(), inclusive, output.elements},
+                         {heads, spans.length(), {}, spans.length().capacity});
   });
 }
 

@@ -5,11 +5,11 @@
 #include <cstring>
 #include <ranges>
 
-#include "hal/allocation.hpp"
-#include "hal/bits.hpp"
-#include "hal/contract.hpp"
-#include "hal/expression_text.hpp"
-#include "hal/text.hpp"
+#include "algorithms/segmented/dispatch.hpp"
+#include "hal/fusion/expression_text.hpp"
+#include "hal/runtime/allocation.hpp"
+#include "hal/support/bits.hpp"
+#include "hal/support/text.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -36,11 +36,11 @@ Formula indexed_from(std::uint64_t start, Formula formula) {
 
 }  // namespace
 
-FoldTree::FoldTree(const Checks& check, Queue& queue, Team& team, const Fold& fold,
+FoldTree::FoldTree(const Checks& check, Queue& queue, Collective& collective, const Fold& fold,
                    const Formula& input, std::size_t count)
-    : check_{&check}, queue_{&queue}, team_{&team}, fold_{&fold}, sums_{fold} {
+    : check_{&check}, queue_{&queue}, collective_{&collective}, fold_{&fold}, sums_{fold} {
   std::uint64_t start = count;
-  team.network().sum_lower_ranks({&start, 1});
+  collective.network().sum_lower_ranks({&start, 1});
   own_ = cut_into_blocks(start, start + count);
   total_own_blocks(input);
   climb();
@@ -51,27 +51,27 @@ void FoldTree::total_own_blocks(const Formula& input) {
   for (const FoldBlock& block : own_.blocks) offsets.push_back(offsets.back() + block.size);
   const std::size_t count = own_.blocks.size();
   Bytes values(count * fold_->type.size);
-  attempt_as(*check_, *team_, [&] {
+  attempt_as(*check_, *collective_, [&] {
     const Scratch on_device{*queue_, offsets.size(), sizeof(std::uint64_t)};
     const Scratch totals{*queue_, count, fold_->type.size};
     upload(*queue_, std::as_bytes(std::span{offsets}), on_device.region());
-    backend::scan_segments(*queue_,
-                           {bare_fold(*fold_),
-                            indexed_from(own_.start, input),
-                            {offsets.back()},
-                            true,
-                            {},
-                            totals.region()},
-                           {on_device.region(), {count}});
+    dispatch_segmented_scan(*queue_,
+                            {bare_fold(*fold_),
+                             indexed_from(own_.start, input),
+                             {offsets.back()},
+                             true,
+                             {},
+                             totals.region()},
+                            {on_device.region(), {count}});
     download(*queue_, totals.region(), values);
   });
   sums_.take_totals(own_, values);
 }
 
 void FoldTree::climb() {
-  const std::size_t rank = team_->rank();
+  const std::size_t rank = collective_->rank();
   subtree_ = own_;
-  for (std::size_t step = 1; (rank & step) == 0 && rank + step < team_->size(); step *= 2) {
+  for (std::size_t step = 1; (rank & step) == 0 && rank + step < collective_->size(); step *= 2) {
     children_.emplace_back(rank + step, subtree_);
     subtree_ = sums_.joined(subtree_, receive(rank + step));
   }
@@ -79,7 +79,7 @@ void FoldTree::climb() {
 }
 
 Stretch FoldTree::descend() {
-  const std::size_t rank = team_->rank();
+  const std::size_t rank = collective_->rank();
   Stretch before = rank == 0 ? Stretch{} : receive(rank - lowest_bit(rank));
   for (auto& [child, stretch] : children_) stretch = sums_.joined(before, stretch);
   for (const auto& [child, stretch] : std::views::reverse(children_)) send(stretch, child);
@@ -88,12 +88,12 @@ Stretch FoldTree::descend() {
 
 Bytes FoldTree::total() {
   Bytes bytes = fold_->empty;
-  if (team_->rank() == 0 && subtree_.end != 0) {
+  if (collective_->rank() == 0 && subtree_.end != 0) {
     const std::optional<SumName> name = sums_.prefix(subtree_);
     work_out();
     bytes = value_of(name).value_or(bytes);
   }
-  team_->network().broadcast(bytes, 0);
+  collective_->network().broadcast(bytes, 0);
   return bytes;
 }
 
@@ -121,7 +121,7 @@ std::vector<FoldTree::Piece> FoldTree::pieces() {
 }
 
 void FoldTree::work_out() {
-  attempt_as(*check_, *team_, [&] { sums_.work_out(*queue_); });
+  attempt_as(*check_, *collective_, [&] { sums_.work_out(*queue_); });
 }
 
 std::optional<Bytes> FoldTree::value_of(std::optional<SumName> name) const {
@@ -137,12 +137,12 @@ void FoldTree::send(const Stretch& stretch, std::size_t to) {
     const std::span<const std::byte> value = sums_.value(block.total);
     message.insert(message.end(), value.begin(), value.end());
   }
-  team_->network().pass(message, to, {}, 0);
+  collective_->network().pass(message, to, {}, 0);
 }
 
 Stretch FoldTree::receive(std::size_t from) {
   Bytes message(sizeof(Ends) + (most_blocks * fold_->type.size));
-  team_->network().pass({}, 0, message, from);
+  collective_->network().pass({}, 0, message, from);
   Ends ends{};
   std::memcpy(ends.data(), message.data(), sizeof ends);
   Stretch stretch = cut_into_blocks(ends[0], ends[1]);

@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "algorithms/distributed/collective.hpp"
 #include "algorithms/distributed/partial_sums.hpp"
-#include "algorithms/distributed/team.hpp"
-#include "hal/checks.hpp"
+#include "hal/runtime/checks.hpp"
 
 namespace bifold::detail {
 
@@ -18,8 +18,8 @@ namespace bifold::detail {
 class FoldTree {
  public:
   /// Totals this rank's blocks, and climbs the tree. All ranks have agreed on the call.
-  FoldTree(const Checks& check, Queue& queue, Team& team, const Fold& fold, const Formula& input,
-           std::size_t count);
+  FoldTree(const Checks& check, Queue& queue, Collective& collective, const Fold& fold,
+           const Formula& input, std::size_t count);
 
   /// Of all elements, on every rank.
   [[nodiscard]] Bytes total();
@@ -48,7 +48,7 @@ class FoldTree {
 
   const Checks* check_;
   Queue* queue_;
-  Team* team_;
+  Collective* collective_;
   const Fold* fold_;
   PartialSums sums_;
   Stretch own_;

@@ -4,10 +4,10 @@
 #include <algorithm>
 
 #include "algorithms/distributed/fold_tree.hpp"
-#include "hal/allocation.hpp"
-#include "hal/contract.hpp"
-#include "hal/fuse.hpp"
-#include "hal/spans.hpp"
+#include "hal/fusion/fuse.hpp"
+#include "hal/runtime/allocation.hpp"
+#include "hal/runtime/spans.hpp"
+#include "hal/scan/dispatch.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -34,7 +34,7 @@ void scan_piece(Queue& queue, Fold fold, bool inclusive, Formula input, const Re
   }
   Region& elements = input.terms.front().list.elements;
   elements = slice(elements, piece.first, piece.count);
-  backend::scan(queue,
+  dispatch_scan(queue,
                 {fold, input, {piece.count}, inclusive, slice(output, piece.first, piece.count)});
   if (inclusive && piece.last)
     upload(queue, *piece.last, slice(output, piece.first + piece.count - 1, 1));
@@ -56,7 +56,7 @@ void store_result(Queue& queue, const Fold& fold, const Bytes& total, const Resu
     const Scratch sum{queue, 1, total.size()};
     upload(queue, total, sum.region());
     write_to(queue, place, [&](const Region& result) {
-      backend::scan(queue, {last_step, formula_of(fold, {sum.region()}), {1}, true, {}, result});
+      dispatch_scan(queue, {last_step, formula_of(fold, {sum.region()}), {1}, true, {}, result});
     });
   } else if (const auto* region = std::get_if<Region>(&place)) {
     upload(queue, total, *region);
@@ -67,13 +67,13 @@ void store_result(Queue& queue, const Fold& fold, const Bytes& total, const Resu
 
 }  // namespace
 
-void scan_across(Queue& queue, Team& team, const Fold& fold, bool inclusive, const Formula& input,
-                 const Region& output, const std::optional<Region>& total) {
+void scan_across(Queue& queue, Collective& collective, const Fold& fold, bool inclusive,
+                 const Formula& input, const Region& output, const std::optional<Region>& total) {
   const std::string_view call = inclusive ? "mpi::inclusive_scan" : "mpi::exclusive_scan";
-  if (team.size() == 1) return scan(call, queue, fold, inclusive, input, {output}, total);
+  if (collective.size() == 1) return scan(call, queue, fold, inclusive, input, {output}, total);
 
   const Checks name{call};
-  team.attempt([&] {
+  collective.attempt([&] {
     const Checks check{call, queue};
     check.supported(fold);
     Spans spans{check};
@@ -81,22 +81,22 @@ void scan_across(Queue& queue, Team& team, const Fold& fold, bool inclusive, con
     spans.overwrites("the output", {output});
     if (total) spans.writes_one("the total", *total);
   });
-  team.agree(call, cat(terms_of(fold), total ? 1 : 0));
+  collective.agree(call, cat(terms_of(fold), total ? 1 : 0));
 
-  FoldTree tree{name, queue, team, fold, input, output.count};
+  FoldTree tree{name, queue, collective, fold, input, output.count};
   const std::vector<FoldTree::Piece> pieces = tree.pieces();
   const Bytes sum = total ? tree.total() : Bytes{};
   // No rank writes until it is known that all have sent true values.
-  team.agree(call);
-  attempt_as(name, team, [&] {
+  collective.agree(call);
+  attempt_as(name, collective, [&] {
     for (const FoldTree::Piece& piece : pieces)
       scan_piece(queue, fold, inclusive, input, output, piece);
     if (total) upload(queue, sum, *total);
   });
-  team.agree(call);
+  collective.agree(call);
 }
 
-void reduce_across(std::string_view call, Queue& queue, Team& team, const Fold& fold,
+void reduce_across(std::string_view call, Queue& queue, Collective& collective, const Fold& fold,
                    const Formula& input, const ResultPlace& result) {
   const auto checked_length = [&] {
     const Checks check{call, queue};
@@ -107,22 +107,22 @@ void reduce_across(std::string_view call, Queue& queue, Team& team, const Fold& 
     return known_length(check, spans);
   };
   const Checks name{call};
-  if (team.size() == 1) {
+  if (collective.size() == 1) {
     const std::size_t count = checked_length();
     return name.naming_the_call([&] {
       write_to(queue, result, [&](const Region& region) {
-        backend::scan(queue, {fold, input, {count}, true, {}, region});
+        dispatch_scan(queue, {fold, input, {count}, true, {}, region});
       });
     });
   }
 
   std::size_t count = 0;
-  team.attempt([&] { count = checked_length(); });
-  team.agree(call, terms_of(fold));
-  const Bytes total = FoldTree{name, queue, team, fold, input, count}.total();
-  team.agree(call);
-  attempt_as(name, team, [&] { store_result(queue, fold, total, result); });
-  team.agree(call);
+  collective.attempt([&] { count = checked_length(); });
+  collective.agree(call, terms_of(fold));
+  const Bytes total = FoldTree{name, queue, collective, fold, input, count}.total();
+  collective.agree(call);
+  attempt_as(name, collective, [&] { store_result(queue, fold, total, result); });
+  collective.agree(call);
 }
 
 }  // namespace bifold::detail

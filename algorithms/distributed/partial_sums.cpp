@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "algorithm_kernels.hpp"
-#include "hal/allocation.hpp"
-#include "hal/bits.hpp"
-#include "hal/builtin.hpp"
+#include "hal/launch/builtin.hpp"
+#include "hal/runtime/allocation.hpp"
+#include "hal/support/bits.hpp"
+#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 
@@ -24,8 +24,8 @@ Fold bare_fold(Fold fold) {
   return fold;
 }
 
-Recipe partial_sums_recipe(const RecipeKey& /*key*/) {
-  return {algorithm_kernels::partial_sums, {}, {"combine_in_turn"}};
+ProgramSpec partial_sums_recipe(const RecipeKey& /*key*/) {
+  return {kernel_file("algorithms/distributed/partial_sums.kernel"), {}, {"combine_in_turn"}};
 }
 
 PartialSums::PartialSums(const Fold& fold) : fold_{bare_fold(fold)} {

@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-#include "hal/recipe.hpp"
+#include "hal/launch/builtin.hpp"
 
 namespace bifold::detail {
 
@@ -75,6 +75,6 @@ class PartialSums {
   std::vector<u32x4> pending_;
 };
 
-Recipe partial_sums_recipe(const RecipeKey& key);
+ProgramSpec partial_sums_recipe(const RecipeKey& key);
 
 }  // namespace bifold::detail

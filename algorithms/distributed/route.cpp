@@ -4,11 +4,11 @@
 
 #include <numeric>
 
-#include "algorithms/distributed/shipment.hpp"
+#include "algorithms/distributed/all_to_all.hpp"
 #include "algorithms/distributed/splitters.hpp"
 #include "algorithms/sort/indices.hpp"
-#include "hal/allocation.hpp"
-#include "hal/spans.hpp"
+#include "hal/runtime/allocation.hpp"
+#include "hal/runtime/spans.hpp"
 
 namespace bifold::detail {
 
@@ -27,13 +27,13 @@ void order_by_rank(const Checks& check, Queue& queue, const Region& ranks, Route
   Buffer<std::int32_t> sorted{queue, ranks.count};
   route.order = {queue, ranks.count};
   // As unsigned keys, negative ranks come last too.
-  const backend::SortCall call{order_type,
-                               SpanAccess::region(sorted.span()),
-                               SpanAccess::region(route.order.span()),
-                               {ranks.count},
-                               false,
-                               0,
-                               32};
+  const SortCall call{order_type,
+                      SpanAccess::region(sorted.span()),
+                      SpanAccess::region(route.order.span()),
+                      {ranks.count},
+                      false,
+                      0,
+                      32};
   copy(queue, ranks, call.keys);
   sort_indices(check.call(), queue, order_type, call);
 
@@ -50,19 +50,19 @@ void order_by_rank(const Checks& check, Queue& queue, const Region& ranks, Route
 
 }  // namespace
 
-std::shared_ptr<const Route> plan_route(Queue& queue, Team& team, const Region& ranks) {
+std::shared_ptr<const Route> plan_route(Queue& queue, Collective& collective, const Region& ranks) {
   constexpr std::string_view name = "mpi::Exchange";
   const auto route = std::make_shared<Route>();
-  route->sent.resize(team.size());
-  team.attempt([&] {
+  route->sent.resize(collective.size());
+  collective.attempt([&] {
     const Checks check{name, queue};
     check.on_device({"the rank span", ranks});
     check.fits_32_bits({"the rank span", ranks});
     check.naming_the_call([&] { order_by_rank(check, queue, ranks, *route); });
   });
-  team.agree(name);
-  route->received = team.network().deal(route->sent);
-  route->serial = team.next_serial();
+  collective.agree(name);
+  route->received = collective.network().deal(route->sent);
+  route->serial = collective.next_serial();
   return route;
 }
 
@@ -71,7 +71,7 @@ std::size_t arriving(const Route& route, Way way) noexcept {
                               : std::reduce(route.received.begin(), route.received.end());
 }
 
-void travel(Queue& queue, Team& team, const Route& route, Way way, const Region& input,
+void travel(Queue& queue, Collective& collective, const Route& route, Way way, const Region& input,
             const std::function<Region()>& output) {
   const bool forward = way == Way::forward;
   const std::string_view name = forward ? "mpi::Exchange::forward" : "mpi::Exchange::backward";
@@ -80,7 +80,7 @@ void travel(Queue& queue, Team& team, const Route& route, Way way, const Region&
   std::span<std::byte> staging;
   Region packed;
   Region to;
-  attempt_as(Checks{name}, team, [&] {
+  attempt_as(Checks{name}, collective, [&] {
     const Checks check{name, queue};
     to = output();
     check.on_device({"the exchange", order});
@@ -91,19 +91,20 @@ void travel(Queue& queue, Team& team, const Route& route, Way way, const Region&
     spans.also_reads("the input", {input});
     spans.also_writes("the output", {to});
 
-    staging = staging_for(queue, team);
+    staging = staging_for(queue, collective);
     packed = scratch.emplace(queue, order.count, input.element_size).region();
     if (forward) gather(queue, {input}, order_type, {order}, {packed});
   });
-  team.agree(name, cat(route.serial, " ", input.element_size));
+  collective.agree(name, cat(route.serial, " ", input.element_size));
 
   if (forward) {
-    ship(queue, team, staging, {packed, &route.sent}, {to, &route.received});
+    all_to_all(queue, collective, staging, {packed, &route.sent}, {to, &route.received});
   } else {
-    ship(queue, team, staging, {input, &route.received}, {packed, &route.sent});
-    team.attempt([&] { scatter(queue, {packed}, order_type, {order}, {to}, {.distinct = true}); });
+    all_to_all(queue, collective, staging, {input, &route.received}, {packed, &route.sent});
+    collective.attempt(
+        [&] { scatter(queue, {packed}, order_type, {order}, {to}, {.distinct = true}); });
   }
-  team.agree(name);
+  collective.agree(name);
 }
 
 }  // namespace bifold::detail

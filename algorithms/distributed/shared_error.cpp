@@ -6,7 +6,7 @@
 #include <array>
 #include <string>
 
-#include "hal/text.hpp"
+#include "hal/support/text.hpp"
 
 namespace bifold::detail {
 namespace {

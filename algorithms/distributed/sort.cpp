@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "algorithms/distributed/shipment.hpp"
+#include "algorithms/distributed/all_to_all.hpp"
 #include "algorithms/distributed/splitters.hpp"
 #include "algorithms/sort/checks.hpp"
-#include "hal/allocation.hpp"
+#include "hal/runtime/allocation.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -17,8 +17,8 @@ namespace {
 using Counts = std::vector<std::uint64_t>;
 
 /// Where each rank's share ends in the whole order.
-Counts share_ends(Team& team, std::size_t count, bool evenly) {
-  Counts counts = team.network().deal(Counts(team.size(), count));
+Counts share_ends(Collective& collective, std::size_t count, bool evenly) {
+  Counts counts = collective.network().deal(Counts(collective.size(), count));
   if (evenly) {
     const std::uint64_t all = std::reduce(counts.begin(), counts.end());
     for (std::size_t rank = 0; rank < counts.size(); ++rank)
@@ -63,56 +63,59 @@ std::string_view sort_name(bool by_key, bool evenly) {
 
 }  // namespace
 
-void sort_across(Queue& queue, Team& team, const Type& key, const Column& keys,
+void sort_across(Queue& queue, Collective& collective, const Type& key, const Column& keys,
                  const std::optional<Column>& values, const SortOptions& options) {
   const bool evenly = static_cast<bool>(keys.allocate);
   const std::string_view name = sort_name(values.has_value(), evenly);
   const Checks check{name};
-  backend::SortCall call;
+  SortCall call;
   const auto check_arguments = [&] {
     const Checks on_device{name, queue};
     Spans spans{on_device};
     call = checked_sort(on_device, spans, key, {keys.elements},
                         values ? std::optional{List{values->elements}} : std::nullopt, options);
   };
-  if (team.size() == 1) {
+  if (collective.size() == 1) {
     check_arguments();
-    return check.naming_the_call([&] { backend::sort(queue, call); });
+    return check.naming_the_call([&] { dispatch_sort(queue, call); });
   }
-  team.attempt(check_arguments);
-  team.agree(name, cat(static_cast<unsigned>(key.kind), " ", key.size, " ",
-                       values ? values->elements.element_size : 0, " ", call.descending ? 1 : 0,
-                       " ", call.begin_bit, " ", call.end_bit));
+  collective.attempt(check_arguments);
+  collective.agree(name, cat(static_cast<unsigned>(key.kind), " ", key.size, " ",
+                             values ? values->elements.element_size : 0, " ",
+                             call.descending ? 1 : 0, " ", call.begin_bit, " ", call.end_bit));
 
-  Counts ends = share_ends(team, call.keys.count, evenly);
-  const std::size_t share = ends[team.rank()] - (team.rank() == 0 ? 0 : ends[team.rank() - 1]);
+  Counts ends = share_ends(collective, call.keys.count, evenly);
+  const std::size_t share =
+      ends[collective.rank()] - (collective.rank() == 0 ? 0 : ends[collective.rank() - 1]);
   ends.pop_back();
-  attempt_as(check, team, [&] { backend::sort(queue, call); });
-  Counts sent = keys_before(check, queue, team, call, ends);
+  attempt_as(check, collective, [&] { dispatch_sort(queue, call); });
+  Counts sent = keys_before(check, queue, collective, call, ends);
   sent.push_back(call.keys.count);
   std::adjacent_difference(sent.begin(), sent.end(), sent.begin());
-  const Counts received = team.network().deal(sent);
+  const Counts received = collective.network().deal(sent);
 
   std::vector<Arrival> arrivals;
   std::span<std::byte> staging;
-  attempt_as(check, team, [&] {
-    staging = staging_for(queue, team);
+  attempt_as(check, collective, [&] {
+    staging = staging_for(queue, collective);
     arrivals.emplace_back(queue, keys, share);
     if (values) arrivals.emplace_back(queue, *values, share);
   });
-  team.agree(name);
-  ship(queue, team, staging, {keys.elements, &sent}, {arrivals[0].elements(), &received});
+  collective.agree(name);
+  all_to_all(queue, collective, staging, {keys.elements, &sent},
+             {arrivals[0].elements(), &received});
   if (values)
-    ship(queue, team, staging, {values->elements, &sent}, {arrivals[1].elements(), &received});
-  team.agree(name);
+    all_to_all(queue, collective, staging, {values->elements, &sent},
+               {arrivals[1].elements(), &received});
+  collective.agree(name);
 
-  attempt_as(check, team, [&] {
+  attempt_as(check, collective, [&] {
     call.keys = arrivals[0].move_in(queue);
     if (values) call.values = arrivals[1].move_in(queue);
     call.length = {share};
-    if (std::ranges::max(received) != share) backend::sort(queue, call);
+    if (std::ranges::max(received) != share) dispatch_sort(queue, call);
   });
-  team.agree(name);
+  collective.agree(name);
 }
 
 }  // namespace bifold::detail

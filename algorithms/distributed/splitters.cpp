@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "hal/allocation.hpp"
+#include "hal/runtime/allocation.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -37,16 +37,15 @@ struct PlaceSearch {
 
 }  // namespace
 
-void count_up_to(Queue& queue, const backend::SortCall& sorted,
-                 std::vector<std::uint64_t>& bounds) {
+void count_up_to(Queue& queue, const SortCall& sorted, std::vector<std::uint64_t>& bounds) {
   const Scratch on_device{queue, bounds.size(), sizeof(std::uint64_t)};
   upload(queue, std::as_bytes(std::span{bounds}), on_device.region());
-  backend::count_sorted(queue, sorted, on_device.region());
+  count_sorted(queue, sorted, on_device.region());
   download(queue, on_device.region(), std::as_writable_bytes(std::span{bounds}));
 }
 
-std::vector<std::uint64_t> keys_before(const Checks& check, Queue& queue, Team& team,
-                                       const backend::SortCall& sorted,
+std::vector<std::uint64_t> keys_before(const Checks& check, Queue& queue, Collective& collective,
+                                       const SortCall& sorted,
                                        const std::vector<std::uint64_t>& places) {
   std::vector<PlaceSearch> searches(places.size());
   std::ranges::transform(places, searches.begin(), [&](std::uint64_t place) {
@@ -62,9 +61,9 @@ std::vector<std::uint64_t> keys_before(const Checks& check, Queue& queue, Team& 
       for (std::uint64_t digit = 0; digit < digits; ++digit)
         own.push_back(search.prefix | (((digit + 1) << left) - 1));
     }
-    attempt_as(check, team, [&] { count_up_to(queue, sorted, own); });
+    attempt_as(check, collective, [&] { count_up_to(queue, sorted, own); });
     std::vector<std::uint64_t> all = own;
-    team.network().sum(all);
+    collective.network().sum(all);
     for (std::size_t i = 0; i < searches.size(); ++i) {
       searches[i].narrow(std::span{own}.subspan(i * digits, digits),
                          std::span{all}.subspan(i * digits, digits), left);
@@ -76,7 +75,7 @@ std::vector<std::uint64_t> keys_before(const Checks& check, Queue& queue, Team& 
   std::ranges::transform(searches, counts.begin(), [](const PlaceSearch& search) {
     return search.own_through - search.own_below;
   });
-  team.network().sum_lower_ranks(counts);
+  collective.network().sum_lower_ranks(counts);
   std::ranges::transform(
       searches, counts, counts.begin(), [](const PlaceSearch& search, std::uint64_t lower) {
         const std::uint64_t wanted = search.place - search.all_below;

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "algorithms/fluid/state.hpp"
-#include "hal/arithmetic.hpp"
+#include "hal/support/arithmetic.hpp"
 
 namespace bifold {
 namespace detail {

@@ -5,7 +5,7 @@
 #include <limits>
 #include <numbers>
 
-#include "hal/arithmetic.hpp"
+#include "hal/support/arithmetic.hpp"
 
 namespace bifold::detail {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "algorithms/fluid/state.hpp"
 #include "algorithms/stored/stored_file.hpp"
-#include "hal/arithmetic.hpp"
+#include "hal/support/arithmetic.hpp"
 
 namespace bifold {
 namespace detail {

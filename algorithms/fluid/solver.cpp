@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "algorithm_kernels.hpp"
+#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -38,11 +38,13 @@ struct NamedKernel {
 }  // namespace
 
 ProgramOptions fluid_program_options(Arithmetic arithmetic) {
-  namespace files = algorithm_kernels;
   return {.arithmetic = arithmetic,
           .defines = {{"FAST", arithmetic == Arithmetic::fast ? "1" : "0"}},
-          .includes = {files::fluid_clock, files::fluid_model, files::fluid_motion,
-                       files::fluid_pairs, files::fluid_walls}};
+          .includes = {kernel_file("algorithms/fluid/fluid_clock.kernel"),
+                       kernel_file("algorithms/fluid/fluid_model.kernel"),
+                       kernel_file("algorithms/fluid/fluid_motion.kernel"),
+                       kernel_file("algorithms/fluid/fluid_pairs.kernel"),
+                       kernel_file("algorithms/fluid/fluid_walls.kernel")}};
 }
 
 FluidSolver::FluidSolver(Queue& queue, float given_spacing, const FluidOptions& given_options,
@@ -62,7 +64,8 @@ FluidSolver::FluidSolver(Queue& queue, float given_spacing, const FluidOptions& 
       density_leads{uploaded(queue, values.density_leads)},
       time_step{uploaded(queue, std::vector{start.time_step})},
       clock{uploaded(queue, std::vector{start})},
-      program_{device, algorithm_kernels::fluid_step, fluid_program_options(options.arithmetic)},
+      program_{device, kernel_file("algorithms/fluid/fluid_step.kernel"),
+               fluid_program_options(options.arithmetic)},
       limit_step_(NamedKernel{&program_, "limit_step"}),
       tick_(NamedKernel{&program_, "tick"}),
       integrate_(NamedKernel{&program_, "integrate"}),
@@ -185,7 +188,7 @@ void FluidSolver::set_obstacles(Queue& queue, std::span<const Point3f> new_verti
              obstacles_) {
     obstacles_->tree = std::move(tree);
   } else {
-    const Program program{device, algorithm_kernels::fluid_obstacles,
+    const Program program{device, kernel_file("algorithms/fluid/fluid_obstacles.kernel"),
                           fluid_program_options(options.arithmetic)};
     obstacles_ = Obstacles{NamedKernel{&program, "meet_obstacles"}, std::move(tree),
                            Buffer<Point3f>{queue, size()}.span()};

@@ -5,11 +5,11 @@
 #include <cmath>
 #include <limits>
 
-#include "algorithm_kernels.hpp"
-#include "hal/arithmetic.hpp"
-#include "hal/bits.hpp"
-#include "hal/builtin.hpp"
-#include "hal/spans.hpp"
+#include "hal/launch/builtin.hpp"
+#include "hal/runtime/spans.hpp"
+#include "hal/support/arithmetic.hpp"
+#include "hal/support/bits.hpp"
+#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -81,22 +81,21 @@ Binning binning_for(const Checks& check, const Binned<T>& range, std::size_t bin
   return binning;
 }
 
-Recipe histogram_recipe(const RecipeKey& key) {
+ProgramSpec histogram_recipe(const RecipeKey& key) {
   const auto [kind, size, bound_kind, bound_size, rule, count_size, is_private, alone, unused] =
       key;
   const auto name = [](std::size_t of_kind, std::size_t of_size) {
     return type_name(
         {.kind = static_cast<Kind>(of_kind), .size = static_cast<std::uint32_t>(of_size)});
   };
-  return {algorithm_kernels::histogram,
+  return {kernel_file("algorithms/histogram/histogram.kernel"),
           {.defines = {{"Value", name(kind, size)},
                        {"Bound", name(bound_kind, bound_size)},
                        {"RULE", cat(rule)},
                        {"COUNT_WORDS", cat(count_size / 4)},
                        {"PRIVATE", cat(is_private)},
                        {"BOUND_BITS", cat(8 * bound_size)},
-                       {"ALONE", cat(alone)}},
-           .includes = {algorithm_kernels::bins}},
+                       {"ALONE", cat(alone)}}},
           {"histogram"}};
 }
 

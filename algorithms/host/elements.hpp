@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "hal/checks.hpp"
+#include "hal/runtime/checks.hpp"
 
 namespace bifold::detail {
 

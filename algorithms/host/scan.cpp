@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "algorithms/host/elements.hpp"
-#include "hal/arithmetic.hpp"
+#include "hal/support/arithmetic.hpp"
 
 namespace bifold::detail {
 namespace {

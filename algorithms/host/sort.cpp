@@ -8,7 +8,7 @@
 
 #include "algorithms/host/elements.hpp"
 #include "algorithms/sort/checks.hpp"
-#include "hal/host_memory.hpp"
+#include "hal/runtime/host_memory.hpp"
 
 namespace bifold::detail {
 namespace {

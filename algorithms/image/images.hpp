@@ -6,7 +6,7 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "hal/image_checks.hpp"
+#include "hal/memory/image_checks.hpp"
 
 namespace bifold::detail {
 

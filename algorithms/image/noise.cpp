@@ -1,19 +1,19 @@
 #include <bifold/image.hpp>
 
-#include "algorithm_kernels.hpp"
 #include "algorithms/image/images.hpp"
-#include "hal/arithmetic.hpp"
-#include "hal/bits.hpp"
-#include "hal/builtin.hpp"
+#include "hal/launch/builtin.hpp"
+#include "hal/support/arithmetic.hpp"
+#include "hal/support/bits.hpp"
+#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
 
 constexpr std::size_t bytes_each = 16;
 
-Recipe noise_recipe(const RecipeKey& key) {
+ProgramSpec noise_recipe(const RecipeKey& key) {
   const std::size_t sample_bytes = key[0];
-  return {algorithm_kernels::noise,
+  return {kernel_file("algorithms/image/noise.kernel"),
           {.defines = {{"Sample", word_name(sample_bytes)},
                        {"BITS", cat(8 * sample_bytes)},
                        {"CHANNELS", cat(key[1])}}},

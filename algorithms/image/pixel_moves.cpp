@@ -1,14 +1,15 @@
 #include <bifold/image.hpp>
 
-#include "algorithm_kernels.hpp"
 #include "algorithms/image/images.hpp"
-#include "hal/builtin.hpp"
+#include "hal/launch/builtin.hpp"
+#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
 
-Recipe moves_recipe(const RecipeKey& /*key*/) {
-  return {algorithm_kernels::pixel_moves, {}, {"copy_pixels", "reorder_pixels"}};
+ProgramSpec moves_recipe(const RecipeKey& /*key*/) {
+  return {
+      kernel_file("algorithms/image/pixel_moves.kernel"), {}, {"copy_pixels", "reorder_pixels"}};
 }
 
 }  // namespace

@@ -3,11 +3,11 @@
 
 #include <limits>
 
-#include "algorithm_kernels.hpp"
 #include "algorithms/image/images.hpp"
 #include "algorithms/sort/indices.hpp"
-#include "hal/allocation.hpp"
-#include "hal/builtin.hpp"
+#include "hal/launch/builtin.hpp"
+#include "hal/runtime/allocation.hpp"
+#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -15,8 +15,8 @@ namespace {
 constexpr std::size_t exact_floats = std::size_t{1} << 24U;
 constexpr int byte_luma_bits = 22;  // 255 times weights that add up to 10,000
 
-Recipe keys_recipe(const RecipeKey& /*key*/) {
-  return {algorithm_kernels::pixel_keys, {}, {"pixel_keys"}};
+ProgramSpec keys_recipe(const RecipeKey& /*key*/) {
+  return {kernel_file("algorithms/image/pixel_keys.kernel"), {}, {"pixel_keys"}};
 }
 
 // How many bits pixel_keys.kernel uses.

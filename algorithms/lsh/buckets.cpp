@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "algorithm_kernels.hpp"
 #include "algorithms/lsh/tables.hpp"
+#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -14,15 +14,15 @@ constexpr std::size_t rows_that_share_a_weight = 16;
 
 }  // namespace
 
-Recipe lsh_hashes_recipe(const RecipeKey& key) {
-  Recipe recipe = search_recipe(algorithm_kernels::lsh_hashes, key,
-                                {"minhash", "project_sparse", "project_dense"});
+ProgramSpec lsh_hashes_recipe(const RecipeKey& key) {
+  ProgramSpec recipe = search_recipe(kernel_file("algorithms/lsh/lsh_hashes.kernel"), key,
+                                     {"minhash", "project_sparse", "project_dense"});
   recipe.define({{"ROWS_AT_ONCE", cat(rows_that_share_a_weight)}});
   return recipe;
 }
 
-Recipe lsh_buckets_recipe(const RecipeKey& key) {
-  return search_recipe(algorithm_kernels::lsh_buckets, key,
+ProgramSpec lsh_buckets_recipe(const RecipeKey& key) {
+  return search_recipe(kernel_file("algorithms/lsh/lsh_buckets.kernel"), key,
                        {"find_reservoirs", "make_offers", "take_offers"});
 }
 

@@ -1,6 +1,6 @@
-#include "algorithm_kernels.hpp"
 #include "algorithms/lsh/tables.hpp"
-#include "hal/allocation.hpp"
+#include "hal/runtime/allocation.hpp"
+#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -15,8 +15,9 @@ std::size_t table_words(std::size_t candidates) { return 2 * (candidates + (cand
 
 }  // namespace
 
-Recipe lsh_collisions_recipe(const RecipeKey& key) {
-  return search_recipe(algorithm_kernels::lsh_collisions, key, {"count_collisions"});
+ProgramSpec lsh_collisions_recipe(const RecipeKey& key) {
+  return search_recipe(kernel_file("algorithms/lsh/lsh_collisions.kernel"), key,
+                       {"count_collisions"});
 }
 
 void match_by_collisions(Queue& queue, const LshState& index, const Region& hashes,

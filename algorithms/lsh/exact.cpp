@@ -1,6 +1,6 @@
 #include "algorithms/lsh/exact.hpp"
 
-#include "hal/allocation.hpp"
+#include "hal/runtime/allocation.hpp"
 
 namespace bifold {
 namespace detail {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "algorithm_kernels.hpp"
-#include "hal/allocation.hpp"
+#include "hal/runtime/allocation.hpp"
+#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -85,17 +85,15 @@ const Builtin& search_kernels(const Queue& queue, RecipeMaker maker, bool local_
   return builtin(queue, maker, {works_solo(queue) ? 1U : 0U, local_table ? 1U : 0U});
 }
 
-Recipe search_recipe(const Source& source, const RecipeKey& key, std::vector<std::string> kernels) {
-  namespace files = algorithm_kernels;
-  return {source,
-          {.defines = {{"SOLO", cat(key[0])}, {"IN_LOCAL", cat(key[1])}},
-           .includes = {files::features, files::keep_best, files::keys, files::lsh_layout}},
-          std::move(kernels)};
+ProgramSpec search_recipe(const Source& source, const RecipeKey& key,
+                          std::vector<std::string> kernels) {
+  return {
+      source, {.defines = {{"SOLO", cat(key[0])}, {"IN_LOCAL", cat(key[1])}}}, std::move(kernels)};
 }
 
-Recipe similarity_recipe(const RecipeKey& key) {
+ProgramSpec similarity_recipe(const RecipeKey& key) {
   return search_recipe(
-      algorithm_kernels::similarity, key,
+      kernel_file("algorithms/lsh/similarity.kernel"), key,
       {"check_rows", "measure_rows", "score_pairs", "keep_scores", "unpack_matches"});
 }
 

@@ -7,8 +7,8 @@
 #include <optional>
 #include <string_view>
 
-#include "hal/builtin.hpp"
-#include "hal/checks.hpp"
+#include "hal/launch/builtin.hpp"
+#include "hal/runtime/checks.hpp"
 
 namespace bifold::detail {
 
@@ -33,13 +33,14 @@ void check_contents(const Checks& check, Queue& queue, std::string_view name, co
 std::size_t team_size(const Queue& queue, const KernelState& kernel, std::size_t on_a_gpu);
 
 // Keys: whether groups have one work-item; and for collisions, whether the table is local.
-Recipe similarity_recipe(const RecipeKey& key);
-Recipe lsh_hashes_recipe(const RecipeKey& key);
-Recipe lsh_buckets_recipe(const RecipeKey& key);
-Recipe lsh_collisions_recipe(const RecipeKey& key);
+ProgramSpec similarity_recipe(const RecipeKey& key);
+ProgramSpec lsh_hashes_recipe(const RecipeKey& key);
+ProgramSpec lsh_buckets_recipe(const RecipeKey& key);
+ProgramSpec lsh_collisions_recipe(const RecipeKey& key);
 
 const Builtin& search_kernels(const Queue& queue, RecipeMaker maker, bool local_table = false);
-Recipe search_recipe(const Source& source, const RecipeKey& key, std::vector<std::string> kernels);
+ProgramSpec search_recipe(const Source& source, const RecipeKey& key,
+                          std::vector<std::string> kernels);
 
 enum SimilarityKernel : std::uint8_t {
   check_rows_kernel,

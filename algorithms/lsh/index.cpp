@@ -3,7 +3,7 @@
 
 #include "algorithms/lsh/exact.hpp"
 #include "algorithms/lsh/tables.hpp"
-#include "hal/allocation.hpp"
+#include "hal/runtime/allocation.hpp"
 
 namespace bifold {
 namespace detail {

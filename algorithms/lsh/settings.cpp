@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "hal/arithmetic.hpp"
+#include "hal/support/arithmetic.hpp"
 
 namespace bifold::detail {
 namespace {

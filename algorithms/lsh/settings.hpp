@@ -5,7 +5,7 @@
 #include <array>
 #include <cstdint>
 
-#include "hal/checks.hpp"
+#include "hal/runtime/checks.hpp"
 
 namespace bifold::detail {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "algorithm_kernels.hpp"
-#include "hal/allocation.hpp"
-#include "hal/bits.hpp"
-#include "hal/builtin.hpp"
-#include "hal/spans.hpp"
+#include "hal/launch/builtin.hpp"
+#include "hal/runtime/allocation.hpp"
+#include "hal/runtime/spans.hpp"
+#include "hal/support/bits.hpp"
+#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -17,9 +17,9 @@ constexpr std::size_t places_in_word = 16;
 constexpr std::size_t settling_threads = 256;
 constexpr std::size_t settling_groups_per_unit = 8;
 
-Recipe permute_recipe(const RecipeKey& key) {
+ProgramSpec permute_recipe(const RecipeKey& key) {
   const Type index{.kind = static_cast<Kind>(key[0]), .size = static_cast<std::uint32_t>(key[1])};
-  return {algorithm_kernels::permute,
+  return {kernel_file("algorithms/permute/permute.kernel"),
           {.defines = {{"Index", type_name(index)},
                        {"Word", word_name(key[2])},
                        {"WORDS", cat(key[3])},

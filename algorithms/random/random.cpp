@@ -2,10 +2,10 @@
 
 #include <limits>
 
-#include "algorithm_kernels.hpp"
-#include "hal/bits.hpp"
-#include "hal/builtin.hpp"
-#include "hal/checks.hpp"
+#include "hal/launch/builtin.hpp"
+#include "hal/runtime/checks.hpp"
+#include "hal/support/bits.hpp"
+#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -13,8 +13,8 @@ namespace {
 constexpr std::size_t word_bytes = 4;
 constexpr std::size_t block_words = 4;
 
-Recipe random_recipe(const RecipeKey& key) {
-  return {algorithm_kernels::random_fill,
+ProgramSpec random_recipe(const RecipeKey& key) {
+  return {kernel_file("algorithms/random/random_fill.kernel"),
           {.defines = {{"DISTRIBUTION", cat(key[0])}, {"WORDS", cat(key[1])}}},
           {"fill_random"}};
 }

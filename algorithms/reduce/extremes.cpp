@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "algorithm_kernels.hpp"
-#include "hal/checks.hpp"
-#include "hal/compiled_program.hpp"
+#include "hal/compiler/compiled_program.hpp"
+#include "hal/runtime/checks.hpp"
+#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 
 void find_extreme(Queue& queue, const Fold& order, const List& input, const Region& result) {
   using Layout = Extreme<double>;  // which all of them have
   const bool least = order.op == Op::min;
-  const Source& file = algorithm_kernels::extreme;
+  const Source& file = kernel_file("algorithms/reduce/extreme.kernel");
   Fold fold{{type_of<Layout>, "Extreme"}};
   fold.custom = std::make_shared<const Text>(
       Text{least ? "least(a, b)" : "greatest(a, b)", cat(file.name),

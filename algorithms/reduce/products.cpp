@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "algorithm_kernels.hpp"
-#include "hal/text.hpp"
+#include "hal/support/kernel_files.hpp"
+#include "hal/support/text.hpp"
 
 namespace bifold::detail {
 
@@ -13,7 +13,7 @@ Formula products_of(const Element& element, const List& x, const List& y) {
 }
 
 Fold root_of_sum(std::uint32_t real_size) {
-  const Source& file = algorithm_kernels::norm;
+  const Source& file = kernel_file("algorithms/reduce/norm.kernel");
   Fold fold{{{Kind::record, 1, 3 * real_size, real_size}, "Squares"}};
   fold.custom = std::make_shared<const Text>(Text{
       "add_squares(a, b)", cat(file.name),

@@ -1,7 +1,7 @@
 #include <bifold/reduce.hpp>
 
-#include "hal/contract.hpp"
-#include "hal/spans.hpp"
+#include "hal/runtime/spans.hpp"
+#include "hal/scan/dispatch.hpp"
 
 namespace bifold::detail {
 
@@ -13,7 +13,7 @@ void reduce(std::string_view call, Queue& queue, const Fold& fold, const Formula
   spans.reads(input);
   spans.writes_one("the result", result);
   check.naming_the_call(
-      [&] { backend::scan(queue, {fold, input, spans.length(), true, {}, result}); });
+      [&] { dispatch_scan(queue, {fold, input, spans.length(), true, {}, result}); });
 }
 
 }  // namespace bifold::detail

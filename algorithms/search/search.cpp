@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "algorithm_kernels.hpp"
-#include "hal/builtin.hpp"
-#include "hal/spans.hpp"
+#include "hal/launch/builtin.hpp"
+#include "hal/runtime/spans.hpp"
+#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -16,9 +16,9 @@ constexpr std::size_t pivot_threads = 1024;
 constexpr std::size_t pivot_groups_per_unit = 2;
 constexpr std::size_t pivots_from = std::size_t{1} << 21U;  // values
 
-Recipe search_recipe(const RecipeKey& key) {
+ProgramSpec search_recipe(const RecipeKey& key) {
   const Type type{.kind = static_cast<Kind>(key[0]), .size = static_cast<std::uint32_t>(key[1])};
-  return {algorithm_kernels::search,
+  return {kernel_file("algorithms/search/search.kernel"),
           {.defines = {{"Key", type_name(type)},
                        {"Place", word_name(key[2])},
                        {"PIVOTS", cat(key[3])}}},

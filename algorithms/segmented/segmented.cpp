@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "algorithms/segmented/dispatch.hpp"
 #include "algorithms/sort/checks.hpp"
-#include "hal/contract.hpp"
-#include "hal/spans.hpp"
+#include "hal/runtime/spans.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -31,8 +31,8 @@ void segmented_reduce(Queue& queue, const Fold& fold, const Formula& input, cons
   spans.also_reads(offset_span, {offsets});
   const LengthArgument segments = spans.also_writes("the result span", results);
   check.naming_the_call([&] {
-    backend::scan_segments(queue, {fold, input, spans.length(), true, {}, results.elements},
-                           {offsets, segments});
+    dispatch_segmented_scan(queue, {fold, input, spans.length(), true, {}, results.elements},
+                            {offsets, segments});
   });
 }
 
@@ -41,12 +41,12 @@ void segmented_sort(Queue& queue, const Type& key, const List& keys,
                     const SortOptions& options) {
   const Checks check{values ? "segmented_sort_by_key" : "segmented_sort", queue};
   Spans spans{check};
-  const backend::SortCall call = checked_sort(check, spans, key, keys, values, options);
+  const SortCall call = checked_sort(check, spans, key, keys, values, options);
   spans.also_reads(offset_span, {offsets});
   check.fits_32_bits({"the key span", keys.elements});
   check.fits_32_bits({offset_span, offsets});
   check.naming_the_call(
-      [&] { backend::sort_segments(queue, call, {offsets, {segments_in(offsets)}}); });
+      [&] { dispatch_segmented_sort(queue, call, {offsets, {segments_in(offsets)}}); });
 }
 
 }  // namespace bifold::detail

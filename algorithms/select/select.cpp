@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "hal/contract.hpp"
-#include "hal/expression_text.hpp"
-#include "hal/spans.hpp"
+#include "algorithms/select/dispatch.hpp"
+#include "hal/fusion/expression_text.hpp"
+#include "hal/runtime/spans.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -62,7 +62,7 @@ void select(Queue& queue, bool partitions, const std::optional<Element>& element
   spans.writes_one("the count", count.region);
   check.can_hold("the count", count.type, input.elements.count);
   check.naming_the_call([&] {
-    backend::select(queue, {bound,
+    dispatch_select(queue, {bound,
                             spans.length(),
                             count.region,
                             output.count,
@@ -85,7 +85,7 @@ void select_indices(Queue& queue, const Formula& condition, const Integers& indi
   check.can_hold("the output", indices.type, length.capacity);
   check.can_hold("the count", count.type, length.capacity);
   check.naming_the_call([&] {
-    backend::select(
+    dispatch_select(
         queue, {condition, length, count.region, indices.region.count, {}, {}, indices.region});
   });
 }

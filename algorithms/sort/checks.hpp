@@ -4,9 +4,9 @@
 
 #include <optional>
 
-#include "hal/checks.hpp"
-#include "hal/contract.hpp"
-#include "hal/spans.hpp"
+#include "algorithms/sort/dispatch.hpp"
+#include "hal/runtime/checks.hpp"
+#include "hal/runtime/spans.hpp"
 
 namespace bifold::detail {
 
@@ -20,7 +20,7 @@ BitRange check_sort(const Checks& check, const Type& key, const Named& keys,
                     const std::optional<Named>& values, const SortOptions& options);
 
 /// The same on the device, where it adds them to the call's spans.
-backend::SortCall checked_sort(const Checks& check, Spans& spans, const Type& key, const List& keys,
-                               const std::optional<List>& values, const SortOptions& options);
+SortCall checked_sort(const Checks& check, Spans& spans, const Type& key, const List& keys,
+                      const std::optional<List>& values, const SortOptions& options);
 
 }  // namespace bifold::detail

@@ -2,12 +2,11 @@
 
 #include <string_view>
 
-#include "hal/contract.hpp"
+#include "algorithms/sort/dispatch.hpp"
 
 namespace bifold::detail {
 
 /// Writes the keys' order to the values, of type `index`, and leaves the keys in no order.
-void sort_indices(std::string_view name, Queue& queue, const Type& index,
-                  const backend::SortCall& call);
+void sort_indices(std::string_view name, Queue& queue, const Type& index, const SortCall& call);
 
 }  // namespace bifold::detail

@@ -3,7 +3,7 @@
 
 #include "algorithms/sort/checks.hpp"
 #include "algorithms/sort/indices.hpp"
-#include "hal/allocation.hpp"
+#include "hal/runtime/allocation.hpp"
 
 namespace bifold::detail {
 
@@ -27,8 +27,8 @@ BitRange check_sort(const Checks& check, const Type& key, const Named& keys,
   return {static_cast<unsigned>(begin), static_cast<unsigned>(end)};
 }
 
-backend::SortCall checked_sort(const Checks& check, Spans& spans, const Type& key, const List& keys,
-                               const std::optional<List>& values, const SortOptions& options) {
+SortCall checked_sort(const Checks& check, Spans& spans, const Type& key, const List& keys,
+                      const std::optional<List>& values, const SortOptions& options) {
   spans.writes("the key span", keys);
   if (values) spans.writes("the value span", *values);
   const BitRange bits = check_sort(check, key, {}, {}, options);
@@ -45,16 +45,15 @@ void sort(Queue& queue, const Type& key, const List& keys, const std::optional<L
           const SortOptions& options) {
   const Checks check{values ? "sort_by_key" : "sort", queue};
   Spans spans{check};
-  const backend::SortCall call = checked_sort(check, spans, key, keys, values, options);
-  check.naming_the_call([&] { backend::sort(queue, call); });
+  const SortCall call = checked_sort(check, spans, key, keys, values, options);
+  check.naming_the_call([&] { dispatch_sort(queue, call); });
 }
 
-void sort_indices(std::string_view name, Queue& queue, const Type& index,
-                  const backend::SortCall& call) {
-  if (backend::sort_unwritten_indices(queue, call)) return;
+void sort_indices(std::string_view name, Queue& queue, const Type& index, const SortCall& call) {
+  if (sort_unwritten_indices(queue, call)) return;
   transform(name, queue, {{"index"}, {}}, {index},
             {call.values.value_or(Region{}), call.length.count});
-  backend::sort(queue, call);
+  dispatch_sort(queue, call);
 }
 
 void argsort(Queue& queue, const Type& key, const List& keys, const Type& index, const List& order,

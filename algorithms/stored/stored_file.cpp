@@ -5,9 +5,9 @@
 #include <cstdio>
 #include <memory>
 
-#include "hal/record.hpp"
-#include "hal/text.hpp"
-#include "hal/whole_file.hpp"
+#include "hal/support/record.hpp"
+#include "hal/support/text.hpp"
+#include "hal/support/whole_file.hpp"
 
 namespace bifold::detail {
 namespace {

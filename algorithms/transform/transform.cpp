@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "algorithm_kernels.hpp"
-#include "hal/bits.hpp"
-#include "hal/builtin.hpp"
-#include "hal/spans.hpp"
+#include "hal/launch/builtin.hpp"
+#include "hal/runtime/spans.hpp"
+#include "hal/support/bits.hpp"
+#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -16,8 +16,10 @@ std::size_t items_for(const DeviceInfo& device, const Type& result) {
   return device.kind == DeviceKind::cpu ? 1 : std::clamp<std::size_t>(16 / result.size, 1, 8);
 }
 
-Recipe transform_recipe(const RecipeKey& key) {
-  return {algorithm_kernels::transform, {.defines = {{"ITEMS", cat(key[0])}}}, {"transform"}};
+ProgramSpec transform_recipe(const RecipeKey& key) {
+  return {kernel_file("algorithms/transform/transform.kernel"),
+          {.defines = {{"ITEMS", cat(key[0])}}},
+          {"transform"}};
 }
 
 }  // namespace

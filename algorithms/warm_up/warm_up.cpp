@@ -7,7 +7,7 @@
 #include <exception>
 #include <thread>
 
-#include "hal/device_state.hpp"
+#include "hal/runtime/device_state.hpp"
 
 namespace bifold {
 namespace detail {

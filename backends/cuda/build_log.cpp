@@ -8,8 +8,8 @@
 #include <optional>
 #include <utility>
 
-#include "hal/contract.hpp"
-#include "hal/text.hpp"
+#include "hal/contract/driver.hpp"
+#include "hal/support/text.hpp"
 
 namespace bifold::backend {
 namespace {

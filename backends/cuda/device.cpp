@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "backends/common/path.hpp"
 #include "backends/cuda/objects.hpp"
-#include "hal/text.hpp"
+#include "hal/support/text.hpp"
 
 namespace bifold::backend {
 namespace {
@@ -28,6 +27,17 @@ std::size_t size_of(int value) { return static_cast<std::size_t>(value); }
 
 std::string version_text(int version) { return cat(version / 1000, ".", version % 1000 / 10); }
 
+// 90 for sm_90.
+unsigned architecture_of(int ordinal) {
+  int major = 0;
+  int minor = 0;
+  check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, ordinal),
+        "cudaDeviceGetAttribute");
+  check(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, ordinal),
+        "cudaDeviceGetAttribute");
+  return static_cast<unsigned>((10 * major) + minor);
+}
+
 Description describe(int ordinal) {
   cudaDeviceProp device{};
   check(cudaGetDeviceProperties(&device, ordinal), "cudaGetDeviceProperties");
@@ -49,7 +59,7 @@ Description describe(int ordinal) {
                    .atomics64 = true,
                    .strict_arithmetic = true},
           .dedicated_memory = device.integrated == 0,
-          .nvidia_architecture = static_cast<unsigned>((10 * device.major) + device.minor),
+          .capabilities = {.forward_progress = true, .inline_ptx = true},
           .ordinal = size_of(ordinal),
           .max_short_axis = size_of(device.maxGridSize[1])};
 }
@@ -71,27 +81,26 @@ void fail(cudaError_t status, std::string_view call) {
 
 std::string_view name() noexcept { return "CUDA"; }
 
-const PlainKernels* cpu_kernels() noexcept { return nullptr; }
-
-Census find_devices() {
+Enumeration find_devices() {
   int count = 0;
   const cudaError_t status = expect(cudaGetDeviceCount(&count));
-  Census census{{},
-                cat("no CUDA device found",
-                    status == cudaSuccess ? "" : cat(" (", cudaGetErrorString(status), ")"),
-                    ": Bifold needs an NVIDIA GPU from sm_", oldest_architecture,
-                    " on and a driver for CUDA ", CUDART_VERSION / 1000,
-                    "; build it with -DBIFOLD_BACKEND=OPENCL for other GPUs or the CPU")};
+  Enumeration enumeration{
+      {},
+      cat("no CUDA device found",
+          status == cudaSuccess ? "" : cat(" (", cudaGetErrorString(status), ")"),
+          ": Bifold needs an NVIDIA GPU from sm_", oldest_architecture,
+          " on and a driver for CUDA ", CUDART_VERSION / 1000,
+          "; build it with -DBIFOLD_BACKEND=OPENCL for other GPUs or the CPU")};
   for (int ordinal = 0; status == cudaSuccess && ordinal < count; ++ordinal) {
-    Description device = describe(ordinal);
-    if (device.nvidia_architecture >= oldest_architecture)
-      census.devices.push_back(std::move(device));
+    if (architecture_of(ordinal) >= oldest_architecture)
+      enumeration.devices.push_back(describe(ordinal));
   }
-  return census;
+  return enumeration;
 }
 
 Handle<Context> open_device(const Description& description) {
-  Context context{static_cast<int>(description.ordinal), description.nvidia_architecture};
+  const auto ordinal = static_cast<int>(description.ordinal);
+  Context context{ordinal, architecture_of(ordinal)};
   int in_place = 0;
   check(cudaDeviceGetAttribute(&in_place, cudaDevAttrPageableMemoryAccessUsesHostPageTables,
                                context.ordinal),

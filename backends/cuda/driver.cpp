@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "backends/cuda/objects.hpp"
-#include "hal/text.hpp"
+#include "hal/support/text.hpp"
 
 namespace bifold::backend {
 namespace {

@@ -4,7 +4,7 @@
 #include <new>
 
 #include "backends/cuda/objects.hpp"
-#include "hal/text.hpp"
+#include "hal/support/text.hpp"
 
 namespace bifold::backend {
 namespace {

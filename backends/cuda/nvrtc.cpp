@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "hal/text.hpp"
+#include "hal/support/text.hpp"
 
 namespace bifold::backend {
 namespace {

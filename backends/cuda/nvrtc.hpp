@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "hal/contract.hpp"
+#include "hal/contract/driver.hpp"
 
 namespace bifold::backend {
 

@@ -10,8 +10,8 @@
 #include <type_traits>
 
 #include "backends/cuda/driver.hpp"
-#include "hal/contract.hpp"
-#include "hal/fork.hpp"
+#include "hal/contract/driver.hpp"
+#include "hal/support/fork.hpp"
 
 namespace bifold::backend {
 
@@ -103,7 +103,7 @@ struct Stream {
   bool timing = false;
 };
 
-struct Marker {
+struct NativeEvent {
   Owned<cudaEvent_t, cudaEventDestroy> event;
 
   [[nodiscard]] const Context& context() const noexcept { return event.get_deleter().context; }

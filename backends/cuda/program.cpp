@@ -9,8 +9,8 @@
 
 #include "backends/cuda/nvrtc.hpp"
 #include "backends/cuda/objects.hpp"
-#include "cuda_kernels.hpp"
-#include "hal/text.hpp"
+#include "hal/support/kernel_files.hpp"
+#include "hal/support/text.hpp"
 
 namespace bifold::backend {
 
@@ -78,9 +78,10 @@ class ArgumentTable {
 
 }  // namespace
 
-const Preludes& preludes() noexcept {
-  static constexpr Preludes texts{kernels::glue, kernels::dialect, kernel_keywords};
-  return texts;
+Preludes preludes() {
+  return {detail::kernel_file("backends/cuda/glue.kernel"),
+          detail::kernel_file("backends/cuda/dialect.kernel"),
+          detail::kernel_file("backends/common/nvidia.kernel"), kernel_keywords};
 }
 
 std::string describe_compiler(const Context& context, const CompileOptions& options) {

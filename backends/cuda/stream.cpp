@@ -22,9 +22,9 @@ void finish(Stream& stream) {
   check(cudaStreamSynchronize(stream.native), "cudaStreamSynchronize");
 }
 
-Handle<Marker> record(Stream& stream) {
+Handle<NativeEvent> record(Stream& stream) {
   const OnDevice scope{stream.context};
-  auto marker = std::make_shared<Marker>();
+  auto marker = std::make_shared<NativeEvent>();
   cudaEvent_t event = nullptr;
   check(cudaEventCreateWithFlags(&event, stream.timing ? cudaEventDefault : cudaEventDisableTiming),
         "cudaEventCreate");
@@ -33,7 +33,7 @@ Handle<Marker> record(Stream& stream) {
   return marker;
 }
 
-bool is_done(const Marker& marker) {
+bool is_done(const NativeEvent& marker) {
   const OnDevice scope{marker.context()};
   const cudaError_t status = cudaEventQuery(marker.event.get());
   if (status == cudaErrorNotReady) return false;
@@ -41,17 +41,17 @@ bool is_done(const Marker& marker) {
   return true;
 }
 
-void wait(const Marker& marker) {
+void wait(const NativeEvent& marker) {
   const OnDevice scope{marker.context()};
   check(cudaEventSynchronize(marker.event.get()), "cudaEventSynchronize");
 }
 
-void wait_on_device(Stream& stream, const Marker& marker) {
+void wait_on_device(Stream& stream, const NativeEvent& marker) {
   const OnDevice scope{stream.context};
   check(cudaStreamWaitEvent(stream.native, marker.event.get()), "cudaStreamWaitEvent");
 }
 
-std::chrono::duration<double> elapsed(const Marker& start, const Marker& stop) {
+std::chrono::duration<double> elapsed(const NativeEvent& start, const NativeEvent& stop) {
   const OnDevice scope{start.context()};
   float milliseconds = 0;
   check(cudaEventElapsedTime(&milliseconds, start.event.get(), stop.event.get()),
@@ -61,6 +61,6 @@ std::chrono::duration<double> elapsed(const Marker& start, const Marker& stop) {
 
 // CUDA's waits report every failure themselves.
 void throw_if_failed(Stream& /*stream*/) {}
-void throw_if_failed(const Marker& /*marker*/) {}
+void throw_if_failed(const NativeEvent& /*marker*/) {}
 
 }  // namespace bifold::backend

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "backends/opencl/objects.hpp"
-#include "hal/text.hpp"
-#include "hal/unthrown.hpp"
+#include "hal/support/text.hpp"
+#include "hal/support/unthrown.hpp"
 
 namespace bifold::backend {
 

@@ -8,11 +8,9 @@
 #include <bit>
 #include <string>
 
-#include "backends/common/path.hpp"
-#include "backends/opencl/cpu.hpp"
 #include "backends/opencl/objects.hpp"
 #include "backends/opencl/platforms.hpp"
-#include "hal/text.hpp"
+#include "hal/support/text.hpp"
 
 namespace bifold::backend {
 namespace {
@@ -39,11 +37,10 @@ bool is_nvidia(const compute::device& device) {
          device.supports_extension("cl_nv_device_attribute_query");
 }
 
-unsigned nvidia_architecture(const compute::device& device) {
-  if (!is_nvidia(device)) return 0;
-  const unsigned architecture =
-      (10 * device.get_info<cl_uint>(nvidia_major)) + device.get_info<cl_uint>(nvidia_minor);
-  return architecture >= oldest_nvidia ? architecture : 0;
+bool takes_ptx(const compute::device& device) {
+  return is_nvidia(device) &&
+         (10 * device.get_info<cl_uint>(nvidia_major)) + device.get_info<cl_uint>(nvidia_minor) >=
+             oldest_nvidia;
 }
 
 DeviceKind kind_of(const compute::device& device) {
@@ -58,6 +55,7 @@ Quirks quirks_of(const compute::device& device) {
           .reports_failures = is_nvidia(device),
           .allocates_late = is_nvidia(device),
           .understates_group_size = is_nvidia(device),
+          .limits_registers_by_flag = takes_ptx(device),
           .ignores_line_directives = is_nvidia(device) || oclgrind,
           .misaligns_arguments = pocl,
           .compiles_during_exit = pocl,
@@ -68,7 +66,8 @@ Quirks quirks_of(const compute::device& device) {
 
 Description describe(const compute::device& device) {
   Description description;
-  description.nvidia_architecture = nvidia_architecture(device);
+  const bool ptx = takes_ptx(device);
+  description.capabilities = {.forward_progress = ptx, .inline_ptx = ptx, .vector_types = true};
   description.ordinal = std::bit_cast<std::size_t>(device.id());
   description.dedicated_memory = device.get_info<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) == 0;
 
@@ -85,7 +84,7 @@ Description describe(const compute::device& device) {
       device.get_info<std::vector<std::size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
   extent.resize(info.max_group_extent.size(), 1);
   std::ranges::copy(extent, info.max_group_extent.begin());
-  info.subgroup_size = description.nvidia_architecture != 0 ? 32 : 0;
+  info.subgroup_size = ptx ? 32 : 0;
   info.fp64 = device.supports_extension("cl_khr_fp64");
   info.atomics64 = device.supports_extension("cl_khr_int64_base_atomics") &&
                    device.supports_extension("cl_khr_int64_extended_atomics");
@@ -106,24 +105,20 @@ void fail(cl_int status, std::string_view call) {
 
 std::string_view name() noexcept { return "OpenCL"; }
 
-const PlainKernels* cpu_kernels() noexcept {
-  static constexpr PlainKernels all{scan_on_cpu, sort_on_cpu};
-  return &all;
-}
-
-Census find_devices() {
-  Census census;
+Enumeration find_devices() {
+  Enumeration enumeration;
   for (cl_device_id id : all_devices()) {
     try {
       if (const compute::device device{id}; is_usable(device))
-        census.devices.push_back(describe(device));
+        enumeration.devices.push_back(describe(device));
     } catch (const compute::opencl_error& error) {
       // A broken device must not hide the others.
-      census.why_none = "no OpenCL device found that answers: " + error.error_string();
+      enumeration.why_none = "no OpenCL device found that answers: " + error.error_string();
     }
   }
-  if (census.devices.empty() && census.why_none.empty()) census.why_none = why_no_devices();
-  return census;
+  if (enumeration.devices.empty() && enumeration.why_none.empty())
+    enumeration.why_none = why_no_devices();
+  return enumeration;
 }
 
 Handle<Context> open_in(const compute::context& context, const Description& description) {

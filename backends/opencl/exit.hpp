@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hal/contract.hpp"
+#include "hal/contract/driver.hpp"
 
 namespace bifold::backend {
 

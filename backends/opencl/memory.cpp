@@ -2,7 +2,7 @@
 #include <bit>
 
 #include "backends/opencl/objects.hpp"
-#include "hal/bits.hpp"
+#include "hal/support/bits.hpp"
 
 namespace bifold::backend {
 namespace {

@@ -17,18 +17,18 @@
 #include <string_view>
 
 #include "backends/opencl/command_log.hpp"
+#include "backends/opencl/launch_order.hpp"
 #include "backends/opencl/quirks.hpp"
-#include "backends/opencl/turns.hpp"
 #include "backends/opencl/uploads.hpp"
-#include "hal/contract.hpp"
-#include "hal/fork.hpp"
+#include "hal/contract/driver.hpp"
+#include "hal/support/fork.hpp"
 
 namespace bifold::backend {
 
 /// By the kernel's name, since the driver shares code between programs with the same text.
-struct TurnsByKernel {
+struct LaunchOrders {
   std::mutex mutex;
-  std::map<std::string, Turns> turns;
+  std::map<std::string, LaunchOrder> by_kernel;
 };
 
 struct Context {
@@ -41,7 +41,7 @@ struct Context {
 
   /// Those of streams that were let go without waiting.
   std::unique_ptr<StagedUploads> orphaned_uploads = std::make_unique<StagedUploads>();
-  std::unique_ptr<TurnsByKernel> turns = std::make_unique<TurnsByKernel>();
+  std::unique_ptr<LaunchOrders> launch_orders = std::make_unique<LaunchOrders>();
   std::shared_ptr<CommandLog> commands = std::make_shared<CommandLog>();
 };
 
@@ -57,7 +57,7 @@ struct Stream {
   std::atomic<std::size_t> known_failures;  ///< Among the context's commands.
 };
 
-struct Marker {
+struct NativeEvent {
   boost::compute::event event;
   std::shared_ptr<CommandLog> commands;
   std::size_t known_failures = 0;  ///< Its stream's, when it was recorded.
@@ -75,9 +75,9 @@ struct Module {
 
 struct Function {
   boost::compute::kernel kernel;
-  std::string name;        ///< What a failure is reported under.
-  std::mutex mutex;        ///< Setting a kernel's arguments and enqueueing it must be one step.
-  Turns* turns = nullptr;  ///< The context's, if its driver needs them.
+  std::string name;  ///< What a failure is reported under.
+  std::mutex mutex;  ///< Setting a kernel's arguments and enqueueing it must be one step.
+  LaunchOrder* launch_order = nullptr;  ///< The context's, if its driver needs them.
 };
 
 Description describe(const boost::compute::device& device);

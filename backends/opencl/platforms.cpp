@@ -11,7 +11,7 @@
 #include <fstream>
 
 #include "backends/opencl/quirks.hpp"
-#include "hal/text.hpp"
+#include "hal/support/text.hpp"
 
 namespace bifold::backend {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "backends/opencl/build_log.hpp"
 #include "backends/opencl/objects.hpp"
-#include "hal/text.hpp"
-#include "opencl_kernels.hpp"
+#include "hal/support/kernel_files.hpp"
+#include "hal/support/text.hpp"
 
 namespace bifold::backend {
 namespace {
@@ -27,7 +27,8 @@ std::string flags_for(const Context& context, const CompileOptions& options) {
     flags += " -cl-fp32-correctly-rounded-divide-sqrt";
   }
   if (context.quirks.misaligns_arguments) flags += " -DBF_MISALIGNS_ARGUMENTS";
-  if (options.max_registers != 0) flags += cat(" -cl-nv-maxrregcount=", options.max_registers);
+  if (context.quirks.limits_registers_by_flag && options.max_registers != 0)
+    flags += cat(" -cl-nv-maxrregcount=", options.max_registers);
   return flags;
 }
 
@@ -90,9 +91,10 @@ class ArgumentSetter {
 
 }  // namespace
 
-const Preludes& preludes() noexcept {
-  static constexpr Preludes texts{kernels::glue, kernels::dialect, kernel_keywords};
-  return texts;
+Preludes preludes() {
+  return {detail::kernel_file("backends/opencl/glue.kernel"),
+          detail::kernel_file("backends/opencl/dialect.kernel"),
+          detail::kernel_file("backends/common/nvidia.kernel"), kernel_keywords};
 }
 
 std::string describe_compiler(const Context& context, const CompileOptions& options) {
@@ -164,8 +166,8 @@ std::optional<Entry> find_function(const Handle<Module>& module, const std::stri
 
   const Context& context = *module->context;
   if (context.quirks.confuses_ranges) {
-    const std::scoped_lock lock{context.turns->mutex};
-    function->turns = &context.turns->turns[name];
+    const std::scoped_lock lock{context.launch_orders->mutex};
+    function->launch_order = &context.launch_orders->by_kernel[name];
   }
   const std::size_t group_size =
       context.quirks.understates_group_size
@@ -189,9 +191,10 @@ void launch(Stream& stream, Function& function, const Range::Extent& groups,
   const Context& context = *stream.context;
   const bool is_followed = !context.quirks.reports_failures;
   compute::event done;
-  const cl_int status = function.turns == nullptr ? enqueue({}, is_followed ? &done.get() : nullptr)
-                                                  : function.turns->take(stream.queue.get(), items,
-                                                                         std::cref(enqueue), done);
+  const cl_int status =
+      function.launch_order == nullptr
+          ? enqueue({}, is_followed ? &done.get() : nullptr)
+          : function.launch_order->take(stream.queue.get(), items, std::cref(enqueue), done);
   if (status == CL_SUCCESS) {
     if (is_followed) context.commands->add(std::move(done), function.name);
     if (!context.quirks.starts_unflushed) check(clFlush(stream.queue.get()), "clFlush");

@@ -25,6 +25,9 @@ struct Quirks {
   /// NVIDIA: CL_KERNEL_WORK_GROUP_SIZE is 256 for every kernel, though larger groups run.
   bool understates_group_size = false;
 
+  /// NVIDIA: only a flag of its own can limit a kernel's registers.
+  bool limits_registers_by_flag = false;
+
   /// NVIDIA, Oclgrind: the build log counts the lines of the whole text, whatever `#line` says.
   bool ignores_line_directives = false;
 

@@ -7,7 +7,7 @@
 namespace bifold::backend {
 namespace {
 
-cl_ulong end_time(const Marker& marker) {
+cl_ulong end_time(const NativeEvent& marker) {
   cl_ulong nanoseconds = 0;
   check(clGetEventProfilingInfo(marker.event.get(), CL_PROFILING_COMMAND_END, sizeof nanoseconds,
                                 &nanoseconds, nullptr),
@@ -59,8 +59,8 @@ void finish(Stream& stream) {
   stream.uploads.drop_finished();
 }
 
-Handle<Marker> record(Stream& stream) {
-  auto marker = detail::make_driver_object<Marker>(
+Handle<NativeEvent> record(Stream& stream) {
+  auto marker = detail::make_driver_object<NativeEvent>(
       boost::compute::event{}, stream.context->commands, stream.known_failures.load());
   check(clEnqueueMarkerWithWaitList(stream.queue.get(), 0, nullptr, &marker->event.get()),
         "clEnqueueMarkerWithWaitList");
@@ -70,19 +70,19 @@ Handle<Marker> record(Stream& stream) {
 }
 
 // Work that has failed is over too; `throw_if_failed` tells the two apart.
-bool is_done(const Marker& marker) { return execution_status(marker.event) <= CL_COMPLETE; }
+bool is_done(const NativeEvent& marker) { return execution_status(marker.event) <= CL_COMPLETE; }
 
-void wait(const Marker& marker) {
+void wait(const NativeEvent& marker) {
   const cl_int status = clWaitForEvents(1, &marker.event.get());
   if (status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) check(status, "clWaitForEvents");
 }
 
-void wait_on_device(Stream& stream, const Marker& marker) {
+void wait_on_device(Stream& stream, const NativeEvent& marker) {
   check(clEnqueueBarrierWithWaitList(stream.queue.get(), 1, &marker.event.get(), nullptr),
         "clEnqueueBarrierWithWaitList");
 }
 
-std::chrono::duration<double> elapsed(const Marker& start, const Marker& stop) {
+std::chrono::duration<double> elapsed(const NativeEvent& start, const NativeEvent& stop) {
   return std::chrono::nanoseconds{static_cast<cl_long>(end_time(stop) - end_time(start))};
 }
 
@@ -94,7 +94,7 @@ void throw_if_failed(Stream& stream) {
   if (failure) throw DeviceError{*failure};
 }
 
-void throw_if_failed(const Marker& marker) {
+void throw_if_failed(const NativeEvent& marker) {
   std::size_t known = marker.known_failures;
   if (const auto failure = marker.commands->failure_beyond(known)) throw DeviceError{*failure};
   if (const cl_int status = execution_status(marker.event); status < 0) fail(status, "queued work");

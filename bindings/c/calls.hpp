@@ -13,7 +13,7 @@
 #include <string_view>
 #include <variant>
 
-#include "hal/text.hpp"
+#include "hal/support/text.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): C's names
 

@@ -1,1 +1,2 @@
-bifold_library_files(INCLUDES include SOURCES algorithms.cpp runtime.cpp)
+bifold_public_headers(include)
+bifold_library_folders(.)

@@ -2,12 +2,12 @@
 
 #include <bifold/bifold.hpp>
 
-#include "hal/diagnostics.hpp"
-#include "hal/expression_text.hpp"
-#include "hal/fence.hpp"
-#include "hal/program_binary.hpp"
-#include "hal/record.hpp"
-#include "hal/translate.hpp"
+#include "hal/compiler/diagnostics.hpp"
+#include "hal/compiler/program_binary.hpp"
+#include "hal/compiler/translate.hpp"
+#include "hal/fusion/expression_text.hpp"
+#include "hal/fusion/name_isolation.hpp"
+#include "hal/support/record.hpp"
 #include "input_file.hpp"
 #include "parser.hpp"
 
@@ -38,7 +38,7 @@ std::string saved(const auto& object) {
 void parse_kernels(std::string_view text) {
   constexpr std::array<std::string_view, 2> native{"__kernel", "__global__"};
   const std::array includes{bf::Source{"half", text.substr(text.size() / 2)}};
-  static_cast<void>(inner::fence_for_macros(text));
+  static_cast<void>(inner::isolate_macros(text));
   static_cast<void>(inner::reserving_names(text));
   static_cast<void>(inner::describe_errors(bf::backend::parse_log(text), includes));
   inner::translate({"main", text}, {.includes = includes,

@@ -1,5 +1,5 @@
 if(doctest_FOUND)
-  set(units builtin_names.cpp expression_text.cpp fence.cpp include_guards.cpp interval_set.cpp
+  set(units builtin_names.cpp expression_text.cpp name_isolation.cpp include_guards.cpp interval_set.cpp
             lexer.cpp program_binary.cpp spelling.cpp translate.cpp)
   bifold_test_program(unit-tests main.cpp no_device.cpp ${units})
   # A shared library does not export the units.

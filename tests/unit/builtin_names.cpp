@@ -1,4 +1,4 @@
-#include "hal/builtin_names.hpp"
+#include "hal/compiler/builtin_names.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "hal/expression_text.hpp"
+#include "hal/fusion/expression_text.hpp"
 
 #include <bifold/error.hpp>
 

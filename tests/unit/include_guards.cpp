@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "hal/text.hpp"
-#include "hal/translate.hpp"
+#include "hal/compiler/translate.hpp"
+#include "hal/support/text.hpp"
 
 namespace bifold::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "hal/interval_set.hpp"
+#include "hal/support/interval_set.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "hal/lexer.hpp"
+#include "hal/compiler/lexer.hpp"
 
 #include <doctest/doctest.h>
 

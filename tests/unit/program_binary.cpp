@@ -1,4 +1,4 @@
-#include "hal/program_binary.hpp"
+#include "hal/compiler/program_binary.hpp"
 
 #include <bifold/error.hpp>
 

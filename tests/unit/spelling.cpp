@@ -1,4 +1,4 @@
-#include "hal/spelling.hpp"
+#include "hal/compiler/spelling.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "hal/translate.hpp"
+#include "hal/compiler/translate.hpp"
 
 #include <bifold/error.hpp>
 

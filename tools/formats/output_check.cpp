@@ -7,7 +7,7 @@
 #include <system_error>
 
 #include "file_error.hpp"
-#include "hal/whole_file.hpp"
+#include "hal/support/whole_file.hpp"
 
 namespace formats {
 namespace {

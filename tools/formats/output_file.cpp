@@ -1,7 +1,7 @@
 #include "output_file.hpp"
 
 #include "file_error.hpp"
-#include "hal/whole_file.hpp"
+#include "hal/support/whole_file.hpp"
 
 namespace formats {
 

@@ -52,7 +52,7 @@ struct ViewArgument {
 };
 
 /// An integer that its parameter cannot hold.
-struct Misfit {
+struct OutOfRange {
   bool negative = false;
   std::uint64_t magnitude = 0;
   Type type;
@@ -60,7 +60,7 @@ struct Misfit {
 
 /// One argument of a launch. It refers to the caller's objects.
 using Argument = std::variant<std::span<const std::byte>, Region, LocalArgument, FaultArgument,
-                              LengthArgument, ViewArgument, Misfit>;
+                              LengthArgument, ViewArgument, OutOfRange>;
 
 /// The argument for an integer parameter: any integer, but no floating-point number.
 template <std::integral T>
@@ -73,7 +73,7 @@ class Integer {
       const bool negative = from < From{};
       const auto bits = static_cast<std::uint64_t>(+from);
       if (negative != (value_ < T{}) || bits != static_cast<std::uint64_t>(+value_)) {
-        misfit_ = Misfit{negative, negative ? 0 - bits : bits, type_of<T>};
+        misfit_ = OutOfRange{negative, negative ? 0 - bits : bits, type_of<T>};
       }
     }
   }
@@ -82,7 +82,7 @@ class Integer {
 
  private:
   T value_;
-  std::optional<Misfit> misfit_;
+  std::optional<OutOfRange> misfit_;
 };
 
 BIFOLD_API void launch(Queue& queue, const KernelState& kernel, const Range& range,

@@ -1,0 +1,287 @@
+#pragma once
+
+#include <bifold/buffer.hpp>
+#include <bifold/detail/distributed.hpp>
+#include <bifold/detail/export.hpp>
+#include <bifold/products.hpp>
+#include <bifold/reduce.hpp>
+#include <bifold/scan.hpp>
+#include <bifold/sort.hpp>
+
+#include <mpi.h>
+
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+// Algorithms on an array that is spread over MPI ranks, in their order; link `bifold::mpi`. Results
+// have the bits that the local call gives for the whole array.
+//
+// All ranks make each call, with the same types and options, and it may wait. If it fails on one,
+// it throws on all: the error of the lowest such rank, which the message names if there are
+// several.
+namespace bifold::mpi {
+
+class Communicator;
+
+namespace detail {
+using namespace bifold::detail;  // NOLINT(google-build-using-namespace)
+inline Collective& collective_of(const Communicator& ranks) noexcept;
+}  // namespace detail
+
+/// A cheap shared handle to a duplicate of your communicator. Used by one thread at a time.
+class BIFOLD_API Communicator {
+ public:
+  /// All ranks make it together. Throws InvalidArgument if MPI is not running, or for a null
+  /// communicator or an intercommunicator. It may be destroyed after `MPI_Finalize`.
+  explicit Communicator(MPI_Comm communicator);
+
+  // Moving copies, so that no handle is ever empty.
+  Communicator(const Communicator&) = default;
+  Communicator& operator=(const Communicator&) = default;
+  ~Communicator() = default;
+
+  [[nodiscard]] int rank() const noexcept { return rank_; }
+  [[nodiscard]] int size() const noexcept { return size_; }
+
+  /// Its ranks on a node take turns among the devices of the same model as `default_device()`,
+  /// unless `BIFOLD_DEVICE` is an index. All ranks call it. Throws NoDevice.
+  [[nodiscard]] Device choose_device() const;
+
+  /// Runs `work` on every rank. If it throws on one, this throws on all, and so does any call on
+  /// this communicator that the others make within it. What is not Bifold's reaches them as Error.
+  void together(const std::function<void()>& work) const;
+
+ private:
+  friend detail::Collective& detail::collective_of(const Communicator& ranks) noexcept;
+
+  std::shared_ptr<detail::Collective> collective_;
+  int rank_ = 0;
+  int size_ = 1;
+  int node_rank_ = 0;
+};
+
+namespace detail {
+
+inline Collective& collective_of(const Communicator& ranks) noexcept { return *ranks.collective_; }
+
+template <DeviceRange R>
+Region elements_of(R& range) {
+  return SpanAccess::region(range.span());
+}
+
+template <Expressible T>
+void scan(Queue& queue, const Communicator& ranks, bool inclusive, const Formula& input,
+          const Region& output, const ScanOptions<T>& options) {
+  scan_across(queue, collective_of(ranks), make_fold(options.op, options.initial), inclusive, input,
+              output, options.total ? std::optional{elements_of(*options.total)} : std::nullopt);
+}
+
+template <class T>
+T reduced(std::string_view call, Queue& queue, const Communicator& ranks, const Fold& fold,
+          const Formula& input) {
+  std::array<std::byte, sizeof(T)> bytes{};
+  reduce_across(call, queue, collective_of(ranks), fold, input, std::span<std::byte>{bytes});
+  return std::bit_cast<T>(bytes);
+}
+
+}  // namespace detail
+
+/// As the local call. `options.total` gets the total of all ranks, on each. Also throws
+/// InvalidArgument if the ranks differ in the call, its types or its options.
+template <DeviceRange In, WritableDeviceRange Out>
+  requires Expressible<ValueOf<Out>> && detail::WidensTo<ValueOf<In>, ValueOf<Out>>
+void inclusive_scan(Queue& queue, const Communicator& ranks, In&& input, Out&& output,
+                    const ScanOptions<ValueOf<Out>>& options = {}) {
+  detail::scan(queue, ranks, true, detail::formula_of(input), detail::elements_of(output), options);
+}
+
+template <DeviceRange In, WritableDeviceRange Out>
+  requires Expressible<ValueOf<Out>> && detail::WidensTo<ValueOf<In>, ValueOf<Out>>
+void exclusive_scan(Queue& queue, const Communicator& ranks, In&& input, Out&& output,
+                    const ScanOptions<ValueOf<Out>>& options = {}) {
+  detail::scan(queue, ranks, false, detail::formula_of(input), detail::elements_of(output),
+               options);
+}
+
+// Each rank gets the result of a reduction: in one element on its device, or returned.
+
+template <DeviceRange In, WritableDeviceRange Out>
+  requires Expressible<ValueOf<Out>> && detail::WidensTo<ValueOf<In>, ValueOf<Out>>
+void reduce(Queue& queue, const Communicator& ranks, In&& input, Out&& result,
+            const ReduceOptions<ValueOf<Out>>& options = {}) {
+  detail::reduce_across("mpi::reduce", queue, detail::collective_of(ranks),
+                        detail::make_fold(options.op, options.initial), detail::formula_of(input),
+                        detail::elements_of(result));
+}
+
+template <Expressible T, DeviceRange In>
+  requires detail::WidensTo<ValueOf<In>, T>
+[[nodiscard]] T reduce(Queue& queue, const Communicator& ranks, In&& input,
+                       const ReduceOptions<std::type_identity_t<T>>& options = {}) {
+  return detail::reduced<T>("mpi::reduce", queue, ranks,
+                            detail::make_fold(options.op, options.initial),
+                            detail::formula_of(input));
+}
+
+template <DeviceRange In>
+  requires Expressible<ValueOf<In>>
+[[nodiscard]] ValueOf<In> reduce(Queue& queue, const Communicator& ranks, In&& input,
+                                 const ReduceOptions<ValueOf<In>>& options = {}) {
+  return mpi::reduce<ValueOf<In>>(queue, ranks, input, options);
+}
+
+/// The expression's `index` counts through the whole array. Also throws InvalidArgument for
+/// an operand that is counted.
+template <WritableDeviceRange Out>
+  requires Expressible<ValueOf<Out>>
+void transform_reduce(Queue& queue, const Communicator& ranks, const Expression& input,
+                      Out&& result, const ReduceOptions<ValueOf<Out>>& options = {}) {
+  detail::reduce_across("mpi::transform_reduce", queue, detail::collective_of(ranks),
+                        detail::make_fold(options.op, options.initial),
+                        detail::SpanAccess::formula(input), detail::elements_of(result));
+}
+
+template <Expressible T>
+[[nodiscard]] T transform_reduce(Queue& queue, const Communicator& ranks, const Expression& input,
+                                 const ReduceOptions<T>& options = {}) {
+  return detail::reduced<T>("mpi::transform_reduce", queue, ranks,
+                            detail::make_fold(options.op, options.initial),
+                            detail::SpanAccess::formula(input));
+}
+
+template <DeviceRange X, DeviceRange Y, WritableDeviceRange Out, Scalar T = ValueOf<X>>
+  requires std::same_as<ValueOf<Y>, T> && std::same_as<ValueOf<Out>, T>
+void dot(Queue& queue, const Communicator& ranks, X&& x, Y&& y, Out&& result) {
+  detail::reduce_across(
+      "mpi::dot", queue, detail::collective_of(ranks), detail::make_fold<T>(Op::sum, {}),
+      detail::products_of(detail::element_of<T>, detail::list_of(x), detail::list_of(y)),
+      detail::elements_of(result));
+}
+
+template <DeviceRange X, DeviceRange Y, Scalar T = ValueOf<X>>
+  requires std::same_as<ValueOf<Y>, T>
+[[nodiscard]] T dot(Queue& queue, const Communicator& ranks, X&& x, Y&& y) {
+  return detail::reduced<T>(
+      "mpi::dot", queue, ranks, detail::make_fold<T>(Op::sum, {}),
+      detail::products_of(detail::element_of<T>, detail::list_of(x), detail::list_of(y)));
+}
+
+template <DeviceRange X, WritableDeviceRange Out>
+  requires std::same_as<ValueOf<Out>, detail::RealOf<ValueOf<X>>>
+void norm(Queue& queue, const Communicator& ranks, X&& x, Out&& result) {
+  detail::reduce_across("mpi::norm", queue, detail::collective_of(ranks),
+                        detail::root_of_sum(sizeof(ValueOf<Out>)),
+                        detail::squares_of(detail::element_of<ValueOf<X>>, detail::list_of(x)),
+                        detail::elements_of(result));
+}
+
+template <DeviceRange X, class Real = detail::RealOf<ValueOf<X>>>
+[[nodiscard]] Real norm(Queue& queue, const Communicator& ranks, X&& x) {
+  return detail::reduced<Real>(
+      "mpi::norm", queue, ranks, detail::root_of_sum(sizeof(Real)),
+      detail::squares_of(detail::element_of<ValueOf<X>>, detail::list_of(x)));
+}
+
+/// As the local call; each rank keeps its count. Scratch: that call's. After an error no element is
+/// lost, though unless it is InvalidArgument they may have moved, between ranks too.
+template <WritableDeviceRange Keys>
+  requires Number<ValueOf<Keys>>
+void sort(Queue& queue, const Communicator& ranks, Keys&& keys, const SortOptions& options = {}) {
+  detail::sort_across(queue, detail::collective_of(ranks), detail::type_of<ValueOf<Keys>>,
+                      {detail::elements_of(keys)}, std::nullopt, options);
+}
+
+template <WritableDeviceRange Keys, WritableDeviceRange Values>
+  requires Number<ValueOf<Keys>>
+void sort_by_key(Queue& queue, const Communicator& ranks, Keys&& keys, Values&& values,
+                 const SortOptions& options = {}) {
+  detail::sort_across(queue, detail::collective_of(ranks), detail::type_of<ValueOf<Keys>>,
+                      {detail::elements_of(keys)}, detail::Column{detail::elements_of(values)},
+                      options);
+}
+
+/// The same, but each rank ends with an even share, and the lower ranks with one more if some are
+/// left over. The buffer may move; spans of it then keep the old memory.
+template <Number Key>
+void sort_evenly(Queue& queue, const Communicator& ranks, Buffer<Key>& keys,
+                 const SortOptions& options = {}) {
+  detail::sort_across(queue, detail::collective_of(ranks), detail::type_of<Key>,
+                      detail::replaceable(queue, keys), std::nullopt, options);
+}
+
+template <Number Key, Storable Value>
+void sort_by_key_evenly(Queue& queue, const Communicator& ranks, Buffer<Key>& keys,
+                        Buffer<Value>& values, const SortOptions& options = {}) {
+  detail::sort_across(queue, detail::collective_of(ranks), detail::type_of<Key>,
+                      detail::replaceable(queue, keys), detail::replaceable(queue, values),
+                      options);
+}
+
+/// A route from each element to the rank named for it, along which any number of arrays can be
+/// sent, either way. A cheap shared handle that keeps 4 bytes an element on the device.
+class Exchange {
+ public:
+  /// Element i will go to rank `destinations[i]`. Throws InvalidArgument if that is no rank, or for
+  /// 2^32 elements or more.
+  template <DeviceRange Ranks>
+    requires Index<ValueOf<Ranks>> && (sizeof(ValueOf<Ranks>) == 4)
+  Exchange(Queue& queue, const Communicator& ranks, Ranks&& destinations)
+      : ranks_{ranks},
+        route_{detail::plan_route(queue, detail::collective_of(ranks),
+                                  detail::elements_of(destinations))} {}
+
+  Exchange(const Exchange&) = default;
+  Exchange& operator=(const Exchange&) = default;
+  ~Exchange() = default;
+
+  /// How many elements this rank sends forward and receives, those for itself included.
+  [[nodiscard]] std::size_t sent() const noexcept {
+    return detail::arriving(*route_, detail::Way::backward);
+  }
+  [[nodiscard]] std::size_t received() const noexcept {
+    return detail::arriving(*route_, detail::Way::forward);
+  }
+
+  /// Elements arrive in the order of the ranks that sent them, and of their indices there. Scratch:
+  /// `sent()` elements. Throws InvalidArgument if a size is wrong or the spans overlap.
+  template <DeviceRange In, WritableDeviceRange Out>
+    requires std::same_as<ValueOf<In>, ValueOf<Out>>
+  void forward(Queue& queue, In&& input, Out&& output) const {
+    travel(queue, detail::Way::forward, detail::elements_of(input),
+           [&] { return detail::elements_of(output); });
+  }
+
+  /// The same, into a new buffer.
+  template <DeviceRange In>
+  [[nodiscard]] Buffer<ValueOf<In>> forward(Queue& queue, In&& input) const {
+    Buffer<ValueOf<In>> output;
+    travel(queue, detail::Way::forward, detail::elements_of(input), [&] {
+      output = {queue, received()};
+      return detail::elements_of(output);
+    });
+    return output;
+  }
+
+  /// The reverse: each of `received()` replies goes to the place from which that element came.
+  template <DeviceRange In, WritableDeviceRange Out>
+    requires std::same_as<ValueOf<In>, ValueOf<Out>>
+  void backward(Queue& queue, In&& replies, Out&& output) const {
+    travel(queue, detail::Way::backward, detail::elements_of(replies),
+           [&] { return detail::elements_of(output); });
+  }
+
+ private:
+  void travel(Queue& queue, detail::Way way, const detail::Region& input,
+              const std::function<detail::Region()>& output) const {
+    detail::travel(queue, detail::collective_of(ranks_), *route_, way, input, output);
+  }
+
+  Communicator ranks_;
+  std::shared_ptr<const detail::Route> route_;
+};
+
+}  // namespace bifold::mpi

@@ -1,0 +1,40 @@
+# Run at build time: writes the source OUTPUT, which defines the two tables of
+# hal/support/kernel_files.hpp. FILES are paths from ROOT, and INCLUDES are name=path pairs.
+cmake_minimum_required(VERSION 3.25)
+
+list(SORT FILES)
+set(files "")
+foreach(file IN LISTS FILES)
+  file(READ "${ROOT}/${file}" text)
+  string(APPEND files "    Source{\"${file}\", R\"kernel(${text})kernel\"},\n")
+endforeach()
+
+set(includes "")
+foreach(pair IN LISTS INCLUDES)
+  string(REGEX MATCH "(.*)=(.*)" pair "${pair}")
+  list(FIND FILES "${CMAKE_MATCH_2}" index)
+  if(index EQUAL -1)
+    message(FATAL_ERROR "<${CMAKE_MATCH_1}> stands for ${CMAKE_MATCH_2}, which is not in the library")
+  endif()
+  string(APPEND includes "    Source{\"${CMAKE_MATCH_1}\", files[${index}].text},\n")
+endforeach()
+
+file(WRITE "${OUTPUT}" "// Made by cmake/kernel-files.cmake.
+#include \"hal/support/kernel_files.hpp\"
+
+#include <array>
+
+namespace bifold::detail {
+namespace {
+
+constexpr std::array files{\n${files}};
+
+constexpr std::array includes{\n${includes}};
+
+}  // namespace
+
+std::span<const Source> kernel_files() noexcept { return files; }
+std::span<const Source> dialect_includes() noexcept { return includes; }
+
+}  // namespace bifold::detail
+")

@@ -1,0 +1,199 @@
+#pragma once
+
+// What a backend provides. CMake links exactly one. Arguments arrive checked, no memory is empty,
+// and every function may be called from any thread. Failures are thrown as Bifold's errors.
+
+#include <bifold/detail/host_memory.hpp>
+#include <bifold/device.hpp>
+#include <bifold/range.hpp>
+#include <bifold/source.hpp>
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace bifold::backend {
+
+// Each backend defines these. Dropping the last handle is safe with work pending, at exit, and in a
+// forked child.
+struct Context;
+struct Stream;
+struct NativeEvent;
+struct Memory;
+struct Module;
+struct Function;
+
+template <class T>
+using Handle = std::shared_ptr<T>;
+
+// Devices
+
+/// What a device can do, beyond its DeviceInfo. Nothing above the contract asks who made it.
+struct Capabilities {
+  bool forward_progress =
+      false;                ///< A group that has started keeps running, so another may wait for it.
+  bool inline_ptx = false;  ///< Its compiler takes PTX for sm_75, which gives it a device fence.
+  bool vector_types = false;  ///< Its compiler has OpenCL C's vectors, such as `float8`.
+};
+
+struct Description {
+  DeviceInfo info;
+  bool dedicated_memory = false;
+  Capabilities capabilities = {};
+  std::size_t ordinal = 0;                       ///< The backend's own number for it.
+  std::size_t max_short_axis = ~std::size_t{0};  ///< Groups along y or z; see `long_axis`.
+};
+
+struct Enumeration {
+  std::vector<Description> devices;
+  std::string why_none;  ///< The cause and the remedy, should `devices` be empty.
+};
+
+std::string_view name() noexcept;
+Enumeration find_devices();
+Handle<Context> open_device(const Description& description);
+
+// Queues and events
+
+Handle<Stream> make_stream(const Handle<Context>& context, bool timing);
+
+/// The same for all handles to one native stream, and for no other that has work pending.
+std::uint64_t identity(const Stream& stream);
+void finish(Stream& stream);
+Handle<NativeEvent> record(Stream& stream);
+bool is_done(const NativeEvent& marker);
+void wait(const NativeEvent& marker);
+void wait_on_device(Stream& stream, const NativeEvent& marker);
+std::chrono::duration<double> elapsed(const NativeEvent& start, const NativeEvent& stop);
+
+// A driver may fail work that it has taken, and say so only if asked. Call these after a wait. They
+// throw DeviceError for such a failure: the first once, and the second each time.
+void throw_if_failed(Stream& stream);
+void throw_if_failed(const NativeEvent& marker);
+
+// Memory
+
+struct Address {
+  const Memory* memory = nullptr;  ///< Null only as a kernel's argument for an empty span.
+  std::size_t offset = 0;
+};
+
+/// Where bytes lie, so that memory adopted twice is seen to overlap.
+struct Location {
+  std::uintptr_t space = 0;
+  std::size_t offset = 0;
+
+  friend bool operator==(const Location&, const Location&) = default;
+};
+
+Location locate(const Memory& memory) noexcept;
+
+/// Aligned to at least 16 bytes. Null if the device is out of memory.
+Handle<Memory> allocate(const Handle<Context>& context, std::size_t bytes);
+
+/// Host memory, aligned to 256 bytes. Null if it cannot be had.
+std::shared_ptr<std::byte> allocate_pinned(const Handle<Context>& context, std::size_t bytes);
+
+/// Has consumed `from` when it returns.
+void upload(Stream& stream, std::span<const std::byte> from, Address to);
+
+// These two use the host's memory until the stream is past them.
+void start_upload(Stream& stream, std::span<const std::byte> from, Address to);
+void start_download(Stream& stream, Address from, std::span<std::byte> to);
+
+void copy(Stream& stream, Address from, Address to, std::size_t bytes);
+
+/// How far into its memory `set_bytes` may go: NVIDIA's OpenCL cuts offsets and sizes to 32 bits.
+inline constexpr std::size_t set_bytes_reach = 0x7fffffff;
+void set_bytes(Stream& stream, Address to, std::byte value, std::size_t bytes);
+
+// Both wait.
+std::byte* map(Stream& stream, Address at, std::size_t bytes, detail::Intent intent);
+void unmap(Stream& stream, Address at, std::span<std::byte> mapped, detail::Intent intent);
+
+// Programs
+
+/// The texts that go before a program's own.
+struct Preludes {
+  Source glue;        ///< The `BF_` macros that rewritten kernel headers use.
+  Source dialect;     ///< The backend's part of the dialect.
+  Source inline_ptx;  ///< Sub-groups and the device fence, for a device with that capability.
+  std::span<const std::string_view> kernel_keywords;  ///< What starts a kernel in native text.
+};
+
+Preludes preludes();
+
+/// What the compiler looks for in the text between the glue's `BF_BEGIN_CHECKS` and
+/// `BF_END_CHECKS`, beyond its own errors. The code that it makes is the same for each.
+enum class Checking {
+  none,
+  errors,    ///< The warnings that mean a wrong result, as errors.
+  warnings,  ///< All its usual warnings, as warnings.
+};
+
+struct CompileOptions {
+  bool fast_arithmetic = false;
+  bool native = false;
+  unsigned max_registers = 0;  ///< For each work-item, if the text cannot say so; 0 leaves it open.
+  std::size_t long_axis = 0;   ///< The one that may pass `max_short_axis`.
+  Checking checking = Checking::none;
+};
+
+struct Diagnostic {
+  enum class Severity { error, warning, note };
+
+  Severity severity = Severity::error;
+  std::string file;
+  std::size_t line = 0;
+  std::size_t column = 0;  ///< In bytes, from 1; 0 if the compiler gave none.
+  std::string message;
+};
+
+/// Those messages of a compiler's log that name a file and a line.
+std::vector<Diagnostic> parse_log(std::string_view log);
+
+/// The compiler's version, and whatever it is told besides the text.
+std::string describe_compiler(const Context& context, const CompileOptions& options);
+
+/// Throws BuildError that holds just the compiler's log.
+Handle<Module> compile(const Handle<Context>& context, const std::string& text,
+                       const CompileOptions& options);
+
+/// The log of a compilation whose code is not wanted.
+std::string compiler_log(const Context& context, const std::string& text,
+                         const CompileOptions& options);
+
+std::string image_of(const Module& module);
+
+/// From the image of a module with these options. Null if the driver refuses it.
+Handle<Module> load(const Handle<Context>& context, const std::string& image,
+                    const CompileOptions& options);
+
+struct Entry {
+  Handle<Function> function;
+  std::size_t max_group_size = 0;
+  std::size_t local_memory_bytes = 0;  ///< What the kernel itself declares.
+};
+
+std::optional<Entry> find_function(const Handle<Module>& module, const std::string& name);
+
+/// Local memory for one parameter; a multiple of 16 bytes.
+struct LocalBytes {
+  std::size_t bytes = 0;
+};
+
+using Argument = std::variant<std::span<const std::byte>, Address, LocalBytes>;
+inline constexpr std::size_t max_arguments = 64;
+
+/// There are fewer than 2^31 groups in all.
+void launch(Stream& stream, Function& function, const Range::Extent& groups,
+            const Range::Extent& group, std::span<const Argument> arguments);
+
+}  // namespace bifold::backend

@@ -1,0 +1,204 @@
+#include <bifold/detail/argument.hpp>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <optional>
+
+#include "hal/compiler/compiled_program.hpp"
+#include "hal/runtime/checks.hpp"
+#include "hal/runtime/device_state.hpp"
+#include "hal/runtime/queue_state.hpp"
+#include "hal/support/bits.hpp"
+
+namespace bifold::detail {
+namespace {
+
+using Extent = Range::Extent;
+
+constexpr std::size_t preferred_group_size = 256;
+constexpr std::size_t preferred_row = 32;  // so that neighbours along x share memory transactions
+constexpr std::size_t max_groups = (std::size_t{1} << 31U) - 1;
+constexpr std::size_t local_alignment = 16;
+constexpr std::size_t max_capacity = ~std::size_t{0} / 2;
+
+std::string shape(const Extent& extent) {
+  return cat(extent[0], " x ", extent[1], " x ", extent[2]);
+}
+
+// Powers of two only, and one size for all 1D launches: PoCL compiles anew for each shape.
+Extent choose_group(const Extent& items, const KernelState& kernel) {
+  const Extent& limit = kernel.device->info().max_group_extent;
+  std::size_t room = std::bit_floor(std::min(preferred_group_size, kernel.entry.max_group_size));
+  const auto take = [&](std::size_t axis, std::size_t wanted) {
+    const std::size_t size = std::min(std::bit_ceil(std::clamp<std::size_t>(wanted, 1, room)),
+                                      std::bit_floor(limit.at(axis)));
+    room /= size;
+    return size;
+  };
+  const std::size_t x = take(0, std::min(items[0], preferred_row));
+  const std::size_t y = take(1, items[1]);
+  const std::size_t z = take(2, items[2]);
+  return {std::min(x * room, std::bit_floor(limit[0])), y, z};
+}
+
+void check_group(const Checks& check, const Extent& group, const KernelState& kernel) {
+  const Extent& limit = kernel.device->info().max_group_extent;
+  for (std::size_t axis = 0; axis < group.size(); ++axis) {
+    if (group.at(axis) != 0 && group.at(axis) <= limit.at(axis)) continue;
+    check.refuse("the group is ", shape(group), ", but must lie between 1 x 1 x 1 and ",
+                 shape(limit));
+  }
+  if (group[0] * group[1] * group[2] > kernel.entry.max_group_size) {
+    check.refuse("the group is ", shape(group), ", but this kernel allows at most ",
+                 counted(kernel.entry.max_group_size, "work-item"), " in a group");
+  }
+}
+
+Extent count_groups(const Checks& check, const Extent& items, const Extent& group) {
+  const Extent groups{divide_up(items[0], group[0]), divide_up(items[1], group[1]),
+                      divide_up(items[2], group[2])};
+  if (groups[0] > max_groups / groups[1] / groups[2]) {
+    check.refuse("the range ", shape(items), " needs more than ", max_groups, " groups of ",
+                 shape(group), "; let each work-item do more");
+  }
+  return groups;
+}
+
+// With fewer than 2^31 groups in all, at most one axis is long.
+backend::Function& function_for(const KernelState& kernel, const Extent& groups) {
+  for (const std::size_t axis : {1U, 2U}) {
+    if (groups.at(axis) > kernel.device->description().max_short_axis) {
+      return kernel.program->with_long_axis(kernel.name, axis);
+    }
+  }
+  return *kernel.entry.function;
+}
+
+/// A launch's arguments in the backend's terms.
+class Lowered {
+ public:
+  Lowered(Queue& queue, const KernelState& kernel, const Checks& check)
+      : queue_{&queue}, kernel_{&kernel}, check_{&check} {}
+
+  void add(std::span<const std::byte> value) { push(value); }
+
+  void add(const Region& region) {
+    check_->on_device({"a span", region});
+    push(address_of(region));
+    if (region.count != 0) used_.at(used_count_++) = region.allocation;
+  }
+
+  void add(const LocalArgument& local) {
+    const std::size_t limit = kernel_->device->info().local_memory_bytes;
+    const std::size_t taken = local_bytes_ + kernel_->entry.local_memory_bytes;
+    const std::size_t room = limit - std::min(limit, round_up(taken, local_alignment));
+    if (std::max<std::size_t>(local.count, 1) > room / local.element_size) {
+      check_->refuse("LocalMemory asks for ", counted(local.count, "element"), " of ",
+                     counted(local.element_size, "byte"), ", but only ", room, " of the device's ",
+                     limit, " bytes of local memory are left");
+    }
+    const std::size_t bytes =
+        round_up(std::max<std::size_t>(local.count * local.element_size, 1), local_alignment);
+    local_bytes_ += bytes;
+    push(backend::LocalBytes{bytes});
+  }
+
+  void add(const OutOfRange& out_of_range) const {
+    check_->refuse("the argument ", out_of_range.negative ? "-" : "", out_of_range.magnitude,
+                   " does not fit its parameter's type, ", type_name(out_of_range.type));
+  }
+
+  void add(const FaultArgument& fault) {
+    FaultLog::Ticket ticket;
+    if (fault.possible) {
+      const std::string_view site = fault.call.empty() ? kernel_->name : fault.call;
+      Checks{site}.naming_the_call(
+          [&] { ticket = Access::state(*queue_).faults().arm(*queue_, site, fault.message); });
+    }
+    add(ticket.record);
+    push_number(ticket.number);
+  }
+
+  void add(const LengthArgument& length) {
+    add(length.count);
+    const std::size_t wide = length.count.element_size == 8 ? 1 : 0;
+    push_number(length.is_counted() ? (2 * std::min(length.capacity, max_capacity)) + wide
+                                    : length.capacity);
+    add(FaultArgument{count_overflow, length.call, length.is_counted()});
+  }
+
+  void add(const ViewArgument& view) {
+    add(view.memory);
+    push_number(view.shape);
+  }
+
+  [[nodiscard]] std::span<const backend::Argument> arguments() const {
+    return std::span{arguments_}.first(count_);
+  }
+  [[nodiscard]] std::span<Allocation* const> used() const {
+    return std::span{used_}.first(used_count_);
+  }
+
+ private:
+  void push(const backend::Argument& argument) {
+    if (count_ == backend::max_arguments) {
+      check_->refuse("a kernel takes at most ", backend::max_arguments,
+                     " arguments; gather some in a struct");
+    }
+    arguments_.at(count_++) = argument;
+  }
+
+  void push_number(std::uint64_t number) {
+    std::uint64_t& kept = numbers_.at(std::min(count_, numbers_.size() - 1));
+    kept = number;
+    push(bytes_of(kept));
+  }
+
+  Queue* queue_;
+  const KernelState* kernel_;
+  const Checks* check_;
+  std::array<backend::Argument, backend::max_arguments> arguments_{};
+  std::array<Allocation*, backend::max_arguments> used_{};
+  std::array<std::uint64_t, backend::max_arguments> numbers_{};
+  std::size_t count_ = 0;
+  std::size_t used_count_ = 0;
+  std::size_t local_bytes_ = 0;
+};
+
+}  // namespace
+
+void launch(Queue& queue, const KernelState& kernel, const Range& range,
+            std::span<const Argument> arguments) {
+  const Checks check{kernel.name, queue};
+  if (&Access::state(queue.device()) != kernel.device) {
+    const std::size_t built = kernel.device->info().index;
+    const std::size_t here = queue.device().info().index;
+    check.refuse("the kernel was built for device ", built, ", but the queue is ",
+                 built == here ? "in another context there" : cat("on device ", here),
+                 "; make a Program for the queue's device()");
+  }
+  const Extent& items = range.items();
+  const std::optional<Extent>& chosen = range.group();
+  if (chosen) check_group(check, *chosen, kernel);
+
+  Lowered lowered{queue, kernel, check};
+  for (const Argument& argument : arguments) {
+    std::visit([&](const auto& each) { lowered.add(each); }, argument);
+  }
+  if (items[0] == 0 || items[1] == 0 || items[2] == 0) return;
+
+  const Extent group = chosen ? *chosen : choose_group(items, kernel);
+  const Extent groups = count_groups(check, items, group);
+  backend::Function& function = function_for(kernel, groups);
+  Access::state(queue).submit(lowered.used(), [&](backend::Stream& stream) {
+    backend::launch(stream, function, groups, group, lowered.arguments());
+  });
+}
+
+std::size_t max_group_size(const KernelState& kernel) noexcept {
+  return kernel.entry.max_group_size;
+}
+
+}  // namespace bifold::detail

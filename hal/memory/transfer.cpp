@@ -1,0 +1,105 @@
+#include <bifold/transfer.hpp>
+
+#include <algorithm>
+#include <vector>
+
+#include "hal/memory/start_transfer.hpp"
+#include "hal/runtime/checks.hpp"
+#include "hal/runtime/queue_state.hpp"
+
+namespace bifold::detail {
+namespace {
+
+constexpr std::size_t relay_bytes = std::size_t{8} << 20U;
+
+void send(std::string_view call, Queue& queue, std::span<const std::byte> from, const Region& to,
+          decltype(&backend::upload) transfer) {
+  const Checks check{call, queue};
+  check.on_device({"the destination", to});
+  check.same_count({"the destination", to}, "the source", from.size() / to.element_size);
+  if (to.count == 0) return;
+  Access::state(queue).submit(
+      {to}, [&](backend::Stream& stream) { transfer(stream, from, address_of(to)); });
+}
+
+void receive(std::string_view call, Queue& queue, const Region& from, std::span<std::byte> to) {
+  const Checks check{call, queue};
+  check.on_device({"the source", from});
+  check.same_count({"the source", from}, "the destination", to.size() / from.element_size);
+  if (from.count == 0) return;
+  Access::state(queue).submit({from}, [&](backend::Stream& stream) {
+    backend::start_download(stream, address_of(from), to);
+  });
+}
+
+}  // namespace
+
+void upload(Queue& queue, std::span<const std::byte> from, const Region& to) {
+  send("upload", queue, from, to, backend::upload);
+}
+
+Event mark(Queue& queue) {
+  const QueueState& state = Access::state(queue);
+  return Access::event(std::make_shared<const EventState>(
+      EventState{state.device(), backend::record(state.timeline()->stream()), state.timing()}));
+}
+
+void start_upload(Queue& queue, std::span<const std::byte> from, const Region& to) {
+  send("upload_async", queue, from, to, backend::start_upload);
+}
+
+void start_download(Queue& queue, const Region& from, std::span<std::byte> to) {
+  receive("download_async", queue, from, to);
+}
+
+Event upload_async(Queue& queue, std::span<const std::byte> from, const Region& to) {
+  start_upload(queue, from, to);
+  return queue.record();
+}
+
+void download(Queue& queue, const Region& from, std::span<std::byte> to) {
+  receive("download", queue, from, to);
+  queue.finish();
+}
+
+Event download_async(Queue& queue, const Region& from, std::span<std::byte> to) {
+  start_download(queue, from, to);
+  return queue.record();
+}
+
+void copy(Queue& queue, const Region& from, const Region& to) {
+  const Checks check{"copy", queue};
+  check.on_device({"the source", from});
+  check.on_device({"the destination", to});
+  check.same_count({"the destination", to}, "the source", from.count);
+  check.disjoint_or_same({"the source", from}, {"the destination", to});
+  if (to.count == 0 || location_of(from) == location_of(to)) return;
+  Access::state(queue).submit({from, to}, [&](backend::Stream& stream) {
+    backend::copy(stream, address_of(from), address_of(to), to.bytes());
+  });
+}
+
+void copy(Queue& from_queue, const Region& from, Queue& to_queue, const Region& to) {
+  const Checks check{"copy", to_queue};
+  Checks{"copy", from_queue}.on_device({"the source", from});
+  check.on_device({"the destination", to});
+  check.same_count({"the destination", to}, "the source", from.count);
+  if (from_queue.device() == to_queue.device()) {
+    to_queue.wait_for(from_queue.record());
+    copy(to_queue, from, to);
+    from_queue.wait_for(mark(to_queue));  // it only keeps `from` unchanged
+    return;
+  }
+
+  // A piece is sent on while the next is fetched.
+  const std::size_t piece = std::max<std::size_t>(relay_bytes / from.element_size, 1);
+  std::vector<std::byte> relay;
+  for (std::size_t first = 0; first < from.count; first += piece) {
+    const std::size_t count = std::min(piece, from.count - first);
+    relay.resize(count * from.element_size);
+    download(from_queue, slice(from, first, count), relay);
+    upload(to_queue, relay, slice(to, first, count));
+  }
+}
+
+}  // namespace bifold::detail

@@ -1,0 +1,98 @@
+#include "hal/runtime/allocation.hpp"
+
+#include <bifold/error.hpp>
+
+#include <algorithm>
+#include <utility>
+
+#include "hal/runtime/checks.hpp"
+#include "hal/runtime/device_state.hpp"
+#include "hal/runtime/queue_state.hpp"
+#include "hal/support/text.hpp"
+
+namespace bifold::detail {
+
+Allocation::Allocation(std::shared_ptr<DeviceState> device,
+                       const std::shared_ptr<Timeline>& timeline, std::size_t bytes)
+    : device_{std::move(device)},
+      block_{device_->pool().take(device_->context(), *timeline, bytes)} {
+  // All that are left are on this stream, and so come before whatever it gets next.
+  if (block_.uses.size() > 1) block_.uses = {{timeline, timeline->now()}};
+  if (!block_.uses.empty()) last_owner_ = block_.uses.front();
+}
+
+Allocation::Allocation(std::shared_ptr<DeviceState> device,
+                       backend::Handle<backend::Memory> adopted)
+    : device_{std::move(device)}, block_{std::move(adopted), 0, {}}, pooled_{false} {}
+
+Allocation::~Allocation() {
+  if (!pooled_) return;
+  for (Use& use : block_.uses) {
+    if (use.timeline.get() == regular_) use.period = std::max(use.period, regular_period_.load());
+    if (exposed_) use.period = use.timeline->now();
+  }
+  device_->pool().give_back(std::move(block_));
+}
+
+void Allocation::begin_use(const std::shared_ptr<Timeline>& timeline) {
+  if (regular_ == timeline.get()) return;
+  const std::scoped_lock lock{mutex_};
+  if (std::ranges::find(block_.uses, timeline, &Use::timeline) == block_.uses.end()) {
+    if (last_owner_.timeline && !last_owner_.timeline->shares_stream_with(*timeline)) {
+      last_owner_.timeline->hold_back(timeline->stream(), last_owner_.period);
+    }
+    // A long-lived buffer must not collect every short-lived queue that ever touched it.
+    std::erase_if(block_.uses, [&](const Use& use) {
+      const bool gone = use.timeline->is_succeeded_by(*timeline) || use.timeline->is_over();
+      if (gone && use.timeline.get() == regular_) regular_ = nullptr;
+      return gone;
+    });
+    block_.uses.push_back({timeline, 0});
+  }
+  if (regular_ == nullptr) {
+    regular_period_ = 0;
+    regular_ = timeline.get();
+  }
+}
+
+void Allocation::end_use(const Timeline& timeline) noexcept {
+  if (regular_ == &timeline)
+    return regular_period_.store(timeline.now(), std::memory_order_relaxed);
+  const std::scoped_lock lock{mutex_};
+  for (Use& use : block_.uses) {
+    if (use.timeline.get() == &timeline) use.period = timeline.now();
+  }
+}
+
+void Allocation::expose_to(const std::shared_ptr<Timeline>& timeline) {
+  begin_use(timeline);
+  const std::scoped_lock lock{mutex_};
+  exposed_ = true;
+}
+
+std::shared_ptr<Allocation> allocate(Queue& queue, std::size_t bytes) {
+  const QueueState& state = Access::state(queue);
+  if (bytes == 0) return nullptr;
+  return std::make_shared<Allocation>(Access::shared_state(state.device()), state.timeline(),
+                                      bytes);
+}
+
+std::shared_ptr<Allocation> allocate(std::string_view call, Queue& queue, std::size_t count,
+                                     std::size_t element_size) {
+  const Checks check{call, queue};
+  const std::size_t bytes = check.bytes_in(count, element_size);
+  return check.naming_the_call([&] { return allocate(queue, bytes); });
+}
+
+void check_device(std::string_view call, const Queue& queue, const Region& region) {
+  Checks{call, queue}.on_device({"the buffer", region});
+}
+
+void check_part(std::string_view call, std::size_t size, std::size_t offset, std::size_t count) {
+  if (offset > size || count > size - offset) {
+    throw InvalidArgument{cat(call, ": asked for ", counted(count, "element"), " at offset ",
+                              offset, ", but there are only ", size)};
+  }
+}
+
+}  // namespace bifold::detail

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <bifold/detail/region.hpp>
+
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <mutex>
+
+#include "hal/contract/driver.hpp"
+#include "hal/runtime/pool.hpp"
+#include "hal/runtime/timeline.hpp"
+
+namespace bifold::detail {
+
+/// A block on loan from a device's pool, or from the caller. It notes which queues use the block,
+/// so that the pool never hands it out too early.
+class Allocation : public std::enable_shared_from_this<Allocation> {
+ public:
+  Allocation(std::shared_ptr<DeviceState> device, const std::shared_ptr<Timeline>& timeline,
+             std::size_t bytes);
+  Allocation(std::shared_ptr<DeviceState> device, backend::Handle<backend::Memory> adopted);
+  Allocation(const Allocation&) = delete;
+  Allocation& operator=(const Allocation&) = delete;
+  ~Allocation();
+
+  [[nodiscard]] const DeviceState& device() const noexcept { return *device_; }
+  [[nodiscard]] const backend::Memory& memory() const noexcept { return *block_.memory; }
+
+  [[nodiscard]] bool is_mapped() const noexcept { return mapped_; }
+  void set_mapped(bool mapped) noexcept { mapped_ = mapped; }
+
+  /// Call before enqueueing work on the block: it orders that work after the last owner's.
+  void begin_use(const std::shared_ptr<Timeline>& timeline);
+
+  /// Call once that work is enqueued.
+  void end_use(const Timeline& timeline) noexcept;
+
+  /// For work that Bifold does not enqueue itself: the block counts as in use until it is freed.
+  void expose_to(const std::shared_ptr<Timeline>& timeline);
+
+ private:
+  std::shared_ptr<DeviceState> device_;
+  Block block_;
+  Use last_owner_;
+  bool pooled_ = true;
+  bool exposed_ = false;
+  std::atomic<bool> mapped_ = false;
+  std::mutex mutex_;
+
+  // Most blocks meet one queue. Its entry in `block_.uses` gets its period only at the end, and so
+  // its launches need no lock.
+  std::atomic<const Timeline*> regular_ = nullptr;
+  std::atomic<Timeline::Period> regular_period_ = 0;
+};
+
+/// Null for no bytes.
+std::shared_ptr<Allocation> allocate(Queue& queue, std::size_t bytes);
+
+inline backend::Address address_of(const Region& region) noexcept {
+  if (region.count == 0) return {};
+  return {&region.allocation->memory(), region.offset};
+}
+
+/// For a region that is not empty.
+inline backend::Location location_of(const Region& region) noexcept {
+  backend::Location location = backend::locate(region.allocation->memory());
+  location.offset += region.offset;
+  return location;
+}
+
+/// `count` elements of `region` from `first` on.
+inline Region slice(const Region& region, std::size_t first, std::size_t count) noexcept {
+  return {region.allocation, region.offset + (first * region.element_size), count,
+          region.element_size};
+}
+
+/// Pool memory for the length of one call. The queue's order makes it safe to drop at once.
+class Scratch {
+ public:
+  Scratch(Queue& queue, std::size_t count, std::size_t element_size)
+      : allocation_{allocate(queue, count * element_size)},
+        region_{allocation_.get(), 0, count, element_size} {}
+
+  [[nodiscard]] const Region& region() const noexcept { return region_; }
+
+ private:
+  std::shared_ptr<Allocation> allocation_;
+  Region region_;
+};
+
+}  // namespace bifold::detail

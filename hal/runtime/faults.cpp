@@ -1,0 +1,112 @@
+#include "hal/runtime/faults.hpp"
+
+#include <bifold/error.hpp>
+
+#include <algorithm>
+#include <utility>
+
+#include "hal/runtime/queue_state.hpp"
+#include "hal/support/unthrown.hpp"
+
+namespace bifold::detail {
+namespace {
+
+void clear_record(QueueState& queue, const Region& record) {
+  queue.submit({record}, [&](backend::Stream& stream) {
+    backend::set_bytes(stream, address_of(record), std::byte{0xff}, record.bytes());
+  });
+}
+
+}  // namespace
+
+FaultLog::Ticket FaultLog::arm(Queue& queue, std::string_view kernel, std::string_view message) {
+  if (!record_) {
+    Scratch record{queue, 1, sizeof(FaultRecord)};
+    clear_record(Access::state(queue), record.region());
+    record_ = std::move(record);
+  }
+  if (!sites_) sites_ = std::make_shared<FaultSites>();
+  launches_ = (launches_ + 1) % FaultRecord::unset;
+  return {record_->region(), (std::uint64_t{launches_} << 32U) | sites_->add(kernel, message)};
+}
+
+void FaultLog::finish_and_throw(QueueState& queue) {
+  const std::shared_ptr<FaultSites> sites = sites_;
+  const std::optional<KernelFault> own = finish_and_take(queue);
+  const FaultSnapshots inherited = std::exchange(inherited_, {});
+  if (own) {
+    sites->note_thrown(sites->launches());
+    throw KernelFault{*own};
+  }
+  for (const auto& snapshot : inherited) snapshot->throw_fault();
+}
+
+void FaultLog::finish_and_report(QueueState& queue) {
+  const std::shared_ptr<FaultSites> sites = sites_;
+  const std::optional<KernelFault> own = finish_and_take(queue);
+  if (own && !sites->was_thrown(sites->launches())) report_unthrown(*own);
+}
+
+std::shared_ptr<const FaultSnapshot> FaultLog::snapshot(QueueState& queue) {
+  if (record_ && sites_ && (!latest_ || latest_->launches() != sites_->launches())) {
+    latest_ = std::make_shared<const FaultSnapshot>(queue, record_->region(), sites_);
+  }
+  return latest_;
+}
+
+FaultSnapshots FaultLog::snapshots(QueueState& queue) {
+  drop_clean_snapshots();
+  FaultSnapshots all = inherited_;
+  if (auto own = snapshot(queue)) all.push_back(std::move(own));
+  return all;
+}
+
+// A record stays set until its queue waits, so a later snapshot of it holds what an earlier did.
+void FaultLog::inherit(const FaultSnapshots& snapshots) {
+  if (snapshots.empty()) return;
+  drop_clean_snapshots();
+  for (const auto& snapshot : snapshots) {
+    if (&snapshot->sites() == sites_.get()) continue;
+    const auto known = std::ranges::find_if(
+        inherited_, [&](const auto& each) { return &each->sites() == &snapshot->sites(); });
+    if (known == inherited_.end()) {
+      inherited_.push_back(snapshot);
+    } else if ((*known)->launches() < snapshot->launches()) {
+      *known = snapshot;
+    }
+  }
+}
+
+std::optional<KernelFault> FaultLog::finish_and_take(QueueState& queue) {
+  if (!record_ || !sites_) {
+    queue.timeline()->finish();
+    return std::nullopt;
+  }
+  const Region region = record_->region();
+  FaultRecord record;
+  queue.submit({region}, [&](backend::Stream& stream) {
+    backend::start_download(stream, address_of(region),
+                            std::as_writable_bytes(std::span{&record, 1}));
+  });
+  queue.timeline()->finish();
+
+  latest_.reset();
+  std::optional<KernelFault> fault = std::exchange(sites_, nullptr)->fault_in(record);
+  if (fault) clear_record(queue, region);
+  return fault;
+}
+
+// A wait throws one fault, so the first that is known stands for all that follow it.
+void FaultLog::drop_clean_snapshots() {
+  for (auto at = inherited_.begin(); at != inherited_.end();) {
+    if (!(*at)->is_ready()) {
+      ++at;
+    } else if ((*at)->fault()) {
+      at = inherited_.erase(at + 1, inherited_.end());
+    } else {
+      at = inherited_.erase(at);
+    }
+  }
+}
+
+}  // namespace bifold::detail

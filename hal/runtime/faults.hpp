@@ -1,0 +1,56 @@
+#pragma once
+
+#include <bifold/detail/region.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "hal/runtime/allocation.hpp"
+#include "hal/runtime/fault_snapshot.hpp"
+
+namespace bifold::detail {
+
+inline constexpr std::string_view count_overflow = "a count on the device is above its capacity";
+
+/// A queue's record of the first fault raised on the device since its last wait, and the faults of
+/// other queues' work that it has been made to wait for. dialect/fault.kernel writes the record.
+class FaultLog {
+ public:
+  /// What a `Fault` parameter stands for.
+  struct Ticket {
+    Region record;
+    std::uint64_t number = 0;  ///< The launch in the upper half, its call site in the lower.
+  };
+
+  /// Prepares for one launch that may raise a fault.
+  Ticket arm(Queue& queue, std::string_view kernel, std::string_view message);
+
+  /// Waits for the queue, and throws KernelFault if one was raised or inherited.
+  void finish_and_throw(QueueState& queue);
+
+  /// The same for a queue that ends. Its own fault, unless thrown before, goes to standard error.
+  void finish_and_report(QueueState& queue);
+
+  /// Of the work so far. Null if none of that can raise a fault. Does not wait.
+  std::shared_ptr<const FaultSnapshot> snapshot(QueueState& queue);
+
+  /// That, and those inherited: all that an event recorded now has to throw.
+  FaultSnapshots snapshots(QueueState& queue);
+
+  /// For the work of other queues that this one's will follow.
+  void inherit(const FaultSnapshots& snapshots);
+
+ private:
+  std::optional<KernelFault> finish_and_take(QueueState& queue);
+  void drop_clean_snapshots();
+
+  std::optional<Scratch> record_;
+  std::shared_ptr<FaultSites> sites_;  // null if nothing was armed since the last wait
+  std::shared_ptr<const FaultSnapshot> latest_;
+  FaultSnapshots inherited_;
+  std::uint32_t launches_ = 0;
+};
+
+}  // namespace bifold::detail

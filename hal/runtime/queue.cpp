@@ -1,0 +1,124 @@
+#include <bifold/error.hpp>
+#include <bifold/queue.hpp>
+
+#include "hal/runtime/device_state.hpp"
+#include "hal/runtime/queue_state.hpp"
+#include "hal/support/unthrown.hpp"
+
+namespace bifold {
+
+using detail::Access;
+
+detail::QueueState::QueueState(const Device& device, const QueueOptions& options)
+    : device_{device},
+      timing_{options.timing},
+      timeline_{std::make_shared<Timeline>(
+          backend::make_stream(Access::state(device).context(), options.timing))} {}
+
+detail::QueueState::QueueState(const Device& device, backend::Handle<backend::Stream> adopted,
+                               bool timing)
+    : device_{device},
+      timing_{timing},
+      adopted_{true},
+      timeline_{std::make_shared<Timeline>(std::move(adopted))} {
+  faults_.inherit(Access::state(device).orphaned_faults().on_stream(timeline_->identity()));
+}
+
+detail::QueueState::~QueueState() {
+  if (is_forked_child()) return;
+  try {
+    pass_on_faults();
+  } catch (const Error& error) {
+    if (!has_thrown_) report_unthrown(error);
+  }
+  try {
+    adopted_ ? timeline_->let_go() : timeline_->close();
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the device is lost, or shutting down
+  }
+}
+
+void detail::QueueState::pass_on_faults() {
+  OrphanedFaults& orphans = Access::state(device_).orphaned_faults();
+  orphans.poll();
+  if (!adopted_) {
+    faults_.finish_and_report(*this);
+  } else if (auto last = faults_.snapshot(*this)) {
+    orphans.add(timeline_->identity(), std::move(last));
+  }
+}
+
+void detail::QueueState::finish() {
+  has_thrown_ = true;
+  faults_.finish_and_throw(*this);
+  has_thrown_ = false;
+  Access::state(device_).orphaned_faults().poll();
+}
+
+Queue::Queue(const Device& device, const QueueOptions& options)
+    : state_{std::make_shared<detail::QueueState>(device, options)} {}
+Queue::Queue(Queue&& other) noexcept = default;
+Queue& Queue::operator=(Queue&& other) noexcept = default;
+Queue::~Queue() = default;
+
+const Device& Queue::device() const { return Access::state(*this).device(); }
+
+// NOLINTBEGIN(readability-make-member-function-const): these change the queue behind the pointer
+
+void Queue::finish() { Access::state(*this).finish(); }
+
+Event Queue::record() {
+  detail::QueueState& state = Access::state(*this);
+  // The marker goes first, so that the time up to it does not include copying the fault record.
+  detail::EventState event{state.device(), backend::record(state.timeline()->stream()),
+                           state.timing(), state.faults().snapshots(state)};
+  return Access::event(std::make_shared<const detail::EventState>(std::move(event)));
+}
+
+void Queue::wait_for(const Event& event) {
+  detail::QueueState& state = Access::state(*this);
+  const detail::EventState* awaited = Access::state(event);
+  if (awaited == nullptr) return;
+  if (awaited->device == state.device()) {
+    backend::wait_on_device(state.timeline()->stream(), *awaited->marker);
+  } else {
+    backend::wait(*awaited->marker);
+    backend::throw_if_failed(*awaited->marker);
+  }
+  state.faults().inherit(awaited->faults);
+}
+
+// NOLINTEND(readability-make-member-function-const)
+
+bool Event::done() const {
+  if (!state_) return true;
+  detail::check_not_forked();
+  // The snapshots follow the marker at once, so this wait is short.
+  const bool is_done = backend::is_done(*state_->marker);
+  if (is_done) wait();
+  return is_done;
+}
+
+void Event::wait() const {
+  if (!state_) return;
+  detail::check_not_forked();
+  backend::wait(*state_->marker);
+  backend::throw_if_failed(*state_->marker);
+  for (const auto& snapshot : state_->faults) snapshot->throw_fault();
+}
+
+std::chrono::duration<double> elapsed(const Event& start, const Event& stop) {
+  const detail::EventState* first = Access::state(start);
+  const detail::EventState* second = Access::state(stop);
+  if (first == nullptr || second == nullptr || !first->timing || !second->timing) {
+    throw InvalidArgument{
+        "elapsed: an event has no time; record both on a Queue made with {.timing = true}"};
+  }
+  if (first->device != second->device) {
+    throw InvalidArgument{"elapsed: the events belong to two devices, which share no clock"};
+  }
+  start.wait();
+  stop.wait();
+  return backend::elapsed(*first->marker, *second->marker);
+}
+
+}  // namespace bifold

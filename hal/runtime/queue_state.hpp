@@ -1,0 +1,90 @@
+#pragma once
+
+#include <bifold/queue.hpp>
+
+#include <array>
+#include <cstddef>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "hal/contract/driver.hpp"
+#include "hal/runtime/access.hpp"
+#include "hal/runtime/allocation.hpp"
+#include "hal/runtime/faults.hpp"
+#include "hal/runtime/timeline.hpp"
+
+namespace bifold::detail {
+
+struct EventState {
+  Device device;
+  backend::Handle<backend::NativeEvent> marker;
+  bool timing = false;
+  FaultSnapshots faults = {};  ///< Of the work before the marker.
+};
+
+/// Memory that a queue's primitives keep from one call to the next.
+struct Workspace {
+  std::optional<Scratch> memory;
+  std::size_t uses = 0;  ///< Since it was last cleared.
+  std::optional<Scratch> zeros;
+};
+
+class QueueState {
+ public:
+  QueueState(const Device& device, const QueueOptions& options);
+  QueueState(const Device& device, backend::Handle<backend::Stream> adopted, bool timing);
+  QueueState(const QueueState&) = delete;
+  QueueState& operator=(const QueueState&) = delete;
+  ~QueueState();
+
+  [[nodiscard]] const Device& device() const noexcept { return device_; }
+  [[nodiscard]] bool timing() const noexcept { return timing_; }
+  [[nodiscard]] const std::shared_ptr<Timeline>& timeline() const noexcept { return timeline_; }
+  [[nodiscard]] FaultLog& faults() noexcept { return faults_; }
+  [[nodiscard]] Workspace& workspace() noexcept { return workspace_; }
+
+  /// Waits, and throws the pending KernelFault if there is one.
+  void finish();
+
+  /// For all work on memory: calls `enqueue` with the stream, and tells the pool what it uses.
+  template <class Enqueue>
+  void submit(std::span<Allocation* const> used, const Enqueue& enqueue) {
+    for (Allocation* allocation : used) allocation->begin_use(timeline_);
+    try {
+      enqueue(timeline_->stream());
+    } catch (...) {
+      end_uses(used);  // part of the work may be under way
+      throw;
+    }
+    end_uses(used);
+  }
+
+  /// The same, for up to four regions.
+  template <class Enqueue>
+  void submit(std::initializer_list<Region> regions, const Enqueue& enqueue) {
+    std::array<Allocation*, 4> used{};
+    std::size_t count = 0;
+    for (const Region& region : regions) {
+      if (region.count != 0) used.at(count++) = region.allocation;
+    }
+    submit(std::span{used}.first(count), enqueue);
+  }
+
+ private:
+  void pass_on_faults();
+  void end_uses(std::span<Allocation* const> used) const noexcept {
+    for (Allocation* allocation : used) allocation->end_use(*timeline_);
+  }
+
+  Device device_;
+  bool timing_;
+  bool adopted_ = false;
+  bool has_thrown_ = false;  // in its last wait; a lost device is then no news
+  std::shared_ptr<Timeline> timeline_;
+  FaultLog faults_;
+  Workspace workspace_;
+};
+
+}  // namespace bifold::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <bifold/detail/argument.hpp>
+#include <bifold/detail/formula.hpp>
+#include <bifold/detail/region.hpp>
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "hal/runtime/checks.hpp"
+
+namespace bifold::detail {
+
+/// The spans of one call. Each is checked as it is added: that it is on the queue's device, and
+/// that nothing that the call writes overlaps anything else.
+class Spans {
+ public:
+  explicit Spans(const Checks& check);
+
+  // These pair up element by element. They have one size, and those that are counted one count.
+
+  void reads(std::string_view name, const List& list);
+  void reads(const Formula& formula);
+
+  /// It may be the very span of an earlier `reads`.
+  void overwrites(std::string_view name, const List& list);
+  void writes(std::string_view name, const List& list);
+
+  // These have sizes of their own, and give their lengths.
+
+  LengthArgument also_reads(std::string_view name, const List& list);
+  LengthArgument also_writes(std::string_view name, const List& list);
+
+  /// One element.
+  void writes_one(std::string_view name, const Region& region);
+
+  /// Of the spans that pair up. Refuses if there are none.
+  [[nodiscard]] LengthArgument length() const;
+
+ private:
+  enum class Use { read, read_paired, write, overwrite };
+
+  struct Entry {
+    Named span;
+    Use use;
+  };
+
+  void add(const Named& span, Use use);
+  LengthArgument add(std::string_view name, const List& list, Use use);
+  void pair(std::string_view name, const List& list, Use use);
+
+  const Checks* check_;
+  std::vector<Entry> entries_;
+  std::optional<Named> first_paired_;
+  Named first_count_;
+};
+
+}  // namespace bifold::detail

@@ -28,14 +28,3 @@ add_subdirectory(docs)
 if(bifold_backend STREQUAL "opencl")
   add_subdirectory(drivers)
 endif()
-
-# It reaches inside the library, which a shared one does not allow.
-if(bifold_backend STREQUAL "cuda")
-  if(doctest_FOUND AND NOT BUILD_SHARED_LIBS)
-    bifold_test_program(compile-kernels compile_kernels.cpp)
-    target_include_directories(compile-kernels PRIVATE
-      "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/bifold_embedded")
-    target_link_libraries(compile-kernels PRIVATE bifold::bifold doctest::doctest)
-  endif()
-  bifold_add_test(kernels.nvrtc NEEDS compile-kernels COST 100 COMMAND "${programs}/compile-kernels")
-endif()

@@ -1,0 +1,68 @@
+#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
+#include "compile.hpp"
+
+#include <memory>
+#include <string>
+
+#include "backends/cuda/nvrtc.hpp"
+#include "hal/compiler/assemble.hpp"
+#include "hal/support/text.hpp"
+
+namespace bifold::detail {
+namespace {
+
+void check_image(const ProgramSpec& spec, std::string_view prefix, KernelNames kernels,
+                 unsigned architecture, const std::string& variant) {
+  INFO(variant, " for sm_", architecture);
+  const backend::Description gpu{
+      .info = {.name = "", .platform = "", .subgroup_size = 32, .fp64 = true, .atomics64 = true},
+      .capabilities = {.forward_progress = true, .inline_ptx = true}};
+  const std::string image =
+      backend::compile_image(assemble(gpu, spec.source, spec.options).text, architecture,
+                             {.fast_arithmetic = spec.options.arithmetic == Arithmetic::fast,
+                              .checking = backend::Checking::errors});
+  // NVRTC gives PTX for a GPU that is newer than itself.
+  const std::string_view entry = image.starts_with("\177ELF") ? ".text." : ".entry ";
+  for (const std::string_view kernel : kernels) {
+    CHECK(image.find(cat(entry, "bf_kernel_", prefix, kernel)) != std::string::npos);
+  }
+}
+
+std::string described(const ProgramSpec& spec) {
+  std::string text{spec.source.name};
+  for (const Define& define : spec.options.defines)
+    text += cat(" ", define.name, "=", define.value);
+  return text;
+}
+
+TEST_CASE("the dialect's includes compile") {
+  check_compiles({{"includes", R"(
+    #include <bifold/complex.kernel>
+    #include <bifold/image.kernel>
+    #include <bifold/math.kernel>
+    #include <bifold/random.kernel>
+    KERNEL void use(GLOBAL c64* z) { *z = divide(*z, (f64)strict_sin((f32)modulus(*z))); })"}},
+                 {"use"});
+}
+
+}  // namespace
+
+void check_compiles(const ProgramSpec& spec, KernelNames kernels, unsigned architecture) {
+  check_image(with_includes(spec), "", kernels, architecture, described(spec));
+}
+
+void check_compiles(const ProgramSpec& spec, const Fusion& fusion, KernelNames kernels,
+                    unsigned architecture) {
+  check_image(fuse(with_includes(spec), fusion), fused_kernel_prefix, kernels, architecture,
+              described(spec));
+}
+
+Fold record_fold(std::uint32_t size) {
+  Fold fold{{{Kind::record, 1, size, 1}, "Record"}};
+  fold.custom =
+      std::make_shared<const Text>(Text{"a.bytes[0] < b.bytes[0] ? a : b", "record",
+                                        cat("typedef struct { u8 bytes[", size, "]; } Record;")});
+  return fold;
+}
+
+}  // namespace bifold::detail

@@ -6,7 +6,7 @@ function(add_format target)
   target_include_directories(${target} PUBLIC include)
 endfunction()
 
-add_format(bifold-formats input_file.cpp lines.cpp output_check.cpp output_file.cpp rows.cpp)
+add_format(bifold-formats input_file.cpp lines.cpp output_file.cpp rows.cpp)
 target_include_directories(bifold-formats PRIVATE "${PROJECT_SOURCE_DIR}")
 
 add_format(bifold-features

@@ -1,13 +1,53 @@
 #include "output_file.hpp"
 
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <optional>
+
 #include "file_error.hpp"
 #include "hal/whole_file.hpp"
+#include "output_check.hpp"
 
 namespace formats {
+namespace {
+
+/// Puts off the signals that end a program, which would strand a draft that has a name. A mask
+/// would not do, for the driver's threads would take them.
+class DeferredSignals {
+ public:
+  DeferredSignals() {
+    struct sigaction note {};
+    note.sa_handler = [](int signal) { pending = signal; };
+    for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], &note, &before_[i]);
+  }
+
+  ~DeferredSignals() {
+    for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], &before_[i], nullptr);
+    if (const int signal = pending.exchange(0)) static_cast<void>(std::raise(signal));
+  }
+
+ private:
+  static constexpr std::array signals{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+  static inline std::atomic<int> pending = 0;
+  std::array<struct sigaction, signals.size()> before_{};
+};
+
+void refuse_output(const std::filesystem::path& path, std::error_code error) {
+  if (error) throw FileError{path, "cannot write it: " + error.message()};
+}
+
+}  // namespace
 
 void write_file(const std::filesystem::path& path, std::span<const std::byte> bytes) {
-  const std::error_code error = bifold::detail::write_whole_file(path, bytes);
-  if (error) throw FileError{path, "cannot write it: " + error.message()};
+  const bifold::detail::OutputTarget target{path};
+  std::optional<DeferredSignals> deferred;
+  if (target.is_replaced()) deferred.emplace();
+  refuse_output(path, target.write(bytes));
+}
+
+void check_writable(const std::filesystem::path& path) {
+  refuse_output(path, bifold::detail::OutputTarget{path}.check());
 }
 
 }  // namespace formats

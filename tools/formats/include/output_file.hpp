@@ -6,8 +6,8 @@
 
 namespace formats {
 
-/// Makes or replaces the file, whole or not at all. A link is followed, and a pipe or device is
-/// simply written to. Throws FileError.
+/// Makes or replaces the file, whole or not at all. A link is followed, and a pipe, a device or an
+/// open descriptor is simply written to. Throws FileError.
 void write_file(const std::filesystem::path& path, std::span<const std::byte> bytes);
 
 }  // namespace formats

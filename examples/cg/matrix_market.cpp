@@ -14,6 +14,7 @@
 namespace {
 
 struct Header {
+  bool dense = false;  ///< Every value is listed, column by column, with no indices.
   bool integer = false;
   bool symmetric = false;
   u32 rows = 0;
@@ -79,21 +80,31 @@ Header read_header(LineReader& reader) {
     if (!reader.next_line()) reader.fail("the file is empty");
   } while (reader.rest().empty());
   const std::string_view banner = reader.word("banner");
-  if (lower_case(banner) != "%%matrixmarket") {
+  // printf turns the two percent signs into one.
+  if (lower_case(banner) != "%%matrixmarket" && lower_case(banner) != "%matrixmarket") {
     reader.fail("expected the banner %%MatrixMarket, but found ", excerpt(banner));
   }
 
   Header header;
   read_keyword(reader, "object", {"matrix"});
-  read_keyword(reader, "format", {"coordinate"});
-  header.integer = read_keyword(reader, "field", {"real", "integer"}) == "integer";
-  header.symmetric = read_keyword(reader, "symmetry", {"general", "symmetric"}) == "symmetric";
+  header.dense = read_keyword(reader, "format", {"coordinate", "array"}) == "array";
+  header.integer = read_keyword(reader, "field", {"real", "double", "integer"}) == "integer";
+  // A real Hermitian matrix is a symmetric one.
+  header.symmetric =
+      read_keyword(reader, "symmetry", {"general", "symmetric", "hermitian"}) != "general";
   reader.expect_end();
 
   if (!next_data_line(reader)) reader.fail("the file ends before its size line");
   header.rows = static_cast<u32>(read_integer(reader, "row count", 1, max_entries));
   const u64 columns = read_integer(reader, "column count", 1, max_entries);
-  header.entries = read_integer(reader, "entry count", 0, max_entries / (header.symmetric ? 2 : 1));
+  if (header.dense) {
+    if (header.rows * columns > max_entries)
+      reader.fail("the array has over ", max_entries, " values");
+    header.entries = header.symmetric ? header.rows * (columns + 1) / 2 : header.rows * columns;
+  } else {
+    header.entries =
+        read_integer(reader, "entry count", 0, max_entries / (header.symmetric ? 2 : 1));
+  }
   reader.expect_end();
   if (columns != header.rows)
     reader.fail("the matrix is not square: ", header.rows, " x ", columns);
@@ -104,20 +115,28 @@ Header read_header(LineReader& reader) {
 
 Triplets read_matrix_market(bf::Queue& queue, const std::string& path) {
   LineReader reader{path};
-  const auto [integer, symmetric, rows, entries] = read_header(reader);
+  const auto [dense, integer, symmetric, rows, entries] = read_header(reader);
 
   // Nothing is reserved, because the size line may lie.
   std::vector<u64> keys;
   std::vector<f64> values;
   std::optional<bool> lower_triangle;
+  u64 row = 0;
+  u64 column = 0;
   for (u64 done = 0; done < entries; ++done) {
     if (!next_data_line(reader)) {
       reader.fail("too few entries: the file ends after ", done, " of ", entries);
     }
-    const u64 row = read_integer(reader, "row index", 1, rows) - 1;
-    const u64 column = read_integer(reader, "column index", 1, rows) - 1;
+    if (!dense) {
+      row = read_integer(reader, "row index", 1, rows) - 1;
+      column = read_integer(reader, "column index", 1, rows) - 1;
+    } else if (done > 0 && ++row == rows) {
+      ++column;
+      row = symmetric ? column : 0;
+    }
     const f64 value = read_value(reader, integer);
     reader.expect_end();
+    if (dense && value == 0) continue;
 
     keys.push_back(row * rows + column);
     values.push_back(value);

@@ -58,7 +58,7 @@ class DraftFile {
   }
 
   [[nodiscard]] std::error_code open() {
-    struct stat old {};
+    struct stat old{};
     const bool replaces = stat(target_.c_str(), &old) == 0;
     // Renaming would replace even a read-only file.
     if (replaces && access(target_.c_str(), W_OK) != 0) return last_file_error();

@@ -1,14 +1,14 @@
 // What the tools and the solver parse.
 
 #include "examples/cg/matrix_market.hpp"
-#include "feature_file.hpp"
+#include "features.hpp"
 #include "file_error.hpp"
 #include "image_file.hpp"
+#include "input_file.hpp"
 #include "mesh.hpp"
 #include "parser.hpp"
 #include "rows.hpp"
-#include "tools/formats/exif.hpp"
-#include "tools/formats/image_codecs.hpp"
+#include "tools/formats/image/image_codecs.hpp"
 
 namespace fuzz {
 namespace {
@@ -30,9 +30,20 @@ void read_matrix(std::string_view bytes) {
   read_matrix_market(queue, file_with("input.mtx", bytes));
 }
 
-void read_exif(std::string_view bytes) {
-  formats::Image image = small_image();
-  formats::apply_exif_orientation(bytes, image);
+formats::Mesh read_face(const std::filesystem::path& path) {
+  // Each pair of bytes is a corner on a coarse grid, so that most faces touch themselves.
+  const std::string bytes = formats::read_file(path);
+  std::string text;
+  std::string face = "f";
+  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
+    text += formats::message("v ", bytes[i] & 15, ' ', bytes[i + 1] & 15, " 0\n");
+    face += formats::message(' ', (i / 2) + 1);
+  }
+  return formats::read_mesh(file_with("face.obj", text + face));
+}
+
+auto rows_of(std::size_t columns) {
+  return [columns](const std::filesystem::path& path) { return formats::read_rows(path, columns); };
 }
 
 }  // namespace
@@ -41,6 +52,7 @@ std::vector<Parser> file_parsers() {
   const std::string ply =
       " 1.0\nelement vertex 3\nproperty uchar x\nproperty uchar y\nproperty uchar z\n"
       "element face 1\nproperty list uchar uchar vertex_indices\nend_header\n";
+  const std::string strips = std::string{ply}.replace(ply.find("face"), 4, "tristrips");
   const std::string array = "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 1), }\n";
   return {
       reading(
@@ -48,24 +60,30 @@ std::vector<Parser> file_parsers() {
           "v 0 0 0\nv 1 0 0 1\nv 1 1d0 0\nv .5 2 \\\n0\nv 0 1 0 # c\nf 1/1 2//1 -3 4 5\nf 1 2 3\n"),
       reading("ply", formats::read_mesh,
               "ply\nformat ascii" + ply + "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n",
+              "ply\nformat ascii" + strips + "0 0 0\n1 0 0\n0 1 0\n7 0 1 2 -1 2 1 0\n",
               "ply\nformat binary_big_endian" + ply + "\0\0\0\1\0\0\0\1\0\3\0\1\2"s),
       reading("stl", formats::read_mesh,
               "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n"
               "endloop\nendfacet\nendsolid\n",
               std::string(80, ' ') + "\1\0\0\0"s + std::string(50, '\1')),
-      reading("svm", formats::read_features, "+1 qid:3 1:0.5 7:1e-2 # c\r\n1,2 3:1 2:-4\n0\n"),
+      reading("svm", formats::read_features, "+1 qid:3 1:0.5 7:1e-2 # c\r\n1,2 3:1 2:-4\n0\n",
+              "1 9 2\n1 3: .5\n"),
       reading("fvecs", formats::read_features, "\1\0\0\0\0\0\x80\x3f\1\0\0\0\0\0\0\0"s),
       reading("npy", formats::read_features,
               "\x93NUMPY\1\0"s + static_cast<char>(array.size()) + '\0' + array + "abcdefgh"),
-      reading(
-          "txt", [](const std::filesystem::path& path) { return formats::read_rows(path, 3); },
-          "\xef\xbb\xbfx,y,z\n1, 2;3\n# c\nnan\t-inf 1D3"),
+      reading("txt", rows_of(3), "\xef\xbb\xbfx,y,z\n1, 2;3\n# c\nnan\t-inf 1D3",
+              "Title\n;;\n;z (m);\"y\n\";x;note\nm;m\n0;1,5;2;3;\"a;\"\"\"\n;;;\n",
+              "\xff\xfe#\0x\0 \0z\0 \0y\0\n\0001\0 \0002\0 \0003\0"s),
+      reading("rays", rows_of(6), "id,dx,dy,dz,pos_x,pos_y,pos_z\nA,1,2,3,4,5,6\n",
+              "\"u\" v w x y z\n\"1\" 1 2 3 4 5 6\n"),
+      reading("face", read_face, "0020211112020"s),
       reading("bmp", formats::read_image, formats::encode_bmp(small_image())),
       reading("exr", formats::read_image, formats::encode_exr(small_image())),
-      {"exif", read_exif, seeds_of("Exif\0\0II*\0\x08\0\0\0\1\0\x12\1\3\0\1\0\0\0\6\0\0\0"s)},
+      reading("jpg", formats::read_image, formats::encode_jpeg(small_image())),
       {"mtx", refusing_with<std::runtime_error>(read_matrix),
        seeds_of("%%MatrixMarket matrix coordinate real symmetric\n% c\n2 2 3\n1 1 4\n2 1 -1d0\n2 2 "
-                "4\n")}};
+                "4\n",
+                "%MatrixMarket matrix array double hermitian\n2 2\n4\n-1\n3\n")}};
 }
 
 }  // namespace fuzz

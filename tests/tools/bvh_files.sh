@@ -63,14 +63,14 @@ printf 'f %s\n' '1 1 1 1' '1 2 3 4 5' >>notched.obj
 exits 0 "${bvh[@]}" notched.obj --rays <(printf '%s 1 0 0 -1\n' '0.25 3' '3.75 3' '2 2')
 says '^[2-4] 1 [2-4] 1 -1 inf $'
 
-printf '\xEF\xBB\xBF"x","y","z"\r\n\r\n# first\r\n7.5D-1, +.25 ,1,\r\n,,\r\n%s\r\n%s' \
+printf '\xEF\xBB\xBF"x","y","z"\r\n\r\n# first\r\n7.5D-1, +.25 ,1,\r\n%s\r\n%s' \
   $'0.25\t0.75\t-5e-1 # second' '"2";"1.";"-5"' >'mes repères.CSV'
 answers steps.obj 'mes repères.CSV'
 answers steps.obj <(echo 'P.x [m], P.y [m], P.z [m]' && cat points.txt)
 
 head -c -3 little.ply >short.ply
 exits 1 "${bvh[@]}" short.ply
-says '^bifold: short.ply: "face" 1: the file ends here'
+says '^bifold: short.ply: the file holds less than its header claims'
 head -c -3 binary.stl >short.stl
 exits 1 "${bvh[@]}" short.stl
 says '^bifold: short.stl: the header claims 3 triangles, but the file holds 2'

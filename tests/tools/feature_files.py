@@ -4,7 +4,9 @@ import random
 import struct
 from pathlib import Path
 
-CODES = dict(zip("f2 f4 f8 i1 i2 i4 i8 u1 u2 u4 u8 b1".split(), "efdbhiqBHIQ?"))
+CODES = dict(
+    zip(["f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "b1"], "efdbhiqBHIQ?", strict=True)
+)
 
 
 def npy_file(header, body, version=1):
@@ -13,7 +15,7 @@ def npy_file(header, body, version=1):
 
 
 def npy(rows, descr="<f4", fortran=False, version=1, shape=None):
-    values = [value for line in (zip(*rows) if fortran else rows) for value in line]
+    values = [value for line in (zip(*rows, strict=True) if fortran else rows) for value in line]
     order = ">" if descr[0] == ">" else "<"
     fields = {"descr": descr, "fortran_order": fortran, "shape": shape or (len(rows), len(rows[0]))}
     body = struct.pack(f"{order}{len(values)}{CODES[descr[1:]]}", *values)
@@ -43,8 +45,7 @@ def clustered(generator, count):
 def scattered(generator, count, width):
     """A third of the values are zero."""
     return [
-        [generator.gauss(0, 1) * (generator.random() > 1 / 3) for _ in range(width)]
-        for _ in range(count)
+        [generator.gauss(0, 1) * (generator.random() > 1 / 3) for _ in range(width)] for _ in range(count)
     ]
 
 
@@ -115,7 +116,6 @@ def damaged_files():
         "unclosed.npy": npy_file(start + "'descr': '<f4", bytes(24)),
         "text.npy": b"1 2 3\n",
         "packed.bz2": b"BZh91AY&SY",
-        "wide.svm": "1 1:1\n".encode("utf-16"),
     }
 
 

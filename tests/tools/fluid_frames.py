@@ -28,11 +28,15 @@ def fnv1a(data):
 
 
 def describe_brick(brick, positions, summary):
-    low, high = ([end(brick["position"][3 * i + axis] for i in brick["connectivity"])
-                  for axis in range(3)] for end in (min, max))
-    assert min(low) == low[1] == 0 and all(a < b for a, b in zip(high, summary["box"]))
-    gap = min(math.hypot(*(max(a - x, x - b, 0) for a, x, b in zip(low, positions[i : i + 3], high)))
-              for i in range(0, len(positions), 3))
+    low, high = (
+        [end(brick["position"][3 * i + axis] for i in brick["connectivity"]) for axis in range(3)]
+        for end in (min, max)
+    )
+    assert min(low) == low[1] == 0 and all(a < b for a, b in zip(high, summary["box"], strict=True))
+    gap = min(
+        math.hypot(*(max(a - x, x - b, 0) for a, x, b in zip(low, positions[i : i + 3], high, strict=True)))
+        for i in range(0, len(positions), 3)
+    )
     assert gap > 0, "a particle is in the obstacle"
     print("the obstacle is", "over" if gap > summary["spacing"] / 2 else "under", "half a spacing away")
 

@@ -27,13 +27,14 @@ def png(width, height, bits, colour_type, rows, interlaced=False, **chunks):
 
 
 def exr(channels, corner=(0, 0), claimed_height=None):
-    """Uncompressed scan lines of the 2-D arrays in `channels`, by name."""
+    """Uncompressed scan lines of the 2-D arrays in `channels`, by name. Smaller ones are subsampled."""
     channels = sorted(channels.items())
-    height, width = channels[0][1].shape
+    height, width = max(values.shape for _, values in channels)
     down = claimed_height or height
     window = struct.pack("<4i", *corner, corner[0] + width - 1, corner[1] + down - 1)
     listing = b"".join(
-        name.encode() + struct.pack("<xi4xii", EXR_TYPES.index(values.dtype.str), 1, 1)
+        name.encode()
+        + struct.pack("<xi4xii", EXR_TYPES.index(values.dtype.str), *[height // len(values)] * 2)
         for name, values in channels
     )
     file = b"v/1\1\2\0\0\0"
@@ -49,14 +50,19 @@ def exr(channels, corner=(0, 0), claimed_height=None):
     ]:
         file += f"{name}\0{kind}\0".encode() + struct.pack("<i", len(value)) + value
     file += b"\0"
-    rows = [b"".join(values[y].tobytes() for _, values in channels) for y in range(height)]
-    starts = len(file) + 8 * down + (8 + len(rows[0])) * np.arange(down, dtype="<u8")
+    steps = [(values, height // len(values)) for _, values in channels]
+    rows = [
+        b"".join(values[y // step].tobytes() for values, step in steps if y % step == 0)
+        for y in range(height)
+    ]
+    sizes = np.resize([8 + len(row) for row in rows], down)
+    starts = (len(file) + 8 * down + np.cumsum(sizes) - sizes).astype("<u8")
     lines = (struct.pack("<2i", corner[1] + y, len(row)) + row for y, row in enumerate(rows))
     return file + starts.tobytes() + b"".join(lines)
 
 
 def rgba_exr(pixels):
-    return exr(dict(zip("RGBA", np.moveaxis(pixels, 2, 0))))
+    return exr(dict(zip("RGBA", np.moveaxis(pixels, 2, 0), strict=True)))
 
 
 def unzipped(block):

@@ -9,10 +9,9 @@ import unittest
 from pathlib import Path
 
 import numpy as np
+from image_files import bmp, exr, png, read_exr, rgba_exr
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image, ImageOps
-
-from image_files import bmp, exr, png, read_exr, rgba_exr
 
 # Few values, so that every channel has ties.
 BYTES = np.random.default_rng(1).choice(np.uint8([0, 1, 60, 128, 200, 255]), (19, 37, 4))
@@ -129,6 +128,18 @@ class Formats(Case):
             upright = ImageOps.exif_transpose(Image.open(io.BytesIO(content)))
             assert_allclose(rgba(self.converted(content, "out.png"))[..., :3], upright, atol=1)
 
+    def test_exif_is_found_behind_other_segments(self):
+        exif = Image.Exif()
+        exif[0x112] = 6
+        content = saved(RAMP, "JPEG", exif=exif)
+        others = b"\xff\xe1\0\x08http:/" + b"\xff\xe2\0\4ab" + b"\xff\xed\0\4ab" + b"\xff\xfe\0\4ab"
+        out = rgba(self.converted(content[:2] + others + content[2:], "out.png"))
+        assert_allclose(out, np.rot90(rgba(content), -1), atol=1)
+
+    def test_a_cmyk_jpeg_reads_as_pillow_reads_it(self):
+        content = saved(Image.frombytes("CMYK", (37, 19), BYTES.tobytes()), "JPEG")
+        assert_allclose(rgba(self.converted(content, "out.png")), rgba(content), atol=1)
+
     def test_exr_keeps_halves_and_floats(self):
         for pixels in FLOATS, FLOATS.astype("<f2"):
             once = self.converted(rgba_exr(pixels), "out.EXR")
@@ -140,6 +151,35 @@ class Formats(Case):
         grey = FLOATS[..., 0]
         out = read_exr(self.converted(exr({"Y": grey}, corner=(-5, 1000)), "out.exr"))
         assert_array_equal(out, np.dstack([grey, grey, grey, np.ones_like(grey)]))
+
+    def test_the_main_layer_of_an_exr_is_read(self):
+        r, g, b, a = np.moveaxis(FLOATS, 2, 0)
+        one = np.ones_like(a)
+        for channels, expected in [
+            (
+                {"A.R": b, "S.Combined.R": r, "S.Combined.G": g, "S.Combined.B": b, "S.Combined.A": a},
+                [r, g, b, a],
+            ),
+            ({"R": r, "G": g, "Combined.R": b, "Z": a}, [r, g, np.zeros_like(b), one]),
+            ({"Z": a, "diffuse.red": r, "diffuse.green": g, "diffuse.blue": b}, [r, g, b, one]),
+            ({"normal.X": r, "normal.Y": g, "normal.Z": b}, [r, g, b, one]),
+            ({"V": r}, [r, r, r, one]),
+            ({"depth.Z": r, "depth.A": a}, [r, r, r, a]),
+        ]:
+            with self.subTest(list(channels)):
+                assert_array_equal(read_exr(self.converted(exr(channels), "out.exr")), np.dstack(expected))
+
+    def test_an_exr_of_luminance_and_chroma_becomes_rgb(self):
+        colour = np.array([0.8, 0.4, 0.1])
+        luminance = colour @ [0.2126, 0.7152, 0.0722]
+        scale = np.linspace(0.5, 2, 6 * 8).reshape(6, 8)
+        red, _, blue = (np.full((3, 4), value / luminance - 1, "<f2") for value in colour)
+        content = exr({"Y": (scale * luminance).astype("<f2"), "RY": red, "BY": blue}, corner=(-4, 10))
+        out = read_exr(self.converted(content, "out.exr"))
+        assert_allclose(out, np.dstack([scale[..., None] * colour, np.ones_like(scale)]), rtol=0.01)
+
+    def test_an_exr_of_one_pixel_is_read(self):
+        assert_array_equal(read_exr(self.converted(rgba_exr(FLOATS[:1, :1]), "out.exr")), FLOATS[:1, :1])
 
     def test_exr_is_linear_and_multiplied_by_alpha(self):
         out, alpha = self.converted(COLOURS, "out.exr"), BYTES[..., 3:] / 255
@@ -183,7 +223,7 @@ class Sort(Case):
         return np.argsort(keys, axis=None, kind="stable").reshape(keys.shape)
 
     def test_each_channel_gives_the_order_of_a_stable_sort(self):
-        for channel, keys in zip("rgba", np.moveaxis(BYTES, 2, 0)):
+        for channel, keys in zip("rgba", np.moveaxis(BYTES, 2, 0), strict=True):
             out = np.load(self.made("sort-image", COLOURS, "un tri é.NPY", "--channel", channel))
             self.assertEqual(out.dtype, np.uint32)
             assert_array_equal(out, self.order(keys))
@@ -263,13 +303,12 @@ class Refusals(Case):
             (b"", "the file is empty"),
             (saved(RAMP, "GIF"), "this is not a BMP, EXR, JPEG or PNG image"),
             (COLOURS[:29] + b"oops" + COLOURS[33:], "PNG: IHDR: CRC error"),
-            (saved(RAMP.convert("CMYK"), "JPEG"), "the colours are CMYK"),
             (bmp(1, 1, 7, bytes(4)), "a pixel has 7 bits"),
             (bmp(1, 1, 24, bytes(4), 4), "compression 4 is not supported"),
             (bmp(1, 1, 8, b"\5\0\0\0", table=bytes(8)), "BMP: .*palette"),
             (bmp(2, 1, 8, b"\2\5\0\1", 1, bytes(8)), "BMP: .*palette"),
             (bmp(2, -1, 8, b"\2\1\0\1", 1, bytes(8)), "the rows are in runs and from the top"),
-            (exr({"Z": FLOATS[..., 0]}), 'the channels are "Z"'),
+            (exr({"U": FLOATS[..., 0], "V": FLOATS[..., 1]}), "no layer has R, G and B"),
         ]:
             self.refuses(content, f"bad: {cause}", "sort-image")
 

@@ -45,7 +45,7 @@ bad_line '1 2:0,5' '"0,5" is not a number'
 bad_line '1 2:1.x' '"1.x" is not a number'
 bad_line '1 2:#N/A' '"#N/A" is not a number'
 bad_line '1 2:3:4' '"3:4" is not a number'
-bad_line '1 2: 3' 'expected index:value, but found "2:"'
+bad_line '1 2:' 'expected index:value, but found "2:"'
 bad_line '1 2 3' 'expected index:value, but found "2"'
 bad_line '2:1 3' 'expected index:value, but found "3"'
 bad_line '1 -2:1' 'the index "-2" is not a whole number from 0 to 4294967295'
@@ -65,7 +65,6 @@ empty.svm       the file is empty
 comment.svm     the file has no rows
 table.csv       no line has an index:value
 packed.bz2      this is compressed
-wide.svm        .* save UTF-16 as UTF-8
 fvecs.bin       .* name in .fvecs
 cut.fvecs       row 1 claims 3 values, but the file ends after 2
 stub.fvecs      the file ends in row 2
@@ -85,8 +84,8 @@ infinite.npy    the value in row 0, column 1 is not finite
 future.npy      it is of version 4
 complex.npy     the array's type is "<c8"
 records.npy     the array holds records
-no_type.npy     the header lacks "descr"
-unclosed.npy    the header is damaged at "'<f4"
+no_type.npy     the header lacks a valid "descr"
+unclosed.npy    the header lacks a valid "descr"
 text.npy        it does not start as a .npy file does
 CASES
 

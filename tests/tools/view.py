@@ -101,21 +101,27 @@ class Window(unittest.TestCase):
         cls.server.communicate()
 
     def xdotool(self, *arguments):
-        done = subprocess.run(["xdotool", *map(str, arguments)], env=self.environment, capture_output=True, text=True)
+        done = subprocess.run(
+            ["xdotool", *map(str, arguments)], env=self.environment, capture_output=True, text=True
+        )
         return done.stdout.strip()
 
     def until(self, condition):
         deadline = time.monotonic() + 300
         while not (found := condition()):
             self.assertIsNone(self.program.poll(), "the viewer has ended")
-            self.assertLess(time.monotonic(), deadline, self.xdotool("search", "--name", ".", "getwindowname"))
+            self.assertLess(
+                time.monotonic(), deadline, self.xdotool("search", "--name", ".", "getwindowname")
+            )
             time.sleep(0.05)
         return found
 
     def open(self, *arguments):
         self.program = subprocess.Popen([BIFOLD, "view", *arguments], env=self.environment)
         self.addCleanup(self.program.kill)
-        self.window = self.until(lambda: self.xdotool("search", "--name", f"^{arguments[0]}.* - .+ - [0-9.]+ fps$"))
+        self.window = self.until(
+            lambda: self.xdotool("search", "--name", f"^{arguments[0]}.* - .+ - [0-9.]+ fps$")
+        )
         self.xdotool("windowmove", self.window, 0, 0, "windowfocus", "--sync", self.window)
 
     def until_titled(self, text):

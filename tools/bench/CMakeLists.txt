@@ -23,8 +23,8 @@ else()
   target_link_libraries(bifold-bench PRIVATE Boost::headers)
 endif()
 
-if(TARGET bifold-meshes)
-  target_link_libraries(bifold-bench PRIVATE bifold-meshes)
+if(TARGET bifold-readers)
+  target_link_libraries(bifold-bench PRIVATE bifold-readers)
   set_source_files_properties(surface.cpp PROPERTIES COMPILE_DEFINITIONS BIFOLD_READS_MESHES)
 endif()
 

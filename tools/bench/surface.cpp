@@ -59,7 +59,7 @@ Surface surface_from(const std::string& path) {
   formats::Mesh mesh = formats::read_mesh(path);
   return {std::move(mesh.vertices), std::move(mesh.triangles)};
 #else
-  throw std::runtime_error{"--mesh needs a build with Assimp (apt install libassimp-dev)"};
+  throw std::runtime_error{"--mesh needs a build with ICU (apt install libicu-dev)"};
 #endif
 }
 

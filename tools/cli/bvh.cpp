@@ -10,15 +10,16 @@
 #include <array>
 #include <charconv>
 #include <chrono>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <iomanip>
 #include <sstream>
 #include <vector>
 
+#include "image_file.hpp"
 #include "mesh.hpp"
 #include "output_check.hpp"
-#include "png_file.hpp"
 #include "render.hpp"
 #include "rows.hpp"
 
@@ -29,19 +30,25 @@ namespace bf = bifold;
 
 struct Summary {
   std::size_t triangles = 0;
-  bf::Box3f bounds{};
+  formats::Point3d low{};
+  formats::Point3d high{};
   std::size_t tree_bytes = 0;
   double build_ms = 0;
 };
 
-/// The fewest digits that read back as the same float.
-std::string text_of(float value) {
-  std::array<char, 24> digits{};
+/// The fewest digits that read back as the same float or double.
+std::string text_of(std::floating_point auto value) {
+  std::array<char, 32> digits{};
   return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
 }
 
-std::string text_of(bf::Point3f point) {
-  return text_of(point.x) + ' ' + text_of(point.y) + ' ' + text_of(point.z);
+std::string text_of(const formats::Point3d& point) {
+  // The floats of a binary file would otherwise get 17 digits.
+  const auto brief = [](double value) {
+    const auto narrow = static_cast<float>(value);
+    return narrow == value ? text_of(narrow) : text_of(value);
+  };
+  return brief(point[0]) + ' ' + brief(point[1]) + ' ' + brief(point[2]);
 }
 
 std::string answer_line(std::uint32_t triangle, float value) {
@@ -49,12 +56,21 @@ std::string answer_line(std::uint32_t triangle, float value) {
          '\n';
 }
 
-std::vector<bf::Ray3f> read_rays(const std::string& path) {
-  const std::vector<float> numbers = formats::read_rows(path, 6);
+std::vector<bf::Point3f> read_points(const std::string& path, const formats::Mesh& mesh) {
+  const std::vector<double> numbers = formats::read_rows(path, 3);
+  std::vector<bf::Point3f> points;
+  for (std::size_t i = 0; i < numbers.size(); i += 3)
+    points.push_back(mesh.relative({numbers[i], numbers[i + 1], numbers[i + 2]}));
+  return points;
+}
+
+std::vector<bf::Ray3f> read_rays(const std::string& path, const formats::Mesh& mesh) {
+  const std::vector<double> numbers = formats::read_rows(path, 6);
+  const auto narrow = [&](std::size_t i) { return static_cast<float>(numbers[i]); };
   std::vector<bf::Ray3f> rays;
   for (std::size_t i = 0; i < numbers.size(); i += 6)
-    rays.push_back({{numbers[i], numbers[i + 1], numbers[i + 2]},
-                    {numbers[i + 3], numbers[i + 4], numbers[i + 5]}});
+    rays.push_back({mesh.relative({numbers[i], numbers[i + 1], numbers[i + 2]}),
+                    {narrow(i + 3), narrow(i + 4), narrow(i + 5)}});
   return rays;
 }
 
@@ -63,9 +79,9 @@ bf::Bvh tree_of(bf::Queue& queue, const formats::Mesh& mesh) {
 }
 
 std::string closest_lines(bf::Queue& queue, const formats::Mesh& mesh,
-                          const std::vector<float>& coordinates) {
-  bf::Buffer<bf::ClosestPoint> results{queue, coordinates.size() / 3};
-  bf::closest_point(queue, tree_of(queue, mesh), bf::to_device(queue, coordinates), results);
+                          const std::vector<bf::Point3f>& points) {
+  bf::Buffer<bf::ClosestPoint> results{queue, points.size()};
+  bf::closest_point(queue, tree_of(queue, mesh), bf::to_device(queue, points), results);
   std::string lines;
   for (const bf::ClosestPoint& result : bf::to_host(queue, results))
     lines += answer_line(result.primitive, result.distance);
@@ -85,7 +101,6 @@ Summary summarise(bf::Queue& queue, const formats::Mesh& mesh) {
   const auto vertices = bf::to_device(queue, mesh.vertices);
   const auto triangles = bf::to_device(queue, mesh.triangles);
   bf::Bvh tree{queue, vertices, triangles};
-  const bf::Box3f bounds = tree.bounds(queue);
 
   std::array<double, 3> times{};
   for (double& time : times) {
@@ -94,14 +109,13 @@ Summary summarise(bf::Queue& queue, const formats::Mesh& mesh) {
     time = std::chrono::duration<double, std::milli>{bf::elapsed(start, queue.record())}.count();
   }
   std::ranges::sort(times);
-  return {tree.size(), bounds, tree.memory_bytes(), times[1]};
+  return {tree.size(), mesh.low, mesh.high, tree.memory_bytes(), times[1]};
 }
 
 std::string as_json(const Summary& summary) {
-  const auto& [low, high] = summary.bounds;
   const nlohmann::ordered_json object{{"triangles", summary.triangles},
-                                      {"bounds_min", {low.x, low.y, low.z}},
-                                      {"bounds_max", {high.x, high.y, high.z}},
+                                      {"bounds_min", summary.low},
+                                      {"bounds_max", summary.high},
                                       {"build_ms", summary.build_ms}};
   return object.dump(2) + '\n';
 }
@@ -109,8 +123,7 @@ std::string as_json(const Summary& summary) {
 std::string as_text(const Summary& summary, const bf::Device& device) {
   std::ostringstream text;
   text << "triangles: " << summary.triangles << '\n'
-       << "bounds:    " << text_of(summary.bounds.low) << " to " << text_of(summary.bounds.high)
-       << '\n'
+       << "bounds:    " << text_of(summary.low) << " to " << text_of(summary.high) << '\n'
        << "tree:      " << summary.tree_bytes << " bytes\n"
        << "build:     " << std::fixed << std::setprecision(3) << summary.build_ms << " ms on "
        << device.info().name << '\n';
@@ -123,8 +136,8 @@ void run_bvh(const BvhOptions& options, std::ostream& out) {
   // A bad file is reported at once, and with no device too.
   const formats::Mesh mesh = formats::read_mesh(options.mesh);
   const auto points =
-      options.points ? formats::read_rows(*options.points, 3) : std::vector<float>{};
-  const auto rays = options.rays ? read_rays(*options.rays) : std::vector<bf::Ray3f>{};
+      options.points ? read_points(*options.points, mesh) : std::vector<bf::Point3f>{};
+  const auto rays = options.rays ? read_rays(*options.rays, mesh) : std::vector<bf::Ray3f>{};
   if (options.picture) formats::check_writable(*options.picture);
 
   bf::Queue queue{bf::default_device(), {.timing = true}};

@@ -10,7 +10,7 @@
 #include "fluid_summary.hpp"
 #include "frames.hpp"
 #include "front_table.hpp"
-#include "number_text.hpp"
+#include "lines.hpp"
 #include "output_check.hpp"
 #include "progress.hpp"
 #include "setting.hpp"
@@ -114,7 +114,7 @@ void run_fluid(const FluidRequest& request, std::ostream& out) {
   const auto [end, seconds] =
       simulate(queue, start_fluid(queue, setting, arithmetic), goal, std::move(recorders));
   if (!request.front.empty()) front.write(request.front);
-  out << summary_of(request, setting, end, queue.device().info().name, seconds);
+  out << summary_of(request, setting, end, queue.device().info(), seconds);
 }
 
 }  // namespace cli

@@ -166,22 +166,22 @@ class Painter {
 
 }  // namespace
 
-formats::Picture picture_of(const Setting& setting, const Snapshot& snapshot,
-                            std::array<std::uint32_t, 2> size) {
+formats::Image picture_of(const Setting& setting, const Snapshot& snapshot,
+                          std::array<std::uint32_t, 2> size) {
   const int width = samples_across * static_cast<int>(size[0]);
   const int height = samples_across * static_cast<int>(size[1]);
   const Painter painter{setting, snapshot, width, height};
-  formats::Picture picture{size[0], size[1], {}};
+  std::vector<bifold::u8x4> pixels;
   constexpr int samples = samples_across * samples_across;
   for (int row = 0; row < height; row += samples_across) {
     for (int column = 0; column < width; column += samples_across) {
       Vec sum;
       for (int i = 0; i < samples; ++i)
         sum = sum + painter.colour_at(column + (i % samples_across), row + (i / samples_across));
-      picture.pixels.push_back(to_srgb((1.0F / samples) * sum));
+      pixels.push_back(to_srgb((1.0F / samples) * sum));
     }
   }
-  return picture;
+  return {size[0], size[1], std::move(pixels)};
 }
 
 }  // namespace cli

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "picture.hpp"
+#include "image.hpp"
 #include "setting.hpp"
 #include "snapshot.hpp"
 
@@ -11,7 +11,7 @@ namespace cli {
 
 /// The particles as balls coloured by speed, with the box and the obstacle. The view and the
 /// colours depend on the setting alone, so the pictures of a run make a film.
-[[nodiscard]] formats::Picture picture_of(const Setting& setting, const Snapshot& snapshot,
-                                          std::array<std::uint32_t, 2> size);
+[[nodiscard]] formats::Image picture_of(const Setting& setting, const Snapshot& snapshot,
+                                        std::array<std::uint32_t, 2> size);
 
 }  // namespace cli

@@ -82,11 +82,14 @@ struct Outcome {
   const FluidRequest& request;
   const scenes::FluidScene& scene;
   const Snapshot& end;
-  const std::string& device;
+  const bifold::DeviceInfo& device;
   double seconds;
   Measures measures;
 
-  [[nodiscard]] const char* arithmetic() const { return request.fast ? "fast" : "strict"; }
+  [[nodiscard]] const char* arithmetic() const {
+    if (request.fast) return "fast";
+    return device.strict_arithmetic ? "strict" : "device-specific";
+  }
   [[nodiscard]] double surge_time() const { return end.clock.time / scenes::surge_time_unit(); }
 };
 
@@ -107,7 +110,7 @@ std::string outcome_json(const Outcome& outcome) {
   if (measures.pressure_ratio) object["pressure_ratio"] = *measures.pressure_ratio;
   object["digest"] = digest_of(end);
   object["arithmetic"] = outcome.arithmetic();
-  object["device"] = device;
+  object["device"] = device.name;
   object["wall_seconds"] = seconds;
   return object.dump(2) + '\n';
 }
@@ -131,14 +134,14 @@ std::string outcome_text(const Outcome& outcome) {
   if (measures.pressure_ratio)
     text << "pressure:      " << *measures.pressure_ratio << " of ρgh at half depth\n";
   text << "digest:        " << digest_of(end) << ", in " << outcome.arithmetic() << " arithmetic\n"
-       << "run:           " << seconds << " s on " << device << '\n';
+       << "run:           " << seconds << " s on " << device.name << '\n';
   return text.str();
 }
 
 }  // namespace
 
 std::string summary_of(const FluidRequest& request, const Setting& setting, const Snapshot& end,
-                       const std::string& device, double seconds) {
+                       const bifold::DeviceInfo& device, double seconds) {
   const Outcome outcome{request, setting.scene, end, device, seconds, measures_of(setting, end)};
   return request.json ? outcome_json(outcome) : outcome_text(outcome);
 }

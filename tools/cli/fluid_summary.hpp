@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bifold/device.hpp>
+
 #include <string>
 
 #include "fluid.hpp"
@@ -10,7 +12,7 @@ namespace cli {
 
 /// The end of a run that took `seconds`, as JSON or as text, whichever the request asks for.
 [[nodiscard]] std::string summary_of(const FluidRequest& request, const Setting& setting,
-                                     const Snapshot& end, const std::string& device,
+                                     const Snapshot& end, const bifold::DeviceInfo& device,
                                      double seconds);
 
 }  // namespace cli

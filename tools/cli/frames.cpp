@@ -8,8 +8,8 @@
 
 #include "file_error.hpp"
 #include "fluid_picture.hpp"
+#include "image_file.hpp"
 #include "output_check.hpp"
-#include "png_file.hpp"
 
 namespace cli {
 namespace {

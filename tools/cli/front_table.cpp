@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "number_text.hpp"
+#include "lines.hpp"
 #include "output_file.hpp"
 #include "surge.hpp"
 

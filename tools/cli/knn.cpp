@@ -9,8 +9,8 @@
 #include "knn_cost.hpp"
 #include "knn_problem.hpp"
 #include "knn_search.hpp"
+#include "lines.hpp"
 #include "match_table.hpp"
-#include "number_text.hpp"
 #include "output_check.hpp"
 #include "recall.hpp"
 

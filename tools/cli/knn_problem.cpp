@@ -4,7 +4,6 @@
 #include <string>
 #include <variant>
 
-#include "feature_file.hpp"
 #include "file_error.hpp"
 
 namespace cli {

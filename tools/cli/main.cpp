@@ -8,9 +8,7 @@ namespace {
 
 void add_subcommands(cli::Command program) {
   cli::add_devices(program);
-#ifdef BIFOLD_READS_MESHES
   cli::add_bvh(program);
-#endif
   cli::add_fluid(program);
   cli::add_knn(program);
 #ifdef BIFOLD_READS_IMAGES

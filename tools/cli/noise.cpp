@@ -13,8 +13,8 @@
 
 #include "image_file.hpp"
 #include "image_paths.hpp"
+#include "lines.hpp"
 #include "noise_reference.hpp"
-#include "number_text.hpp"
 #include "subcommands.hpp"
 
 namespace cli {

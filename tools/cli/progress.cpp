@@ -7,7 +7,7 @@
 #include <iostream>
 #include <string>
 
-#include "number_text.hpp"
+#include "lines.hpp"
 
 namespace cli {
 namespace {

@@ -170,17 +170,17 @@ class Renderer {
 
 }  // namespace
 
-formats::Picture render(bf::Queue& queue, const formats::Mesh& mesh, const View& view) {
+formats::Image render(bf::Queue& queue, const formats::Mesh& mesh, const View& view) {
   const auto [width, height] = view.size;
   Renderer renderer{queue, mesh, view};
-  formats::Picture picture{width, height, {}};
+  std::vector<bf::u8x4> pixels;
   const std::uint32_t band_rows = std::max(band_pixels / width, 1U);
   for (std::uint32_t top = 0; top < height; top += band_rows) {
     std::vector<Vec> colours(std::size_t{width} * std::min(band_rows, height - top));
     for (std::uint32_t pass = 0; pass < passes; ++pass) renderer.add_pass(pass, top, colours);
-    for (const Vec colour : colours) picture.pixels.push_back(to_srgb(colour));
+    for (const Vec colour : colours) pixels.push_back(to_srgb(colour));
   }
-  return picture;
+  return {width, height, std::move(pixels)};
 }
 
 }  // namespace cli

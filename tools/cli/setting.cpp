@@ -28,14 +28,8 @@ Recipe recipe_of(std::string_view scene) {
 }
 
 scenes::Obstacle read_obstacle(const std::string& path) {
-#ifdef BIFOLD_READS_MESHES
   formats::Mesh mesh = formats::read_mesh(path);
   return {std::move(mesh.vertices), std::move(mesh.triangles)};
-#else
-  throw formats::FileError{path,
-                           "this build cannot read meshes: install Assimp (libassimp-dev), and "
-                           "build again"};
-#endif
 }
 
 }  // namespace

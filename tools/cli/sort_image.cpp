@@ -10,11 +10,11 @@
 #include <variant>
 #include <vector>
 
+#include "features.hpp"
 #include "file_error.hpp"
 #include "image_file.hpp"
 #include "image_paths.hpp"
 #include "lines.hpp"
-#include "npy_file.hpp"
 #include "subcommands.hpp"
 
 namespace cli {

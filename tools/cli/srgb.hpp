@@ -1,11 +1,12 @@
 #pragma once
 
+#include <bifold/vector_types.hpp>
+
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdint>
 
-#include "srgb_curve.hpp"
+#include "image.hpp"
 #include "vec.hpp"
 
 namespace cli {
@@ -15,8 +16,8 @@ inline std::uint8_t to_srgb(float linear) {
   return static_cast<std::uint8_t>(std::lround(255 * encoded));
 }
 
-inline std::array<std::uint8_t, 3> to_srgb(Vec colour) {
-  return {to_srgb(colour.x), to_srgb(colour.y), to_srgb(colour.z)};
+inline bifold::u8x4 to_srgb(Vec colour) {
+  return {to_srgb(colour.x), to_srgb(colour.y), to_srgb(colour.z), 255};
 }
 
 }  // namespace cli

@@ -6,7 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include "image_conversion.hpp"
 #include "image_file.hpp"
 #include "image_paths.hpp"
 #include "stage.hpp"
@@ -37,7 +36,6 @@ void prepare_noise(const ViewRequest& request, viewer::Show& show) {
   };
 }
 
-#ifdef BIFOLD_READS_MESHES
 void prepare_mesh(const ViewRequest& request, viewer::Show& show) {
   const Stage stage = stage_of(formats::read_mesh(request.paths.in), request.view);
   const auto points = [](const std::vector<Vec>& vectors) {
@@ -48,7 +46,6 @@ void prepare_mesh(const ViewRequest& request, viewer::Show& show) {
   show.make_scene = [corners = points(stage.corners), normals = points(stage.corner_normals)](
                         bifold::Queue& queue) { return viewer::mesh(queue, corners, normals); };
 }
-#endif
 
 void prepare_fluid(const ViewRequest& request, viewer::Show& show) {
   show.make_scene = [particles = request.particles](bifold::Queue& queue) {
@@ -101,13 +98,11 @@ void add_view(Command program) {
   noise.add_number<float>("--factor", request->factor, 0, 1'000'000, "At the start; 30 by default")
       .value_name("F");
 
-#ifdef BIFOLD_READS_MESHES
   Command mesh = add_scene("mesh", "A mesh, ray-cast; drag to go round it", prepare_mesh);
   mesh.add_path("MESH", request->paths.in, "An OBJ, PLY or STL file").required();
   mesh.add_up(request->view.z_is_up);
   mesh.add_number<int>("--turn", request->view.turn, -360, 360,
                        "Degrees round it at the start; 35 by default");
-#endif
 
   add_scene("fluid", "A dam break; drag to go round it", prepare_fluid)
       .add_number<std::size_t>("--particles", request->particles, 1, 100'000'000,

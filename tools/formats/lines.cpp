@@ -1,13 +1,8 @@
 #include "lines.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
-#include <system_error>
-#include <utility>
-
-#include "file_error.hpp"
 
 namespace formats {
 namespace {
@@ -35,36 +30,44 @@ std::string with_c_exponent(std::string_view word) {
 
 bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; }
 
+std::string_view without_comment(std::string_view line) {
+  for (std::size_t mark = 0; (mark = line.find('#', mark)) != std::string_view::npos; ++mark) {
+    const bool starts_word = mark == 0 || is_blank(line[mark - 1]);
+    if (starts_word && starts_comment(line.substr(mark))) return trimmed(line.substr(0, mark));
+  }
+  return trimmed(line);
+}
+
+}  // namespace
+
+std::optional<double> parse_number(std::string_view word) {
+  if (const std::optional<double> plain = parse<double>(word)) return plain;
+  // from_chars also refuses what rounds to zero.
+  const std::optional<long double> wide = parse<long double>(with_c_exponent(word));
+  if (!wide) return std::nullopt;
+  return static_cast<double>(std::clamp(*wide, -1e308L, 1e308L));
+}
+
+std::string number_text(double value, int digits) {
+  std::array<char, 32> text{};
+  const auto written =
+      std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits);
+  return {text.begin(), written.ptr};
+}
+
 std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
   return text;
 }
 
-/// Taken for a comment, it would drop its row unseen.
-bool is_spreadsheet_error(std::string_view text) {
-  constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
-  return std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); });
-}
-
-std::string_view without_comment(std::string_view line) {
-  for (std::size_t mark = 0; (mark = line.find('#', mark)) != std::string_view::npos; ++mark) {
-    const bool starts_word = mark == 0 || is_blank(line[mark - 1]);
-    if (starts_word && !is_spreadsheet_error(line.substr(mark))) return line.substr(0, mark);
-  }
-  return line;
-}
-
-}  // namespace
-
-std::optional<float> parse_float(std::string_view word) {
-  if (const std::optional<float> plain = parse<float>(word)) return plain;
-  const std::string text = with_c_exponent(word);
-  if (const std::optional<float> fortran = parse<float>(text)) return fortran;
-  // from_chars refuses what rounds to zero.
-  const std::optional<long double> wide = parse<long double>(text);
-  if (wide && std::abs(*wide) < 1) return static_cast<float>(*wide);
-  return std::nullopt;
+bool starts_comment(std::string_view text) {
+  if (!text.starts_with('#') || text.starts_with("#N/")) return false;
+  // Each language has its own errors: #VALUE!, #WERT!, #NOM?, #NV.
+  const std::string_view word = text.substr(0, text.find_first_of(" \t,;"));
+  const bool is_exclaimed = word.size() > 3 && (word.ends_with('!') || word.ends_with('?')) &&
+                            std::ranges::none_of(word, [](char c) { return c >= 'a'; });
+  return !is_exclaimed && word != "#NV";
 }
 
 std::string lower_case(std::string_view text) {
@@ -81,12 +84,6 @@ std::string excerpt(std::string_view text) {
   return '"' + start + (text.size() > limit ? "...\"" : "\"");
 }
 
-Lines::Lines(std::filesystem::path path, std::string_view text, Joining joining)
-    : path_{std::move(path)}, unread_{text}, joining_{joining} {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (unread_.starts_with(byte_order_mark)) unread_.remove_prefix(byte_order_mark.size());
-}
-
 std::string_view Lines::take_line() {
   const std::string_view line{unread_.begin(), std::ranges::find_if(unread_, [](char c) {
                                 return c == '\n' || c == '\r';
@@ -96,48 +93,52 @@ std::string_view Lines::take_line() {
   if (unread_.starts_with('\n')) unread_.remove_prefix(1);
   ++number_;
   if (line.find('\0') != std::string_view::npos)
-    fail("this is not plain text; if it is UTF-16, save it as UTF-8");
-  return trimmed(without_comment(line));
+    fail("this is not plain text, or it is UTF-16 with no byte-order mark");
+  return line;
 }
 
 bool Lines::next() {
-  rest_ = {};
-  joined_.clear();
-  while (rest_.empty() && !unread_.empty()) {
-    rest_ = take_line();
-    if (joining_ == Joining::never || !rest_.ends_with('\\')) continue;
-    joined_ = rest_;
-    while (joined_.ends_with('\\')) {
-      joined_.back() = ' ';
-      joined_ += take_line();
-    }
-    rest_ = trimmed(joined_);
-  }
+  for (rest_ = {}; rest_.empty() && !unread_.empty();) rest_ = without_comment(take_line());
   return !rest_.empty();
 }
 
 std::string_view Lines::word(std::string_view what) {
-  if (rest_.empty()) fail(std::string{what} + " is missing");
-  const std::string_view taken{rest_.begin(), std::ranges::find_if(rest_, is_blank)};
+  if (rest_.empty()) fail(what, " is missing");
+  const bool joins = joining_ == Joining::by_backslash && rest_.ends_with('\\');
+  const std::string_view taken{
+      rest_.begin(), std::find_if(rest_.begin(), rest_.end() - (joins ? 1 : 0), is_blank)};
   rest_ = trimmed(rest_.substr(taken.size()));
+  while (joins && rest_ == "\\") rest_ = without_comment(take_line());
   return taken;
 }
 
-float Lines::to_float(std::string_view word) const {
-  if (const std::optional<float> value = parse_float(word)) return *value;
-  const bool spelt_well = parse<long double>(with_c_exponent(word)).has_value();
-  fail(excerpt(word) + (spelt_well ? " is too large for a float" : " is not a number"));
+std::array<double, 3> Lines::point() {
+  const auto coordinate = [&] { return to_number(word("a coordinate")); };
+  return {coordinate(), coordinate(), coordinate()};
+}
+
+std::string Lines::next_keyword(std::string_view last) {
+  if (!next()) fail("the file ends before ", excerpt(last));
+  return keyword();
+}
+
+double Lines::to_number(std::string_view word) const {
+  const std::optional<double> value = parse_number(word);
+  if (!value && std::ranges::any_of(word, [](unsigned char c) { return c > '~'; }))
+    fail(excerpt(word), " is not a number; write its sign and digits in ASCII");
+  if (!value) fail(excerpt(word), " is not a number");
+  if (std::isfinite(*value) && std::isinf(static_cast<float>(*value)))
+    fail(excerpt(word), " is too large for a float");
+  return *value;
 }
 
 std::int64_t Lines::to_integer(std::string_view word) const {
   if (const std::optional<std::int64_t> value = parse<std::int64_t>(word)) return *value;
-  fail(excerpt(word) + " is not a whole number of at most 18 digits");
+  fail(excerpt(word), " is not a whole number of at most 18 digits");
 }
 
 void Lines::expect_end() const {
-  if (!rest_.empty()) fail("unexpected " + excerpt(rest_) + " at the end of the line");
+  if (!rest_.empty()) fail("unexpected ", excerpt(rest_), " at the end of the line");
 }
-
-void Lines::fail(const std::string& cause) const { throw FileError{path_, number_, cause}; }
 
 }  // namespace formats

@@ -17,7 +17,7 @@ namespace {
 class DeferredSignals {
  public:
   DeferredSignals() {
-    struct sigaction note {};
+    struct sigaction note{};
     note.sa_handler = [](int signal) { pending = signal; };
     for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], &note, &before_[i]);
   }

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "number_text.hpp"
+#include "lines.hpp"
 #include "output_file.hpp"
 
 namespace formats {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <span>
 #include <variant>
 #include <vector>
@@ -22,6 +23,14 @@ struct DenseFeatures {
 };
 
 using Features = std::variant<SparseFeatures, DenseFeatures>;
+
+/// Reads libsvm text, which is sparse, or a .npy or fvecs file, which is dense. There is at least
+/// one row, and every value is finite. Throws FileError.
+[[nodiscard]] Features read_features(const std::filesystem::path& path);
+
+/// Writes rows of `width` values as a 2-D array, as `write_file` does. Throws FileError.
+void write_npy(const std::filesystem::path& path, std::span<const std::uint32_t> values,
+               std::size_t width);
 
 [[nodiscard]] std::size_t row_count(const Features& features);
 [[nodiscard]] std::size_t entry_count(const Features& features);

@@ -26,4 +26,7 @@ inline constexpr std::int64_t max_image_pixels = std::int64_t{1} << 27U;
 /// floats, and otherwise halves. JPEG drops alpha. Throws FileError.
 void write_image(const std::filesystem::path& path, const Image& image);
 
+/// The same for PNG, which a build may have without the other formats.
+void write_png(const std::filesystem::path& path, const Image& image);
+
 }  // namespace formats

@@ -1,43 +1,58 @@
 #pragma once
 
-#include <cstddef>
+#include <array>
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "file_error.hpp"
+
 namespace formats {
 
-/// The nearest float to the number that all of `word` spells, in any locale, with `e` or `d` for
-/// its exponent. Nothing if there is none, or if it is too large.
-[[nodiscard]] std::optional<float> parse_float(std::string_view word);
+inline constexpr std::string_view blanks = " \t\f\v";
+
+/// In UTF-8, from the encoding that the byte-order mark names. Bytes with no mark stay as they are.
+[[nodiscard]] std::string decode_text(std::string bytes);
+
+/// The nearest double to the number that all of `word` spells, in any locale, with `e` or `d` for
+/// its exponent. Nothing if there is none.
+[[nodiscard]] std::optional<double> parse_number(std::string_view word);
+
+/// To so many significant digits, whatever the locale.
+[[nodiscard]] std::string number_text(double value, int digits);
 
 /// In ASCII.
 [[nodiscard]] std::string lower_case(std::string_view text);
 
+/// Without the blanks at either end.
+[[nodiscard]] std::string_view trimmed(std::string_view text);
+
 /// Quoted, and short and plain enough for a message.
 [[nodiscard]] std::string excerpt(std::string_view text);
 
-/// Whether a final `\` joins a line to the next.
+/// Whether `text` starts with a `#` that does not belong to a spreadsheet's error, such as `#N/A`.
+[[nodiscard]] bool starts_comment(std::string_view text);
+
+/// Whether the words go on in the next line after a final `\`.
 enum class Joining { never, by_backslash };
 
-/// Walks the lines of a text, and the words of each. It passes over a byte-order mark, blank lines,
-/// and comments from a `#` that starts a word. Lines end in LF, CRLF or CR. What fails throws a
-/// FileError with the number of the line.
+/// Walks the lines of a text, which end in LF, CRLF or CR, and the words of each. What fails throws
+/// a Refusal with the number of the line.
 class Lines {
  public:
   /// `text` must outlive it.
-  Lines(std::filesystem::path path, std::string_view text, Joining joining = Joining::never);
+  explicit Lines(std::string_view text, Joining joining = Joining::never)
+      : unread_{text}, joining_{joining} {}
 
-  /// Moves to the next line, if there is one.
+  /// Moves to the next line that has a word, if there is one. A `#` that starts a word begins a
+  /// comment.
   [[nodiscard]] bool next();
 
-  [[nodiscard]] const std::filesystem::path& path() const noexcept { return path_; }
-  [[nodiscard]] std::size_t number() const noexcept { return number_; }
+  /// Moves to the next line, and gives all of it.
+  std::string_view take_line();
 
-  /// Whether a `\` has made this line of several.
-  [[nodiscard]] bool is_joined() const noexcept { return !joined_.empty(); }
+  [[nodiscard]] std::size_t number() const noexcept { return number_; }
 
   /// The words that have not been taken from this line.
   [[nodiscard]] std::string_view rest() const noexcept { return rest_; }
@@ -45,23 +60,25 @@ class Lines {
   /// The text after this line.
   [[nodiscard]] std::string_view unread() const noexcept { return unread_; }
 
-  /// Takes a word, which a message would call `what`. It is valid until the next line.
+  /// Takes a word, which a message would call `what`.
   std::string_view word(std::string_view what);
+  std::string keyword(std::string_view what = "a keyword") { return lower_case(word(what)); }
+  std::array<double, 3> point();
 
-  [[nodiscard]] float to_float(std::string_view word) const;
+  /// Of the next line, which must exist because the keyword `last` is still to come.
+  std::string next_keyword(std::string_view last);
+
+  /// Fails for a finite number that is too large for a float.
+  [[nodiscard]] double to_number(std::string_view word) const;
   [[nodiscard]] std::int64_t to_integer(std::string_view word) const;
 
   void expect_end() const;
-  [[noreturn]] void fail(const std::string& cause) const;
+  [[noreturn]] void fail(const auto&... cause) const { refuse_line(number_, cause...); }
 
  private:
-  std::string_view take_line();
-
-  std::filesystem::path path_;
   std::string_view unread_;
   Joining joining_;
   std::string_view rest_;
-  std::string joined_;
   std::size_t number_ = 0;
 };
 

@@ -9,9 +9,19 @@
 
 namespace formats {
 
+using Point3d = std::array<double, 3>;
+using Triangle = std::array<std::uint32_t, 3>;
+
 struct Mesh {
-  std::vector<bifold::Point3f> vertices;  ///< Not numbered as in the file; a place may repeat.
-  std::vector<std::array<std::uint32_t, 3>> triangles;
+  /// Relative to `origin`, and not numbered as in the file. Each is in a triangle.
+  std::vector<bifold::Point3f> vertices;
+  std::vector<Triangle> triangles;
+  Point3d low{};  ///< The bounds, in the file's coordinates.
+  Point3d high{};
+  Point3d origin{};  ///< Zero, except on an axis where the mesh is far from zero for its size.
+
+  /// A point of the file's coordinates, in those of `vertices`.
+  [[nodiscard]] bifold::Point3f relative(const Point3d& point) const;
 };
 
 /// Reads OBJ, PLY or STL, as the extension says. The triangles are in the file's order, with n - 2

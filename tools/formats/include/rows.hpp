@@ -6,9 +6,9 @@
 
 namespace formats {
 
-/// The numbers of a text file with `columns` of them on each line, row after row. Blanks, commas or
-/// semicolons part them. A first line with no number in it is a header, and is refused if it
-/// has x, y and z in another order. Otherwise as `Lines`. Throws FileError.
-[[nodiscard]] std::vector<float> read_rows(const std::filesystem::path& path, std::size_t columns);
+/// The numbers of a table, row after row. With 3 `columns` they are a point's x, y and z, and with
+/// 6 a ray's origin and then its direction. A header may name them in another order, and among
+/// other columns. Throws FileError.
+[[nodiscard]] std::vector<double> read_rows(const std::filesystem::path& path, std::size_t columns);
 
 }  // namespace formats

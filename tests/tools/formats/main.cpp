@@ -1,0 +1,3 @@
+// The readers of tools/formats, with no device.
+#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
+#include <doctest/doctest.h>

@@ -1,0 +1,122 @@
+#include "outlines.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+#include <optional>
+#include <set>
+
+namespace {
+
+/// In half squares, which leaves room for the bridges.
+using Node = std::array<int, 2>;
+using Loop = std::vector<Node>;
+
+constexpr std::array<Node, 4> headings{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+
+Node moved(Node from, Node by) { return {from[0] + by[0], from[1] + by[1]}; }
+
+/// The boundaries of some squares, with the squares on their left.
+std::vector<Loop> random_loops(std::mt19937& engine, int side) {
+  std::set<std::array<Node, 2>> edges;
+  const auto percent = 45 + (engine() % 45);
+  for (int square = 0; square < side * side; ++square) {
+    if (engine() % 100 >= percent) continue;
+    Node at{2 * (square % side), 2 * (square / side)};
+    for (std::size_t step = 0; step < 8; ++step) {
+      const Node next = moved(at, headings[step / 2]);
+      if (edges.erase({next, at}) == 0) edges.insert({at, next});
+      at = next;
+    }
+  }
+  std::vector<Loop> loops;
+  while (!edges.empty()) {
+    Loop& loop = loops.emplace_back(1, edges.begin()->front());
+    do {
+      // Where two squares meet at a corner, either way on is right.
+      auto edge = edges.lower_bound({loop.back(), Node{-9, -9}});
+      if (std::next(edge) != edges.end() && std::next(edge)->front() == loop.back() &&
+          engine() % 2 == 0)
+        ++edge;
+      loop.push_back(edges.extract(edge).value().back());
+    } while (loop.back() != loop.front());
+    loop.pop_back();
+  }
+  return loops;
+}
+
+/// Joins one of `others` to `face` by a shortest path, there and back, if one can be reached.
+bool add_bridge(std::mt19937& engine, int side, Loop& face, std::vector<Loop>& others) {
+  std::map<Node, int> visits;
+  for (const Node node : face) ++visits[node];
+  for (const Loop& loop : others)
+    for (const Node node : loop) ++visits[node];
+  const std::size_t start = engine() % face.size();
+  if (visits[face[start]] != 1) return false;
+
+  std::vector<Loop> paths{{face[start]}};
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    for (const Node heading : headings) {
+      Loop path = paths[i];
+      const Node next = moved(path.back(), heading);
+      if (std::min(next[0], next[1]) < -1 || std::max(next[0], next[1]) > (2 * side) + 1) continue;
+      if (visits.emplace(next, 0).second) {
+        path.push_back(next);
+        paths.push_back(path);
+      }
+      if (visits[next] != 1 || path.size() < 2) continue;
+      for (auto loop = others.begin(); loop != others.end(); ++loop) {
+        const auto end = std::ranges::find(*loop, next);
+        if (end == loop->end()) continue;
+        std::ranges::rotate(*loop, end);
+        loop->push_back(next);
+        loop->insert(loop->begin(), path.begin(), path.end());
+        loop->insert(loop->end(), path.rbegin(), path.rend() - 1);
+        face.insert(face.begin() + static_cast<std::ptrdiff_t>(start), loop->begin(), loop->end());
+        others.erase(loop);
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+std::optional<Loop> random_face(std::mt19937& engine, int side) {
+  std::vector<Loop> loops = random_loops(engine, side);
+  if (loops.empty()) return std::nullopt;
+  Loop face = loops.back();
+  loops.pop_back();
+  for (int tries = 0; tries < 50 * side && !loops.empty(); ++tries)
+    add_bridge(engine, side, face, loops);
+  return loops.empty() ? std::optional{face} : std::nullopt;
+}
+
+}  // namespace
+
+Outline bridged_squares(std::mt19937& engine, int side) {
+  std::optional<Loop> face;
+  while (!face) face = random_face(engine, side);
+  const auto straight_percent = engine() % 3 * 20;
+  const auto repeated_percent = engine() % 2 * 10;
+  Outline outline;
+  for (std::size_t i = 0, count = face->size(); i < count; ++i) {
+    const Node at = (*face)[i];
+    const bool is_straight =
+        moved((*face)[(i + count - 1) % count], (*face)[(i + 1) % count]) == moved(at, at);
+    if (is_straight && engine() % 100 >= straight_percent) continue;
+    outline.insert(outline.end(), engine() % 100 < repeated_percent ? 2 : 1,
+                   {at[0] / 2.0, at[1] / 2.0});
+  }
+  return outline;
+}
+
+Outline star(std::mt19937& engine, int corners) {
+  Outline outline;
+  for (int i = 0; i < corners; ++i) {
+    const double angle = 2 * std::numbers::pi * i / corners;
+    const double radius = 0.5 + (static_cast<double>(engine()) * 0x1p-30);
+    outline.push_back({radius * std::cos(angle), radius * std::sin(angle)});
+  }
+  return outline;
+}

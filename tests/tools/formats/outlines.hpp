@@ -1,0 +1,15 @@
+#pragma once
+
+#include <array>
+#include <random>
+#include <vector>
+
+/// A polygon that turns left, and never crosses itself.
+using Outline = std::vector<std::array<double, 2>>;
+
+/// Random squares of a grid, `side` each way, as one face. Squares may meet at a corner alone.
+/// Bridges lead to the holes and the islands, and may bend. Some corners are repeated or straight.
+Outline bridged_squares(std::mt19937& engine, int side);
+
+/// Corners at equal angles and random distances around the origin.
+Outline star(std::mt19937& engine, int corners);

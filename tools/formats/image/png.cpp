@@ -1,0 +1,143 @@
+#include <png.h>
+
+#include <algorithm>
+#include <bit>
+#include <csetjmp>
+#include <cstring>
+#include <limits>
+#include <new>
+
+#include "image_codecs.hpp"
+
+// libpng's simplified calls would change the values: they apply gamma, and make 16 bits linear.
+namespace formats {
+namespace png {
+namespace {
+
+/// libpng's state, for reading or else for writing.
+template <bool Reads>
+class Session {
+  std::string cause_;
+
+ public:
+  Session() = default;
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() {
+    Reads ? png_destroy_read_struct(&state, &info, nullptr)
+          : png_destroy_write_struct(&state, &info);
+  }
+
+  png_structp state = (Reads ? png_create_read_struct : png_create_write_struct)(
+      PNG_LIBPNG_VER_STRING, &cause_, on_error, [](png_structp, const char*) {});
+  png_infop info = png_create_info_struct(state);
+
+  /// An error jumps out of `calls`, which must therefore own nothing.
+  void run(auto calls) {
+    if (!info) throw std::bad_alloc{};
+    if (setjmp(png_jmpbuf(state)) != 0) refuse(cause_ == cut_short ? cause_ : "PNG: " + cause_);
+    calls();
+  }
+
+ private:
+  [[noreturn]] static void on_error(png_structp failed, const char* message) {
+    *static_cast<std::string*>(png_get_error_ptr(failed)) = message;
+    png_longjmp(failed, 1);
+  }
+};
+
+void read_bytes(png_structp state, png_bytep to, std::size_t count) {
+  auto& unread = *static_cast<std::string_view*>(png_get_io_ptr(state));
+  if (unread.size() < count) png_error(state, cut_short);
+  std::memcpy(to, unread.data(), count);
+  unread.remove_prefix(count);
+}
+
+void append_bytes(png_structp state, png_bytep from, std::size_t count) {
+  static_cast<std::string*>(png_get_io_ptr(state))->append(from, from + count);
+}
+
+template <class Pixel>
+std::vector<Pixel> read_pixels(Session<true>& session, const Image& image) {
+  std::vector<Pixel> pixels;
+  const std::size_t count = std::size_t{image.width} * image.height;
+  pixels.reserve(count);  // untouched, until the file shows that it has the rows
+  session.run([&] {
+    png_set_expand(session.state);
+    png_set_gray_to_rgb(session.state);
+    png_set_add_alpha(session.state, 0xFFFF, PNG_FILLER_AFTER);
+    if (std::endian::native == std::endian::little) png_set_swap(session.state);
+    for (int passes = png_set_interlace_handling(session.state); passes != 0; --passes) {
+      for (std::size_t first = 0; first < count; first += image.width) {
+        pixels.resize(std::max(pixels.size(), first + image.width));
+        png_read_row(session.state, std::bit_cast<png_bytep>(&pixels[first]), nullptr);
+      }
+    }
+  });
+  return pixels;
+}
+
+std::vector<bifold::f32x4> as_floats(const std::vector<bifold::u16x4>& pixels) {
+  const auto scaled = [](std::uint16_t value) { return static_cast<float>(value) / 65'535; };
+  std::vector<bifold::f32x4> floats;
+  floats.reserve(pixels.size());
+  for (const auto [r, g, b, a] : pixels)
+    floats.push_back({scaled(r), scaled(g), scaled(b), scaled(a)});
+  return floats;
+}
+
+template <class Sample>
+std::string encode_as(const Image& image) {
+  auto pixels = pixels_as<bifold::Vec4<Sample>>(image, Encoding::srgb);
+  const bool opaque = std::ranges::all_of(
+      pixels, [](auto pixel) { return pixel.w == std::numeric_limits<Sample>::max(); });
+  std::string bytes;
+  Session<false> session;
+  session.run([&] {
+    png_set_write_fn(session.state, &bytes, append_bytes, [](png_structp) {});
+    png_set_IHDR(session.state, session.info, image.width, image.height, 8 * sizeof(Sample),
+                 opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGB_ALPHA, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_write_info(session.state, session.info);
+    if (opaque) png_set_filler(session.state, 0, PNG_FILLER_AFTER);
+    if (std::endian::native == std::endian::little) png_set_swap(session.state);
+    for (std::size_t first = 0; first < pixels.size(); first += image.width)
+      png_write_row(session.state, std::bit_cast<png_const_bytep>(&pixels[first]));
+    png_write_end(session.state, nullptr);
+  });
+  return bytes;
+}
+
+}  // namespace
+}  // namespace png
+
+Image decode_png(std::string_view bytes) {
+  std::string_view unread = bytes;
+  png::Session<true> session;
+  session.run([&] {
+    png_set_read_fn(session.state, &unread, png::read_bytes);
+    // The limits are checked below, with a better message.
+    png_set_user_limits(session.state, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_read_info(session.state, session.info);
+  });
+  Image image = image_of_size(png_get_image_width(session.state, session.info),
+                              png_get_image_height(session.state, session.info));
+  constexpr std::size_t best_deflate_ratio = 1032;
+  const std::size_t inflated = png_get_rowbytes(session.state, session.info) * image.height;
+  check_claim(image, inflated / best_deflate_ratio, bytes.size());
+
+  if (png_get_bit_depth(session.state, session.info) == 16) {
+    image.pixels = png::as_floats(png::read_pixels<bifold::u16x4>(session, image));
+  } else {
+    image.pixels = png::read_pixels<bifold::u8x4>(session, image);
+  }
+  return image;
+}
+
+std::string encode_png(const Image& image) {
+  return std::holds_alternative<std::vector<bifold::u8x4>>(image.pixels)
+             ? png::encode_as<std::uint8_t>(image)
+             : png::encode_as<std::uint16_t>(image);
+}
+
+}  // namespace formats

@@ -1,9 +1,15 @@
 #include "line_reader.hpp"
 
+#include <iconv.h>
+
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 #include <cstddef>
+#include <cstdint>
 #include <iostream>
+#include <iterator>
+#include <optional>
 #include <system_error>
 #include <utility>
 
@@ -15,13 +21,35 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 // Without a limit, a large file that is not text would be read into memory whole.
 constexpr std::streamsize max_line = 1 << 20;
 
+/// In UTF-8, or nothing if `bytes` are not valid UTF-16.
+std::optional<std::string> from_utf16(std::string bytes) {
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (std::bit_cast<std::intptr_t>(converter) == -1) return std::nullopt;
+  std::string text(bytes.size() * 3 / 2, '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  text.resize(text.size() - room);
+  return unread == 0 ? std::optional{std::move(text)} : std::nullopt;
+}
+
 }  // namespace
 
 LineReader::LineReader(std::string path)
-    : path_{std::move(path)}, input_{path_ == "-" ? std::cin : file_}, buffer_(max_line, '\0') {
-  if (path_ == "-") return;
-  file_.open(path_, std::ios::binary);
-  if (!file_) fail("cannot open the file: ", std::generic_category().message(errno));
+    : path_{std::move(path)},
+      input_{path_ == "-" ? std::cin.rdbuf() : &file_},
+      buffer_(max_line, '\0') {
+  if (path_ != "-" && file_.open(path_, std::ios::in | std::ios::binary) == nullptr)
+    fail("cannot open the file: ", std::generic_category().message(errno));
+  // These bytes start UTF-16's byte-order mark, and are never in UTF-8.
+  if (input_.peek() < 0xFE) return;
+  std::optional<std::string> text = from_utf16({std::istreambuf_iterator<char>{input_}, {}});
+  if (!text) fail("the file is neither UTF-8 nor UTF-16");
+  decoded_.str(std::move(*text));
+  input_.rdbuf(&decoded_);
 }
 
 bool LineReader::next_line() {
@@ -34,8 +62,6 @@ bool LineReader::next_line() {
   const std::streamsize newline = input_.eof() ? 0 : 1;
   rest_ = {buffer_.data(), static_cast<std::size_t>(input_.gcount() - newline)};
   if (line_ == 1 && rest_.starts_with(byte_order_mark)) rest_.remove_prefix(byte_order_mark.size());
-  if (line_ == 1 && (rest_.starts_with("\xFF\xFE") || rest_.starts_with("\xFE\xFF")))
-    fail("the file is in UTF-16: save it as UTF-8");
   rest_ = rest_.substr(0, rest_.find_last_not_of(spaces) + 1);
   skip_spaces();
   if (rest_.find('\r') != std::string_view::npos) fail("a line ends in CR alone: use LF or CRLF");

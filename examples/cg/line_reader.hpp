@@ -39,8 +39,9 @@ class LineReader {
   void skip_spaces();
 
   std::string path_;
-  std::ifstream file_;
-  std::istream& input_;
+  std::filebuf file_;
+  std::stringbuf decoded_;  ///< All of a file in UTF-16.
+  std::istream input_;
   std::uint64_t line_ = 0;
   std::string buffer_;
   std::string_view rest_;

@@ -161,6 +161,11 @@ same "general" "${general}3 3 7\n2 3 2\n1 1 4\n2 1 -1\n2 2 7\n3 2 2\n1 2 -1\n3 3
 same "the upper triangle" "${integer}3 3 5\n1 1 4\n1 2 -1\n2 2 7\n2 3 2\n3 3 10\n"
 entries='3 3 5\n1 1 4\n2 1 -1\n2 2 7\n3 2 2\n3 3 10\n'
 same "a banner with one percent sign" "${symmetric#%}$entries"
+for order in LE BE; do
+  printf '%b' "\xef\xbb\xbf$symmetric$entries" | iconv -f UTF-8 -t UTF-16$order >"$file"
+  run "$file"
+  check "UTF-16$order gives the same bits" solved 1e-8 "$expected"
+done
 same "double" "${symmetric/real/double}$entries"
 same "hermitian" "${integer/symmetric/hermitian}$entries"
 solves "a symmetric array gives the same bits, and has no zeros" \
@@ -190,7 +195,7 @@ refuses "arithmetic overflowed" "${symmetric}2 2 3\n1 1 1.5e308\n2 2 1.5e308\n2 
 bad_file 1 "empty" ""
 bad_file 1 "expected the banner" "1 1 1\n1 1 1\n"
 bad_file 1 'found "???"' "\x1f\x8b\x00"
-bad_file 1 "UTF-16" "\xff\xfe%\x00%\x00"
+bad_file 1 "neither UTF-8 nor UTF-16" "\xff\xfe%\x00%"
 bad_file 1 "CR alone" "${general%\\n}\r1 1 1\r1 1 1\r"
 bad_file 1 "symmetry is missing" "%%MatrixMarket matrix coordinate real\n"
 bad_file 1 'unsupported object "vector"' "%%MatrixMarket vector coordinate real general\n"

@@ -109,15 +109,13 @@ std::vector<Vector> vectors_in(const Cells& names) {
 
 /// Where a point's 3 columns are, or a ray's 6. Empty unless the names make that clear.
 std::vector<std::size_t> columns_named(const Cells& names, std::size_t columns) {
-  std::vector<Vector> vectors = vectors_in(names);
+  const std::vector<Vector> vectors = vectors_in(names);
   const std::size_t wanted = columns / 3;
   if (vectors.size() < wanted) return {};
-  std::ranges::stable_sort(vectors, {}, &Vector::rank);
   const auto is_only = [&](const Vector& one) {
     return vectors.size() == wanted || std::ranges::count(vectors, one.rank, &Vector::rank) == 1;
   };
-  const Vector& position = vectors.front();
-  const Vector& direction = vectors.back();
+  const auto [position, direction] = std::ranges::minmax(vectors, {}, &Vector::rank);
   if (!is_only(position) || (position.rank > 0 && names.size() > columns)) return {};
   if (wanted == 1) return position.columns;
   if (!is_only(direction) || (direction.rank < 1 && vectors.size() > wanted)) return {};

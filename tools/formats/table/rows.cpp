@@ -48,10 +48,10 @@ std::vector<double> read_table(const std::filesystem::path& path, std::size_t co
     if (cells.empty()) continue;
     // It may be a gap or a missing row, and a wrong guess would shift every later answer.
     if (empty_line != 0) refuse_line(empty_line, "the row is empty; remove it, or write nan in it");
+    const bool lacks_names = numbers.empty() && cells.size() > layout.width;
     if (!fits)
-      lines.fail(
-          "expected ", layout.width, " cells, but found ", cells.size(),
-          numbers.empty() ? message("; ", table::advice_on_names(columns), " in a header") : "");
+      lines.fail("expected ", layout.width, " cells, but found ", cells.size(),
+                 lacks_names ? message("; ", table::advice_on_names(columns), " in a header") : "");
     cells.resize(layout.width);
     for (const std::size_t column : layout.columns)
       numbers.push_back(reader.read(lines, cells[column], row->separator));

@@ -47,7 +47,7 @@ refuses obj 's/4 0 -2/4 0 -inf/; s/5 6 7/-3 -2 -1/' '9: a coordinate of vertex 6
 refuses obj 's/4 0 -2/4 0 inf/; 1s/^/f 5 6 7\n/; 9d' '1: a coordinate of vertex 6 is not finite'
 refuses obj '2s/v /v/' '2: "v1" is no statement of OBJ'
 refuses ply 5q '5: the file ends before "end_header"'
-refuses ply 17q '17: the file ends before "face" 1; the header claims 2'
+refuses ply 17q '17: the file ends before "face" 1 of 2'
 refuses ply 's/face 2/face 1/' '18: the file holds more than its header claims'
 refuses ply 's/vertex 7/vertex 4000000000/' '9: the header claims 4000000000 of "vertex"'
 refuses ply 's/4 5 6/4 5 7/' '18: there is no vertex 7'

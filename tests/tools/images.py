@@ -269,7 +269,7 @@ class Refusals(Case):
         Path(out).write_text("as it was")
         before = set(Path().iterdir())
         said = self.exits(1, command, "bad", out, preexec_fn=limit_memory)
-        self.assertRegex(said, f"^bifold: {cause}.*\n$")
+        self.assertRegex(said, f"(^|\n)bifold: {cause}.*\n$")  # OpenEXR 3.3 prints a line too
         self.assertEqual(Path(out).read_text(), "as it was")
         self.assertEqual(set(Path().iterdir()), before)
 

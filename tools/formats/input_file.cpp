@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cerrno>
-#include <cstdint>
 #include <fstream>
 #include <system_error>
 
@@ -11,8 +10,8 @@
 namespace formats {
 
 std::string read_file(const std::filesystem::path& path) {
-  std::error_code ignored;
-  const std::filesystem::file_status status = std::filesystem::status(path, ignored);
+  std::error_code error;
+  const std::filesystem::file_status status = std::filesystem::status(path, error);
   if (is_directory(status)) throw FileError{path, "this is a folder, not a file"};
   // It might never end.
   if (is_character_file(status)) throw FileError{path, "this is a device, not a file"};
@@ -20,9 +19,7 @@ std::string read_file(const std::filesystem::path& path) {
   std::ifstream file{path, std::ios::binary};
   if (!file) throw FileError{path, "cannot open it: " + std::generic_category().message(errno)};
   std::string bytes;
-  std::error_code unknown;
-  if (const std::uintmax_t size = std::filesystem::file_size(path, unknown); !unknown)
-    bytes.reserve(size);
+  if (const auto size = std::filesystem::file_size(path, error); !error) bytes.reserve(size);
   std::array<char, 1 << 16> block{};
   while (file.read(block.data(), block.size()).gcount() > 0)
     bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));

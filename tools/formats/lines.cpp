@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <iomanip>
 
 namespace formats {
 namespace {
@@ -49,10 +50,7 @@ std::optional<double> parse_number(std::string_view word) {
 }
 
 std::string number_text(double value, int digits) {
-  std::array<char, 32> text{};
-  const auto written =
-      std::to_chars(text.begin(), text.end(), value, std::chars_format::general, digits);
-  return {text.begin(), written.ptr};
+  return message(std::setprecision(digits), value);
 }
 
 std::string_view trimmed(std::string_view text) {

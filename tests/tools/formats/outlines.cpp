@@ -46,14 +46,28 @@ std::vector<Loop> random_loops(std::mt19937& engine, int side) {
   return loops;
 }
 
-/// Joins one of `others` to `face` by a shortest path, there and back, if one can be reached.
-bool add_bridge(std::mt19937& engine, int side, Loop& face, std::vector<Loop>& others) {
+/// Puts the loop that has `end` into `face`, with `path` from the corner `start` there and back.
+bool splice(Loop& face, std::size_t start, const Loop& path, Node end, std::vector<Loop>& others) {
+  const auto loop =
+      std::ranges::find_if(others, [&](auto& l) { return std::ranges::count(l, end) > 0; });
+  if (loop == others.end()) return false;
+  std::ranges::rotate(*loop, std::ranges::find(*loop, end));
+  loop->push_back(end);
+  loop->insert(loop->begin(), path.begin(), path.end());
+  loop->insert(loop->end(), path.rbegin(), path.rend() - 1);
+  face.insert(face.begin() + static_cast<std::ptrdiff_t>(start), loop->begin(), loop->end());
+  others.erase(loop);
+  return true;
+}
+
+/// Joins one of `others` to `face` by a shortest path from a random corner, if one can be reached.
+void add_bridge(std::mt19937& engine, int side, Loop& face, std::vector<Loop>& others) {
   std::map<Node, int> visits;
   for (const Node node : face) ++visits[node];
   for (const Loop& loop : others)
     for (const Node node : loop) ++visits[node];
   const std::size_t start = engine() % face.size();
-  if (visits[face[start]] != 1) return false;
+  if (visits[face[start]] != 1) return;
 
   std::vector<Loop> paths{{face[start]}};
   for (std::size_t i = 0; i < paths.size(); ++i) {
@@ -65,21 +79,9 @@ bool add_bridge(std::mt19937& engine, int side, Loop& face, std::vector<Loop>& o
         path.push_back(next);
         paths.push_back(path);
       }
-      if (visits[next] != 1 || path.size() < 2) continue;
-      for (auto loop = others.begin(); loop != others.end(); ++loop) {
-        const auto end = std::ranges::find(*loop, next);
-        if (end == loop->end()) continue;
-        std::ranges::rotate(*loop, end);
-        loop->push_back(next);
-        loop->insert(loop->begin(), path.begin(), path.end());
-        loop->insert(loop->end(), path.rbegin(), path.rend() - 1);
-        face.insert(face.begin() + static_cast<std::ptrdiff_t>(start), loop->begin(), loop->end());
-        others.erase(loop);
-        return true;
-      }
+      if (visits[next] == 1 && path.size() > 1 && splice(face, start, path, next, others)) return;
     }
   }
-  return false;
 }
 
 std::optional<Loop> random_face(std::mt19937& engine, int side) {

@@ -35,11 +35,10 @@ Features pick_rows(const Features& features, std::span<const std::size_t> rows) 
 }
 
 SparseFeatures to_sparse(const DenseFeatures& dense) {
-  const std::size_t entries =
-      dense.values.size() - static_cast<std::size_t>(std::ranges::count(dense.values, 0.0F));
+  const auto zeros = static_cast<std::size_t>(std::ranges::count(dense.values, 0.0F));
   SparseFeatures sparse;
-  sparse.columns.reserve(entries);
-  sparse.values.reserve(entries);
+  sparse.columns.reserve(dense.values.size() - zeros);
+  sparse.values.reserve(dense.values.size() - zeros);
   for (std::size_t start = 0; start < dense.values.size(); start += dense.width) {
     for (std::uint32_t column = 0; column < dense.width; ++column) {
       const float value = dense.values[start + column];

@@ -8,7 +8,6 @@
 #include "output_file.hpp"
 
 namespace formats {
-namespace npy {
 namespace {
 
 struct Header {
@@ -83,23 +82,22 @@ DenseFeatures convert(const Header& header, std::string_view body) {
 }
 
 }  // namespace
-}  // namespace npy
 
 DenseFeatures read_npy(std::string_view bytes) {
-  const npy::Header header = npy::take_header(bytes);
+  const Header header = take_header(bytes);
   const std::string type = header.type.substr(header.type.find_first_of("<>|=") == 0 ? 1 : 0);
-  if (type == "b1") return npy::convert<npy::Flag>(header, bytes);
-  if (type == "f2") return npy::convert<bifold::Half>(header, bytes);
-  if (type == "f4") return npy::convert<float>(header, bytes);
-  if (type == "f8") return npy::convert<double>(header, bytes);
-  if (type == "i1") return npy::convert<std::int8_t>(header, bytes);
-  if (type == "i2") return npy::convert<std::int16_t>(header, bytes);
-  if (type == "i4") return npy::convert<std::int32_t>(header, bytes);
-  if (type == "i8") return npy::convert<std::int64_t>(header, bytes);
-  if (type == "u1") return npy::convert<std::uint8_t>(header, bytes);
-  if (type == "u2") return npy::convert<std::uint16_t>(header, bytes);
-  if (type == "u4") return npy::convert<std::uint32_t>(header, bytes);
-  if (type == "u8") return npy::convert<std::uint64_t>(header, bytes);
+  if (type == "b1") return convert<Flag>(header, bytes);
+  if (type == "f2") return convert<bifold::Half>(header, bytes);
+  if (type == "f4") return convert<float>(header, bytes);
+  if (type == "f8") return convert<double>(header, bytes);
+  if (type == "i1") return convert<std::int8_t>(header, bytes);
+  if (type == "i2") return convert<std::int16_t>(header, bytes);
+  if (type == "i4") return convert<std::int32_t>(header, bytes);
+  if (type == "i8") return convert<std::int64_t>(header, bytes);
+  if (type == "u1") return convert<std::uint8_t>(header, bytes);
+  if (type == "u2") return convert<std::uint16_t>(header, bytes);
+  if (type == "u4") return convert<std::uint32_t>(header, bytes);
+  if (type == "u8") return convert<std::uint64_t>(header, bytes);
   refuse("the array's type is ", excerpt(header.type),
          "; save it as floats or integers of up to 64 bits, or as bool");
 }

@@ -11,10 +11,8 @@
 
 #include <algorithm>
 #include <array>
-#include <concepts>
 #include <map>
 #include <memory>
-#include <utility>
 
 #include "binary_number.hpp"
 #include "image_codecs.hpp"
@@ -35,11 +33,26 @@ struct Layer {
 };
 
 template <class Pixel>
-constexpr Imf::PixelType type_of = std::same_as<Pixel, bifold::f16x4> ? Imf::HALF : Imf::FLOAT;
+constexpr Imf::PixelType type_of = sizeof(Pixel) == sizeof(bifold::f16x4) ? Imf::HALF : Imf::FLOAT;
 
-/// Unlike a plain buffer's, its reads may be partial, which OpenEXR 3.3.0 to 3.3.2 rely on.
-struct Source : Imf::StdISStream {
-  explicit Source(std::string_view bytes) { str(std::string{bytes}); }
+/// OpenEXR 3.3.1 opens no stream that lacks a name.
+struct Source : Imf::IStream {
+  explicit Source(std::string_view all) : Imf::IStream{"image"}, bytes{all} {}
+
+  /// OpenEXR 3.3 reads ahead in the header, and takes what it got before the exception.
+  bool read(char* to, int count) override {
+    const std::uint64_t end = place + static_cast<std::size_t>(count);
+    if (place < bytes.size()) place += bytes.copy(to, end - place, place);
+    ran_out = ran_out || place != end;
+    if (place != end) throw Iex::InputExc{cut_short};
+    return place < bytes.size();
+  }
+  std::uint64_t tellg() override { return place; }
+  void seekg(std::uint64_t to) override { place = to; }
+
+  std::string_view bytes;
+  std::uint64_t place = 0;
+  bool ran_out = false;
 };
 
 /// A known type is read by its content. Were that not its size, OpenEXR would find other
@@ -86,7 +99,7 @@ Image checked_header(std::string_view bytes) {
 Layer layer_of(const std::string& prefix, const std::vector<std::string>& channels) {
   const auto has = [&](const std::string& name) { return std::ranges::count(channels, name) > 0; };
   const auto layer = [&](Layer::Kind kind, Names names) {
-    for (std::string& name : names) name = has(name) ? prefix + name : "";
+    for (std::string& name : names) name = has(name) ? message(prefix, name) : "";
     return Layer{prefix, names, kind};
   };
   for (const Names& rgba : {Names{"R", "G", "B", "A"}, Names{"red", "green", "blue", "alpha"}})
@@ -108,6 +121,7 @@ Layer main_layer(const Imf::ChannelList& channels) {
     by_prefix[name.substr(0, dot)].push_back(name.substr(dot));
   }
   std::vector<Layer> layers;
+  layers.reserve(by_prefix.size());
   for (const auto& [prefix, names] : by_prefix) layers.push_back(layer_of(prefix, names));
   const auto best = std::ranges::min_element(layers, {}, [](const Layer& layer) {
     const std::string name = lower_case(layer.prefix);
@@ -135,7 +149,8 @@ Imf::FrameBuffer frame_of(const std::vector<Pixel>& pixels, const Imath::Box2i& 
 
 /// `aim(pixels, rows)` tells the file where those rows go. They start as opaque black.
 template <class Pixel>
-std::vector<Pixel> read_pixels(auto& file, const Pixel& black, const auto& aim) {
+std::vector<Pixel> read_pixels(Source& source, auto& file, const Pixel& black, const auto& aim) {
+  source.ran_out = false;
   const Imath::Box2i& window = file.header().dataWindow();
   const auto read_rows = [&](int top, int bottom) {
     const Imath::Box2i rows{{window.min.x, top}, {window.max.x, bottom}};
@@ -143,6 +158,7 @@ std::vector<Pixel> read_pixels(auto& file, const Pixel& black, const auto& aim) 
     std::vector pixels(static_cast<std::size_t>(size.x) * static_cast<std::size_t>(size.y), black);
     aim(pixels, rows);
     file.readPixels(top, bottom);
+    if (source.ran_out) refuse(cut_short);  // OpenEXR 3.3 would fill in zeros
     return pixels;
   };
   // A file that is cut short lacks one of these rows, and so fails before the rest is allocated.
@@ -150,9 +166,10 @@ std::vector<Pixel> read_pixels(auto& file, const Pixel& black, const auto& aim) 
   return read_rows(window.min.y, window.max.y);
 }
 
-template <class Pixel>
-std::vector<Pixel> read_layer(Imf::InputFile& file, const Layer& layer, const Pixel& black) {
-  std::vector<Pixel> pixels = read_pixels(file, black, [&](auto& to, const Imath::Box2i& rows) {
+template <class Sample, class Pixel = bifold::Vec4<Sample>>
+std::vector<Pixel> read_layer(Source& source, Imf::InputFile& file, const Layer& layer,
+                              Sample one) {
+  auto pixels = read_pixels(source, file, Pixel{{}, {}, {}, one}, [&](auto& to, auto& rows) {
     file.setFrameBuffer(frame_of(to, rows, layer.names));
   });
   if (layer.kind == Layer::Kind::grey)
@@ -160,11 +177,10 @@ std::vector<Pixel> read_layer(Imf::InputFile& file, const Layer& layer, const Pi
   return pixels;
 }
 
-std::vector<bifold::f16x4> read_luminance_and_chroma(std::string_view bytes, std::string layer) {
-  if (!layer.empty()) layer.pop_back();
-  Source source{bytes};
-  Imf::RgbaInputFile file{source, layer};
-  return read_pixels(file, bifold::f16x4{}, [&](auto& to, const Imath::Box2i& rows) {
+std::vector<bifold::f16x4> read_luminance_and_chroma(Source& source, const std::string& prefix) {
+  source.seekg(0);
+  Imf::RgbaInputFile file{source, prefix.substr(0, prefix.rfind('.'))};
+  return read_pixels(source, file, bifold::f16x4{}, [&](auto& to, const Imath::Box2i& rows) {
     file.setFrameBuffer(Imf::ComputeBasePointer(std::bit_cast<Imf::Rgba*>(to.data()), rows), 1,
                         static_cast<std::size_t>(rows.size().x) + 1);
   });
@@ -190,7 +206,6 @@ std::string encode_as(const Image& image) {
 /// Without the preamble that names the stream.
 std::string cause_of(const Iex::BaseExc& error) {
   const std::string_view text = error.what();
-  if (text.find("end of file") != text.npos) return cut_short;
   const std::size_t end = text.rfind("\". ");
   return message("EXR: ", text.substr(end == text.npos ? 0 : end + 3));
 }
@@ -198,24 +213,26 @@ std::string cause_of(const Iex::BaseExc& error) {
 }  // namespace
 }  // namespace exr
 
-Image decode_exr(std::string_view bytes) try {
-  Image image = exr::checked_header(bytes);
-  image.encoding = Encoding::linear;
+Image decode_exr(std::string_view bytes) {
   exr::Source source{bytes};
-  Imf::InputFile file{source};
-  const Imf::ChannelList& channels = file.header().channels();
-  const exr::Layer layer = exr::main_layer(channels);
-  const auto is_half = [&](auto& name) { return name.empty() || channels[name].type == Imf::HALF; };
-  if (layer.kind == exr::Layer::Kind::luminance_and_chroma) {
-    image.pixels = exr::read_luminance_and_chroma(bytes, layer.prefix);
-  } else if (std::ranges::all_of(layer.names, is_half)) {
-    image.pixels = exr::read_layer(file, layer, bifold::f16x4{{}, {}, {}, bifold::to_half(1.0F)});
-  } else {
-    image.pixels = exr::read_layer(file, layer, bifold::f32x4{0, 0, 0, 1});
+  try {
+    Image image = exr::checked_header(bytes);
+    image.encoding = Encoding::linear;
+    Imf::InputFile file{source};
+    const Imf::ChannelList& all = file.header().channels();
+    const exr::Layer layer = exr::main_layer(all);
+    const auto is_half = [&](auto& name) { return name.empty() || all[name].type == Imf::HALF; };
+    if (layer.kind == exr::Layer::Kind::luminance_and_chroma) {
+      image.pixels = exr::read_luminance_and_chroma(source, layer.prefix);
+    } else if (std::ranges::all_of(layer.names, is_half)) {
+      image.pixels = exr::read_layer(source, file, layer, bifold::to_half(1.0F));
+    } else {
+      image.pixels = exr::read_layer(source, file, layer, 1.0F);
+    }
+    return image;
+  } catch (const Iex::BaseExc& error) {
+    refuse(source.ran_out ? cut_short : exr::cause_of(error));
   }
-  return image;
-} catch (const Iex::BaseExc& error) {
-  refuse(exr::cause_of(error));
 }
 
 std::string encode_exr(const Image& image) try {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <csetjmp>
-#include <cstring>
 #include <limits>
 #include <new>
 
@@ -49,8 +48,7 @@ class Session {
 void read_bytes(png_structp state, png_bytep to, std::size_t count) {
   auto& unread = *static_cast<std::string_view*>(png_get_io_ptr(state));
   if (unread.size() < count) png_error(state, cut_short);
-  std::memcpy(to, unread.data(), count);
-  unread.remove_prefix(count);
+  unread.remove_prefix(unread.copy(std::bit_cast<char*>(to), count));
 }
 
 void append_bytes(png_structp state, png_bytep from, std::size_t count) {

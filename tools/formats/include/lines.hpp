@@ -19,7 +19,7 @@ inline constexpr std::string_view blanks = " \t\f\v";
 /// its exponent. Nothing if there is none.
 [[nodiscard]] std::optional<double> parse_number(std::string_view word);
 
-/// To so many significant digits, whatever the locale.
+/// To so many significant digits.
 [[nodiscard]] std::string number_text(double value, int digits);
 
 /// In ASCII.

@@ -21,7 +21,10 @@ struct Mesh {
   Point3d origin{};  ///< Zero, except on an axis where the mesh is far from zero for its size.
 
   /// A point of the file's coordinates, in those of `vertices`.
-  [[nodiscard]] bifold::Point3f relative(const Point3d& point) const;
+  [[nodiscard]] bifold::Point3f relative(const Point3d& point) const {
+    const auto along = [&](std::size_t i) { return static_cast<float>(point[i] - origin[i]); };
+    return {along(0), along(1), along(2)};
+  }
 };
 
 /// Reads OBJ, PLY or STL, as the extension says. The triangles are in the file's order, with n - 2

@@ -84,11 +84,6 @@ Mesh mesh_of(std::span<const Point3d> vertices, std::vector<Triangle> triangles)
 
 }  // namespace
 
-bifold::Point3f Mesh::relative(const Point3d& point) const {
-  const auto along = [&](std::size_t i) { return static_cast<float>(point[i] - origin[i]); };
-  return {along(0), along(1), along(2)};
-}
-
 Mesh read_mesh(const std::filesystem::path& path) {
   return naming_file(path, [&] {
     const Polygons file = read_polygons(read_file(path), lower_case(path.extension().string()));

@@ -5,7 +5,6 @@
 #include "mesh_readers.hpp"
 
 namespace formats {
-namespace ply {
 namespace {
 
 struct Type {
@@ -94,9 +93,9 @@ std::pair<std::string, std::vector<Element>> read_header(Lines& lines) {
     if (keyword == "format") format = lines.keyword("the format");
     if (keyword == "element")
       elements.push_back({lines.keyword("the name"), lines.to_integer(lines.word("the count"))});
-    if (keyword == "property" && elements.empty()) lines.fail("a property has no element");
-    if (keyword == "property")
-      elements.back().properties.push_back(read_property(lines, elements.back()));
+    if (keyword != "property") continue;
+    if (elements.empty()) lines.fail("a property comes before any element");
+    elements.back().properties.push_back(read_property(lines, elements.back()));
   }
   if (format != "ascii" && format != "binary_little_endian" && format != "binary_big_endian")
     lines.fail("the format ", excerpt(format), " is none of PLY's");
@@ -116,8 +115,8 @@ class Body {
 
   void read_record(const Element& element, std::int64_t index, Polygons& file) {
     if (is_text_ && !next_line())
-      lines_.fail("the file ends before ", excerpt(element.name), ' ', index,
-                  "; the header claims ", element.count);
+      lines_.fail("the file ends before ", excerpt(element.name), ' ', index, " of ",
+                  element.count);
     Point3d point{};
     for (const auto& [type, length, role] : element.properties) {
       std::int64_t count = length ? integer(*length) : 1;
@@ -188,15 +187,14 @@ class Body {
 };
 
 }  // namespace
-}  // namespace ply
 
 Polygons read_ply(std::string bytes) {
   const std::string text = decode_text(std::move(bytes));
   Lines lines{text};
-  const auto [format, elements] = ply::read_header(lines);
+  const auto [format, elements] = read_header(lines);
   Polygons file;
-  ply::Body body{lines, format};
-  for (const ply::Element& element : elements)
+  Body body{lines, format};
+  for (const Element& element : elements)
     for (std::int64_t i = 0; i < element.count; ++i) body.read_record(element, i, file);
   body.expect_end();
   return file;

@@ -3,7 +3,6 @@
 #include "mesh_readers.hpp"
 
 namespace formats {
-namespace stl {
 namespace {
 
 constexpr std::size_t header_bytes = 84;
@@ -54,16 +53,15 @@ Polygons read_text(Lines lines) {
 }
 
 }  // namespace
-}  // namespace stl
 
 Polygons read_stl(std::string bytes) {
-  if (bytes.size() < stl::header_bytes) refuse("the file is too short to have a facet");
+  if (bytes.size() < header_bytes) refuse("the file is too short to have a facet");
   // A binary file may start with "solid" too, so it is known by its size, or by a zero byte.
-  const std::size_t claimed = load_number<std::uint32_t>(&bytes[stl::header_bytes - 4]);
-  const std::size_t held = (bytes.size() - stl::header_bytes) / stl::facet_bytes;
-  if (claimed == held) return stl::read_binary(std::string_view{bytes}.substr(stl::header_bytes));
+  const std::size_t claimed = load_number<std::uint32_t>(&bytes[header_bytes - 4]);
+  const std::size_t held = (bytes.size() - header_bytes) / facet_bytes;
+  if (claimed == held) return read_binary(std::string_view{bytes}.substr(header_bytes));
   const std::string text = decode_text(std::move(bytes));
-  if (text.find('\0') == std::string::npos) return stl::read_text(Lines{text});
+  if (text.find('\0') == std::string::npos) return read_text(Lines{text});
   refuse("the header claims ", claimed, " triangles, but the file holds ", held);
 }
 

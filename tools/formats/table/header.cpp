@@ -54,6 +54,11 @@ bool are_words(const Cells& cells) {
          std::ranges::none_of(cells, [](auto cell) { return matches(cell, number); });
 }
 
+bool is_title(const Record& record, const Row& row) {
+  return are_words(cells_of(record)) || is_numbering(record) ||
+         (row && are_words(cells_of(record, row->separator)));
+}
+
 bool is_units(const Record& record) {
   static const std::regex unit{R"([(\[].*[)\]]|(n|u|µ|m|c|k)?m|in|ft|met(er|re)s?)"};
   Cells cells = cells_of(record);
@@ -159,7 +164,7 @@ std::optional<Layout> named_layout(const Record& header, const Row& row, std::si
   for (const char separator : {is_aligned ? any_separator : header.separator,
                                is_aligned ? header.separator : any_separator}) {
     const Cells names = names_in(header, separator, row);
-    const Layout layout{names.size(), columns_named(names, columns), separator};
+    Layout layout{names.size(), columns_named(names, columns), separator};
     if (layout.columns.empty()) continue;
     if (Cells cells; !row || layout.split_row(*row, cells)) return layout;
     // "Points as x y z" is a title. With any other misfit the rows are at fault.
@@ -207,16 +212,14 @@ Layout read_layout(Lines& body, std::size_t columns) {
     if (named && !(is_named && record->is_comment)) layout = *named;
     if (record->is_comment || trimmed(record->text).empty()) continue;
     if (named) {
-      // Then only the line above tells the origin from the direction.
+      // If the names repeat, only the line above tells the origin from the direction.
       const Cells names = names_in(*record, layout.separator, row);
       if (columns == 6 && body.number() > 0 && names[layout.columns[0]] == names[layout.columns[3]])
         lines.fail("the header repeats its names; ", advice_on_names(columns));
       is_named = true;
       may_be_data = false;
     } else if (!is_units(*record)) {
-      const bool is_title = are_words(cells_of(*record)) || is_numbering(*record) ||
-                            (row && are_words(cells_of(*record, row->separator)));
-      may_be_data = may_be_data || is_named || !is_title;
+      may_be_data = may_be_data || is_named || !is_title(*record, row);
       if (!may_be_data) unnamed.emplace(lines, *record);
     }
     if (!may_be_data) body = lines;

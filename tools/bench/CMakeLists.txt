@@ -26,8 +26,8 @@ else()
   bifold_use_boost(bifold-bench)
 endif()
 
-if(TARGET bifold-meshes)
-  target_link_libraries(bifold-bench PRIVATE bifold-meshes)
+if(TARGET bifold-readers)
+  target_link_libraries(bifold-bench PRIVATE bifold-readers)
   set_source_files_properties(surface.cpp PROPERTIES COMPILE_DEFINITIONS BIFOLD_READS_MESHES)
 endif()
 

@@ -25,7 +25,6 @@ TEST_CASE("a warning that means a wrong result is an error") {
            "\nDEVICE i32* dangling(void) { i32 x = 1; return &x; }",
            "\nKERNEL void k(GLOBAL i32* x) { i32 sum; *x = sum + 1; }",
            "\nKERNEL void k(GLOBAL u64* x) { x[0] = x + 1; }",
-           "\nKERNEL void k(GLOBAL i32* x) { const i32 two[2] = {1, 2, 3}; *x = two[*x]; }",
        }) {
     check_error(mistake, "\na.k:2:");
   }

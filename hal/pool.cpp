@@ -161,6 +161,7 @@ MemoryUsage Pool::usage() const {
 void Pool::reset_peak() {
   const std::scoped_lock lock{mutex_};
   usage_.peak_used_bytes = usage_.used_bytes;
+  trimmed_sizes_.clear();  // so that the new peak shows what the calls need
 }
 
 void Pool::release_cached() {

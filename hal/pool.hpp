@@ -56,8 +56,7 @@ class Pool {
   std::optional<std::size_t> limit_;
   std::uint64_t frees_ = 0;
 
-  // Both since the cache was last released.
-  std::size_t most_used_ = 0;
+  std::size_t most_used_ = 0;  // since the cache was last released
   std::set<std::size_t> trimmed_sizes_;
 };
 

@@ -46,7 +46,10 @@ std::vector<Diagnostic> parse_log(std::string_view log) {
     const std::size_t indent = line.find_first_not_of(" \t");
     if (diagnostics.empty() || indent == std::string_view::npos || indent < source_indent) continue;
     const std::string_view words = line.substr(indent);
-    if (words == "^") diagnostics.back().column = indent - source_indent + 1;
+    // Further carets belong to notes on the candidates.
+    if (words == "^" && diagnostics.back().column == 0) {
+      diagnostics.back().column = indent - source_indent + 1;
+    }
     if (words.starts_with("argument types are"))
       diagnostics.back().message += detail::cat(" ", words);
   }

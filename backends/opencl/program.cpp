@@ -19,8 +19,9 @@ using detail::cat;
 constexpr std::array<std::string_view, 2> kernel_keywords{"__kernel", "kernel"};
 
 std::string flags_for(const Context& context, const CompileOptions& options) {
+  // Never -w: NVIDIA keeps it for all later builds of the process, and it would silence their
+  // checks.
   std::string flags = cat("-cl-std=CL1.2 -DBF_CHECKING=", static_cast<int>(options.checking));
-  if (options.checking == Checking::none) flags += " -w";  // it would silence the checks too
   if (options.fast_arithmetic) {
     flags += " -cl-mad-enable -cl-denorms-are-zero -cl-no-signed-zeros";
   } else if (context.rounds_division) {

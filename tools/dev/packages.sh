@@ -38,7 +38,9 @@ have_package() {
     libboost-dev) have_header boost/compute.hpp ;;
     libcli11-dev) have_header CLI/CLI.hpp ;;
     nlohmann-json3-dev) have_header nlohmann/json.hpp ;;
-    libassimp-dev) have_header assimp/Importer.hpp ;;
+    libicu-dev) have_header unicode/ucnv.h ;;
+    libexif-dev) have_header libexif/exif-data.h ;;
+    python3-pytest) "$(chart_python)" -c 'import pytest' &>/dev/null ;;
     libopenexr-dev) have_header OpenEXR/ImfInputFile.h ;;
     libpng-dev) have_header png.h ;;
     libsdl2-dev) have_header SDL2/SDL.h ;;

@@ -8,7 +8,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "../hal/support/whole_file.hpp"
+#include <bifold/detail/whole_file.hpp>
 #include "harness.hpp"
 #include "options.hpp"
 #include "run.hpp"

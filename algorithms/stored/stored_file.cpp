@@ -7,7 +7,7 @@
 
 #include "hal/support/record.hpp"
 #include "hal/support/text.hpp"
-#include "hal/support/whole_file.hpp"
+#include <bifold/detail/whole_file.hpp>
 
 namespace bifold::detail {
 namespace {

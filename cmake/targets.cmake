@@ -1,27 +1,30 @@
 # What Bifold's own targets share. None of it reaches a user's targets.
 
-# For CMAKE_UNITY_BUILD: only files of one folder are sure to use different names.
+# Compiles each folder's files as one unit, so their private names must differ. Most of a file's time
+# goes on its headers. An algorithm's folder counts as one with those within it.
 function(bifold_unite_by_folder target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   get_target_property(base ${target} SOURCE_DIR)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${base}")
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    string(REGEX REPLACE "^(algorithms/[^/]+|hal/scan)/.*" "\\1" folder "${folder}")
     string(MAKE_C_IDENTIFIER "${folder}" folder)
-    list(APPEND taken_${folder} "${source}")
-    list(LENGTH taken_${folder} count)
-    math(EXPR batch "${count} / 24")
-    set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${folder}_${batch})
+    set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${folder})
   endforeach()
 endfunction()
 
 function(bifold_own_target target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   bifold_keep_arithmetic_strict(${target})
-  if(CMAKE_UNITY_BUILD)
+  if(BIFOLD_UNITY)
     cmake_language(EVAL CODE "cmake_language(DEFER CALL bifold_unite_by_folder ${target})")
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # With less, GCC spends a seventh of its time collecting garbage.
+    target_compile_options(${target} PRIVATE --param=ggc-min-heapsize=800000)
   endif()
   if(BIFOLD_STRICT)
     target_compile_options(${target} PRIVATE

@@ -1,8 +1,8 @@
 #include <exception>
 #include <iostream>
 
-#include "harness.hpp"
-#include "run.hpp"
+#include "harness/harness.hpp"
+#include "harness/run.hpp"
 
 const bifold::Device& conformance::device() {
   static const bf::Device chosen = bf::default_device();

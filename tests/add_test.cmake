@@ -11,21 +11,31 @@ function(bifold_test_program name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${programs}")
 endfunction()
 
-# bifold_add_test(<name> [THOROUGH] [NEEDS <target or variable>...] [PROVIDES <fixture>] [AFTER <fixture>...]
+# bifold_add_test(<name> [BASIC | THOROUGH] [NEEDS <target or variable>...] [PROVIDES <fixture>] [AFTER <fixture>...]
 #                 [COST <seconds>] [ENVIRONMENT <name>=<value>...] COMMAND <argument>...)
 #
 # A test is skipped if it exits 77, or if one of its needs is missing. The costliest start first.
-# Each has a folder of its own to work in. A thorough one needs BIFOLD_THOROUGH=ON when it is run.
+# Each has a folder of its own to work in, and the label of its folder under tests/. A basic one also
+# has the label "basic", and the targets that it needs are built for `./dev test`. A thorough one needs
+# BIFOLD_THOROUGH=ON when it is run.
 function(bifold_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg THOROUGH "PROVIDES;COST" "NEEDS;AFTER;ENVIRONMENT;COMMAND")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "BASIC;THOROUGH" "PROVIDES;COST" "NEEDS;AFTER;ENVIRONMENT;COMMAND")
   if(arg_THOROUGH)
     list(PREPEND arg_COMMAND "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/if_thorough.sh")
   endif()
   foreach(need IN LISTS arg_NEEDS)
     if(NOT TARGET ${need} AND NOT ${need})
       set(arg_COMMAND sh -c "echo 'skipped: there is no ${need}' && exit 77")
+    elseif(arg_BASIC AND TARGET ${need})
+      add_dependencies(basic-tests ${need})
     endif()
   endforeach()
+  cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY "${CMAKE_CURRENT_FUNCTION_LIST_DIR}"
+             OUTPUT_VARIABLE labels)
+  string(REGEX REPLACE "/.*" "" labels "${labels}")
+  if(arg_BASIC)
+    list(APPEND labels basic)
+  endif()
 
   set(folder "${PROJECT_BINARY_DIR}/tests/work/${name}")
   file(MAKE_DIRECTORY "${folder}")
@@ -36,6 +46,7 @@ function(bifold_add_test name)
     POCL_SIGFPE_HANDLER=0  # it would hide the host's divisions by zero
     ${arg_ENVIRONMENT})
   set_tests_properties(${name} PROPERTIES
+    LABELS "${labels}"
     SKIP_RETURN_CODE 77
     TIMEOUT 3000
     ENVIRONMENT "${environment}"
@@ -55,7 +66,6 @@ set(build_environment
   "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
   "CMAKE_PREFIX_PATH=${prefixes}"
   "CXX=${CMAKE_CXX_COMPILER}"
-  "UNITY=${CMAKE_UNITY_BUILD}"
   "SOURCE=${PROJECT_SOURCE_DIR}"
   "BACKEND=${bifold_backend}")
 if(bifold_backend STREQUAL "cuda")

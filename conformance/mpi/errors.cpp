@@ -5,6 +5,8 @@
 namespace conformance {
 namespace {
 
+TEST_SUITE_BEGIN("mpi/errors");
+
 void check_still_usable(bf::Queue& queue) {
   CHECK_EQ(bf::mpi::reduce(queue, world(), bf::to_device(queue, std::vector{1.0F})), ranks());
 }
@@ -167,6 +169,8 @@ TEST_CASE("what one rank throws within together ends the calls of the others") {
       from_rank(ranks() - 1) + "mpi::norm: the result holds 2 elements, but must hold exactly 1");
   check_still_usable(queue);
 }
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace conformance

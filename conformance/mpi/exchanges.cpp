@@ -5,6 +5,8 @@
 namespace conformance {
 namespace {
 
+TEST_SUITE_BEGIN("mpi/exchanges");
+
 TEST_CASE(
     "an exchange delivers in the order of ranks and indices, and replies find their way back") {
   bf::Queue queue{device()};
@@ -84,6 +86,8 @@ TEST_CASE("[two devices] the ranks on a node take turns among devices of one mod
   CHECK_EQ(world().choose_device().info().index,
            pinned ? by_default : alike[place % alike.size()].info().index);
 }
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace conformance

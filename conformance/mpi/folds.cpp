@@ -1,8 +1,10 @@
-#include "affine.hpp"
+#include "primitives/affine.hpp"
 #include "spread.hpp"
 
 namespace conformance {
 namespace {
+
+TEST_SUITE_BEGIN("mpi/folds");
 
 // An inclusive scan, an exclusive one with a total, and a reduction, for each split.
 template <class In, class T>
@@ -123,6 +125,8 @@ TEST_CASE("[huge] a scan over ranks passes 2^32 elements") {
   values = {};
   device().release_cached_memory();
 }
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace conformance

@@ -4,7 +4,7 @@
 #include <iostream>
 #include <sstream>
 
-#include "run.hpp"
+#include "harness/run.hpp"
 #include "spread.hpp"
 
 const bifold::mpi::Communicator& conformance::world() {

@@ -3,6 +3,8 @@
 namespace conformance {
 namespace {
 
+TEST_SUITE_BEGIN("mpi/sorts");
+
 template <class Key, class Value>
 void check_sorts(const std::vector<Key>& keys, const std::vector<Value>& values,
                  const bf::SortOptions& options = {}) {
@@ -75,6 +77,8 @@ TEST_CASE("[large] [own scratch] a sort of many messages fits in three times its
     check_result(whole(bf::to_host(queue, ids)), order);
   }
 }
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace conformance

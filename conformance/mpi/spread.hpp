@@ -4,7 +4,7 @@
 
 #include <bifold/mpi.hpp>
 
-#include "reference.hpp"
+#include "harness/reference.hpp"
 
 namespace conformance {
 

@@ -7,6 +7,8 @@
 namespace conformance {
 namespace {
 
+TEST_SUITE_BEGIN("mpi/traffic");
+
 struct Traffic {
   u64 direct = 0;      ///< Bytes for one other rank.
   u64 collective = 0;  ///< Bytes in the buffers of collective calls.
@@ -58,6 +60,8 @@ TEST_CASE("[large] [two ranks] only partial sums, counts and elements that must 
   CHECK_EQ(traffic_of("sort of sorted keys", [&] { bf::mpi::sort(queue, world(), keys); }).direct,
            0);
 }
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace conformance

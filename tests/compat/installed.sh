@@ -3,7 +3,7 @@
 # shellcheck source=../check.sh
 source "$(dirname "$0")/../check.sh"
 
-settings=(-DCMAKE_PREFIX_PATH="$2" -DBIFOLD_BACKEND="$BACKEND" -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD="$UNITY")
+settings=(-DCMAKE_PREFIX_PATH="$2" -DBIFOLD_BACKEND="$BACKEND" -DCMAKE_BUILD_TYPE=None)
 # shellcheck disable=SC2154  # CTest sets it
 [[ $BACKEND != cuda ]] ||
   settings+=(-DCMAKE_CUDA_COMPILER="$CUDAToolkit_ROOT/bin/nvcc" -DCMAKE_CUDA_ARCHITECTURES="${ARCHITECTURES// /;}")

@@ -2,33 +2,33 @@ set(conformance "${programs}/bifold-conformance")
 set(work "${PROJECT_BINARY_DIR}/tests/work")
 
 # Each path compiles its kernels anew, so it runs only the cases that can tell it from the others.
-set(primitives "*/scan.cpp,*/reduce.cpp,*/sort.cpp")
-set(grouped "${primitives},*/groups.cpp,*/launches.cpp,*/histogram.cpp")
-set(folding "*/products.cpp,*/counted.cpp,*/segments.cpp,*/by_key.cpp,*/select.cpp")
-set(tuned_for_gpus "*/select.cpp,*/indexing.cpp,*/histogram.cpp,*/counted.cpp")
+set(primitives "primitives/scan,primitives/reduce,primitives/sort")
+set(grouped "${primitives},hal/groups,hal/launches,primitives/histogram")
+set(folding "primitives/products,primitives/counted,primitives/segments,primitives/by_key,primitives/select")
+set(tuned_for_gpus "primitives/select,primitives/indexing,primitives/histogram,primitives/counted")
 
 # Two references on the default path, for a digest depends on --max-size.
 set(full_arguments "")
 set(small_arguments --max-size 10000)
-bifold_add_test(conformance.full NEEDS bifold-conformance PROVIDES full_digest COST 500
+bifold_add_test(conformance.full BASIC NEEDS bifold-conformance PROVIDES full_digest COST 500
   ENVIRONMENT BIFOLD_PRIMITIVES= COMMAND "${conformance}" --digest digest)
 bifold_add_test(conformance.small NEEDS bifold-conformance PROVIDES small_digest COST 60
   ENVIRONMENT BIFOLD_PRIMITIVES=
-  COMMAND "${conformance}" --digest digest ${small_arguments} "--source-file=${grouped},${tuned_for_gpus}")
+  COMMAND "${conformance}" --digest digest ${small_arguments} "--test-suite=${grouped},${tuned_for_gpus}")
 # So that the same kernels are not compiled twice at once.
 set_tests_properties(conformance.small PROPERTIES DEPENDS conformance.full)
 
-# add_variant(<name> <full or small> <source files> <environment>... [THOROUGH])
-function(add_variant name size files)
+# add_variant(<name> <full or small> <suites> <environment>... [THOROUGH])
+function(add_variant name size suites)
   bifold_add_test(conformance.${name} NEEDS bifold-conformance AFTER ${size}_digest COST 50
     ENVIRONMENT "FURTHER_TYPES=${further_types}" ${ARGN}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/same_bits.sh" "${work}/conformance.${size}/digest"
-            "${conformance}" ${${size}_arguments} "--source-file=${files}")
+            "${conformance}" ${${size}_arguments} "--test-suite=${suites}")
 endfunction()
 
-add_variant(portable full "${primitives},*/operators.cpp,*/resources.cpp,*/queues.cpp" BIFOLD_PRIMITIVES=portable)
+add_variant(portable full "${primitives},primitives/operators,hal/resources,hal/queues" BIFOLD_PRIMITIVES=portable)
 add_variant(portable_folds full "${folding}" BIFOLD_PRIMITIVES=portable THOROUGH)
-add_variant(vendor full "${primitives},*/resources.cpp" BIFOLD_PRIMITIVES=vendor)
+add_variant(vendor full "${primitives},hal/resources" BIFOLD_PRIMITIVES=vendor)
 bifold_add_test(conformance.locale NEEDS bifold-conformance
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/locale.sh" "${conformance}")
 if(NOT bifold_backend STREQUAL "opencl")
@@ -57,3 +57,4 @@ set_tests_properties(
 
 find_program(OCLGRIND oclgrind)
 include(oclgrind.cmake)
+add_subdirectory(drivers)

@@ -10,9 +10,9 @@ function(add_oclgrind name primitives size)
             "${conformance}" --max-size ${size} ${ARGN})
 endfunction()
 
-string(JOIN "," layer */devices.cpp */dialect.cpp */families.cpp */faults.cpp */groups.cpp */host.cpp
-  */launches.cpp */math.cpp */memory.cpp */programs.cpp */queues.cpp */resources.cpp */transfers.cpp)
-add_oclgrind(layer portable 300 "--source-file=${layer}")
+string(JOIN "," layer hal/devices hal/dialect hal/families hal/faults hal/groups primitives/host
+  hal/launches hal/math hal/memory hal/programs hal/queues hal/resources hal/transfers)
+add_oclgrind(layer portable 300 "--test-suite=${layer}")
 string(JOIN "," algorithms
   "select and partition keep*" "a selection that does not fit*" "a segment's float sum*"
   "offsets that fall*" "an index out of range*" "a count above the capacity*" "*histogram*")

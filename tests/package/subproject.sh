@@ -8,7 +8,7 @@ export CMAKE_BUILD_TYPE=None
 architectures=${ARCHITECTURES-}
 project=("$SOURCE/tests/package/consumer" tree -DBIFOLD_SOURCE="$SOURCE" -DBIFOLD_BACKEND="$BACKEND")
 rm -rf tree
-exits 0 "$CMAKE" -S "${project[0]}" -B "${project[@]:1}" -DBIFOLD_STRICT="$1" -DCMAKE_UNITY_BUILD="$UNITY" \
+exits 0 "$CMAKE" -S "${project[0]}" -B "${project[@]:1}" -DBIFOLD_STRICT="$1" \
   -DBIFOLD_CUDA_ARCHITECTURES="${architectures// /;}"
 # sanitized.build always builds a subproject, though a shared one.
 if thorough; then

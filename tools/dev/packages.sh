@@ -17,15 +17,11 @@ have_header() {
 # have_library FILE: where the compiler looks for libraries.
 have_library() { [[ $("${CXX:-c++}" -print-file-name="$1" 2>/dev/null) == /* ]]; }
 
-have_matplotlib() { "$1" -c 'import matplotlib' &>/dev/null; }
+can_import() { "$1" -c "import $2" &>/dev/null; }
 
-# apt's modules go to the system's Python, which need not be the first on the path.
-chart_python() {
-  if ! have_matplotlib python3 && have_matplotlib /usr/bin/python3; then
-    echo /usr/bin/python3
-  else
-    command -v python3
-  fi
+# python_with MODULE: apt's modules go to the system's Python, which need not be the first on the path.
+python_with() {
+  if can_import /usr/bin/python3 "$1"; then echo /usr/bin/python3; else command -v python3; fi
 }
 
 have_package() {
@@ -40,7 +36,6 @@ have_package() {
     nlohmann-json3-dev) have_header nlohmann/json.hpp ;;
     libicu-dev) have_header unicode/ucnv.h ;;
     libexif-dev) have_header libexif/exif-data.h ;;
-    python3-pytest) "$(chart_python)" -c 'import pytest' &>/dev/null ;;
     libopenexr-dev) have_header OpenEXR/ImfInputFile.h ;;
     libpng-dev) have_header png.h ;;
     libsdl2-dev) have_header SDL2/SDL.h ;;
@@ -61,7 +56,8 @@ have_package() {
     doctest-dev) have_header doctest/doctest.h ;;
     python3-venv) python3 -c 'import ensurepip' &>/dev/null ;;
     rocm-device-libs) compgen -G "/usr/lib/*/amdgcn/bitcode/ocml.bc" >/dev/null ;;
-    python3-matplotlib) have_matplotlib "$(chart_python)" ;;
+    python3-pil) can_import "$(python_with pytest)" PIL ;;
+    python3-matplotlib | python3-numpy | python3-pytest) can_import "$(python_with pytest)" "${1#python3-}" ;;
     *) have "$1" ;;
   esac
 }

@@ -1,7 +1,7 @@
 """Runs clang-tidy on every C++ source: tidy.py ROOT BUILD_FOLDER...
 
 Nearly all of its time goes on the standard headers, so the files that share a folder and a target
-are checked as one translation unit, and so are all the algorithms. If two of them use one name,
+are checked as one translation unit, and so are those of one algorithm. If two of them use one name,
 they are checked apart instead.
 """
 
@@ -36,7 +36,7 @@ def batches_of(builds: Sequence[Path]) -> list[tuple[Path, list[Path]]]:
             if file not in seen and build not in file.parents:
                 seen.add(file)
                 target = re.findall(r"CMakeFiles/([^/]+)\.dir/", entry["command"])[0]
-                folder = file.parents[1] if file.parents[1].name == "algorithms" else file.parent
+                folder = next((up for up in file.parents if up.parent.name == "algorithms"), file.parent)
                 batches.setdefault((database, target, folder, file.suffix), []).append(file)
                 kept.append(entry | {"command": GCC_ONLY_FLAGS.sub("", entry["command"])})
         database.mkdir(exist_ok=True)

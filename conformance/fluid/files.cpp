@@ -1,0 +1,268 @@
+#include <sys/resource.h>
+
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <sstream>
+
+#include "harness/generator.hpp"
+#include "scenes.hpp"
+
+namespace conformance::fluids {
+namespace {
+
+TEST_SUITE_BEGIN("fluid/files");
+
+/// A file in a folder of its own, for a scope.
+struct TemporaryFile {
+  std::filesystem::path folder = std::filesystem::temp_directory_path() /
+                                 ("bifold fluid " + std::to_string(std::random_device{}()));
+  std::filesystem::path path = folder / "state";
+
+  TemporaryFile() { std::filesystem::create_directory(folder); }
+  ~TemporaryFile() {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder, ignored);
+  }
+
+  [[nodiscard]] std::string read() const {
+    std::ostringstream bytes;
+    bytes << std::ifstream{path, std::ios::binary}.rdbuf();
+    return bytes.str();
+  }
+
+  void check_refused(bf::Queue& queue, const std::string& bytes, const std::string& cause) const {
+    std::ofstream{path, std::ios::binary} << bytes;
+    CHECK_REFUSED(bf::FileError, "Fluid::load: " + path.string() + ": " + cause,
+                  bf::Fluid::load(queue, path));
+  }
+};
+
+/// Makes writing fail beyond a file's first bytes, as a full disk would, for a scope.
+class FileSizeLimit {
+ public:
+  explicit FileSizeLimit(rlim_t bytes) : old_handler_{std::signal(SIGXFSZ, SIG_IGN)} {
+    getrlimit(RLIMIT_FSIZE, &old_limit_);
+    const rlimit lower{bytes, old_limit_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &lower);
+  }
+  FileSizeLimit(const FileSizeLimit&) = delete;
+  FileSizeLimit& operator=(const FileSizeLimit&) = delete;
+  ~FileSizeLimit() {
+    setrlimit(RLIMIT_FSIZE, &old_limit_);
+    static_cast<void>(std::signal(SIGXFSZ, old_handler_));
+  }
+
+ private:
+  rlimit old_limit_{};
+  void (*old_handler_)(int);
+};
+
+constexpr std::string_view fluid_heading = "bifold fluid 1\n";
+
+/// After the heading, each field is its length and its bytes. The last 8 bytes are the checksum.
+std::vector<std::string> fields_in(const std::string& file) {
+  std::vector<std::string> fields;
+  for (std::size_t at = fluid_heading.size(); at + sizeof(u64) < file.size();) {
+    u64 length = 0;
+    std::memcpy(&length, &file[at], sizeof length);
+    fields.push_back(file.substr(at + sizeof length, length));
+    at += sizeof length + length;
+  }
+  return fields;
+}
+
+template <class T>
+std::string text_of(T value) {
+  const auto bytes = std::bit_cast<std::array<char, sizeof(T)>>(value);
+  return {bytes.begin(), bytes.end()};
+}
+
+std::string file_of(const std::vector<std::string>& fields) {
+  std::string file{fluid_heading};
+  for (const std::string& field : fields) file += text_of<u64>(field.size()) + field;
+  return file + text_of(fnv1a(std::as_bytes(std::span{file})));
+}
+
+TEST_CASE("a loaded fluid goes on with the same bits and its obstacles and attached arrays") {
+  bf::Queue queue{device()};
+  const TemporaryFile file;
+  bf::Fluid fluid = splash(queue);
+  const auto check_attached = [&](const bf::Fluid& owner, const auto& values) {
+    using T = std::ranges::range_value_t<decltype(values)>;
+    check_bits(by_id(queue, owner, owner.attached<T>(std::to_string(sizeof(T)))), values);
+  };
+  const auto bytes = random_values<u8>(fluid.size());
+  const auto triples = random_values<Record<3>>(fluid.size());
+  const auto words = random_values<u32>(fluid.size());
+  const auto records = random_values<Record<12>>(fluid.size());
+  fluid.attach<u8>(queue, "1", bytes);
+  fluid.attach<Record<3>>(queue, "3", triples);
+  fluid.attach<u32>(queue, "4", words);
+  fluid.attach<Record<12>>(queue, "12", records);
+  take_steps(queue, fluid, 30);
+  fluid.save(queue, file.path);
+
+  bf::Fluid loaded = bf::Fluid::load(queue, file.path);
+  check_bits(state_of(queue, loaded), state_of(queue, fluid));
+  take_steps(queue, fluid, 30);
+  take_steps(queue, loaded, 30);
+  check_bits(state_of(queue, loaded), state_of(queue, fluid));
+  CHECK(loaded.attached_names() == fluid.attached_names());
+  check_attached(loaded, bytes);
+  check_attached(loaded, triples);
+  check_attached(loaded, words);
+  check_attached(loaded, records);
+}
+
+TEST_CASE("a fluid of no particles is saved with all its options") {
+  bf::Queue queue{device()};
+  const TemporaryFile file;
+  const bf::Box3f cuboid{{1, 2, 3}, {4, 5, 6}};
+  for (const auto& box : {std::optional{cuboid}, std::optional<bf::Box3f>{}}) {
+    const bf::Arithmetic arithmetic = box ? bf::Arithmetic::fast : bf::Arithmetic::strict;
+    bf::Fluid fluid{queue, {}, 0.5F, {box, {7, 8, 9}, 10, 11, 12, 3, 4, 0.75F, 0.125F, arithmetic}};
+    fluid.attach<u16>(queue, "dye", {});
+    fluid.save(queue, file.path);
+    const bf::Fluid loaded = bf::Fluid::load(queue, file.path);
+    const bf::FluidOptions& got = loaded.options();
+    CHECK_EQ(loaded.size(), 0);
+    CHECK(loaded.attached<u16>("dye").empty());
+    CHECK(got.box == box);
+    CHECK(got.arithmetic == arithmetic);
+    check_bits<f32>({loaded.spacing(), got.gravity.x, got.gravity.y, got.gravity.z,
+                     got.rest_density, got.viscosity, got.sound_speed.value_or(0), got.support,
+                     got.artificial_viscosity, got.density_diffusion, got.courant_number},
+                    {0.5F, 7, 8, 9, 10, 11, 12, 3, 4, 0.75F, 0.125F});
+  }
+}
+
+TEST_CASE("a file that is missing or foreign or newer or damaged is refused with the cause") {
+  bf::Queue queue{device()};
+  const TemporaryFile file;
+  CHECK_REFUSED(bf::FileError, "cannot open it: No such file", bf::Fluid::load(queue, file.path));
+  CHECK_REFUSED(bf::FileError, "Is a directory", bf::Fluid::load(queue, file.folder));
+  const Points start = loners(2);
+  bf::Fluid{queue, {start}, pitch}.save(queue, file.path);
+  const std::string good = file.read(), body = good.substr(fluid_heading.size());
+
+  file.check_refused(queue, "", "it is empty");
+  for (const char* heading : {"", "ply\n", "bifold index 1\n", "bifold fluid 0\n"})
+    file.check_refused(queue, heading + body, "it is not a saved fluid");
+  file.check_refused(queue, "bifold fluid 2\n" + body,
+                     "it has format 2, but this version of Bifold reads only up to 1");
+  file.check_refused(queue, good + '\n', "it is damaged");
+  for (std::size_t at = 1; at < good.size(); ++at) {
+    INFO("at byte ", at);
+    const std::string cause = at < fluid_heading.size() ? "it " : "it is damaged or cut short";
+    std::string flipped = good;
+    flipped[at] = static_cast<char>(flipped[at] ^ (1 << (at % 8)));
+    file.check_refused(queue, flipped, cause);
+    file.check_refused(queue, good.substr(0, at), cause);
+  }
+}
+
+TEST_CASE("a file with a right checksum and wrong contents is refused") {
+  bf::Queue queue{device()};
+  const TemporaryFile file;
+  const Points start = loners(2);
+  bf::Fluid fluid{queue, {start}, pitch};
+  const Mesh mesh = ball({}, 0.5F, 0);
+  fluid.set_obstacles(queue, mesh.vertices, mesh.triangles);
+  fluid.attach<u16>(queue, "dye", std::vector<u16>(2));
+  fluid.save(queue, file.path);
+  const std::vector<std::string> good = fields_in(file.read());
+  REQUIRE((file_of(good) == file.read()));
+
+  // The array's three fields come last: its name, its elements' size, and its elements.
+  const std::size_t name = good.size() - 3;
+  for (std::size_t i = 0; i < good.size(); ++i) {
+    INFO("field ", i);
+    std::vector<std::string> fields = good;
+    fields[i] += '\0';
+    if (i == name) continue;
+    file.check_refused(queue, file_of(fields), "it is damaged: the field of ");
+    fields.resize(i);
+    file.check_refused(queue, file_of(fields), "it is damaged: it ends before");
+  }
+
+  const auto refuses = [&](const std::string& cause, std::size_t field, std::size_t at,
+                           auto value) {
+    std::vector<std::string> fields = good;
+    fields.at(field).replace(at, sizeof value, text_of(value));
+    file.check_refused(queue, file_of(fields), "it is damaged: " + cause);
+  };
+  refuses("the spacing is -1", 0, 0, -1.0F);
+  refuses("its time is", 1, sizeof(u64), not_a_number);
+  refuses("the ids", 2, 0, u32{2});
+  refuses("the ids", 2, 0, std::array<u32, 2>{1, 1});
+  refuses("vertex 0", name - 2, 0, unbounded);
+  refuses("triangle 0 has vertex 24", name - 1, 0, u32{24});
+  for (const u64 size : {u64{0}, (u64{1} << 63U) + 2})
+    refuses("an attached array has a bad size", name + 1, 0, size);
+}
+
+TEST_CASE("a save that fails leaves the old file and no other") {
+  bf::Queue queue{device()};
+  const TemporaryFile file;
+  bf::Fluid fluid = splash(queue);
+  fluid.save(queue, file.path);
+  const std::string old = file.read();
+  fluid.step(queue);
+  queue.finish();
+  CHECK_REFUSED(bf::FileError, "cannot write it: No such file",
+                fluid.save(queue, file.folder / "absent" / "state"));
+  CHECK_REFUSED(bf::FileError, "cannot write it: File too large", [&] {
+    const FileSizeLimit limit{old.size() / 2};
+    fluid.save(queue, file.path);
+  }());
+  CHECK((file.read() == old));
+  CHECK_EQ(std::distance(std::filesystem::directory_iterator{file.folder}, {}), 1);
+}
+
+TEST_CASE("a fluid that has blown up does not replace its last good file") {
+  bf::Queue queue{device()};
+  const TemporaryFile file;
+  bf::Fluid fluid = splash(queue);
+  fluid.save(queue, file.path);
+  const std::string old = file.read();
+  write_for(queue, fluid, 0, fluid.arrays().densities, not_a_number);
+  fluid.step(queue);
+  CHECK_REFUSED(bf::KernelFault, "blew up in step 1", fluid.save(queue, file.path));
+  CHECK_THROWS_AS(fluid.save(queue, file.path), bf::Error);
+  CHECK((file.read() == old));
+}
+
+TEST_CASE("[random] a fluid stays finite and in its box, and restarts with the same bits") {
+  in_random_rounds([](bf::Queue& queue, Generator& generator) {
+    const std::size_t count = generator.size(300);
+    const std::array<std::size_t, 2> layer{1 + generator.below(8), 1 + generator.below(8)};
+    const auto side = [&](std::size_t pitches) {
+      return pitch * (static_cast<f32>(pitches) + (static_cast<f32>(generator.below(16)) / 8));
+    };
+    const std::size_t widest = std::max(layer[0], layer[1]);
+    const bf::Box3f box{{},
+                        {side(widest), side((count / (layer[0] * layer[1])) + 1), side(widest)}};
+    const Points positions = stacked(count, layer[0], layer[1]);
+    bf::Fluid fluid{queue,
+                    {positions},
+                    pitch,
+                    {.box = box, .support = generator.one_of({2.5F, 3.0F, 4.0F, 5.0F})}};
+    take_steps(queue, fluid, static_cast<int>(generator.below(20)));
+
+    const TemporaryFile file;
+    fluid.save(queue, file.path);
+    bf::Fluid loaded = bf::Fluid::load(queue, file.path);
+    take_steps(queue, fluid, 10);
+    take_steps(queue, loaded, 10);
+    check_bits(state_of(queue, loaded), state_of(queue, fluid));
+    CHECK_EQ(count_not_finite(queue, fluid), 0);
+    CHECK_EQ(count_outside(bf::to_host(queue, fluid.arrays().positions), box), 0);
+  });
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace conformance::fluids

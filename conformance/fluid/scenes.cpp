@@ -1,0 +1,121 @@
+#include "scenes.hpp"
+
+namespace conformance::fluids {
+
+Vector mean_of(const Points& points) {
+  Vector sum;
+  for (const Point3f& point : points) sum = sum + point;
+  return (1 / static_cast<f64>(points.size())) * sum;
+}
+
+Points stacked(std::size_t count, std::size_t columns, std::size_t rows) {
+  const auto middle = [](std::size_t cell) { return pitch * (static_cast<f32>(cell) + 0.5F); };
+  Points points(count);
+  for (std::size_t i = 0; i < count; ++i)
+    points[i] = {middle(i % columns), middle(i / columns / rows), middle(i / columns % rows)};
+  return points;
+}
+
+Points scattered(std::size_t count, f32 half_side, u64 seed) {
+  const std::vector<i16> numbers = random_values<i16>(3 * count, seed);
+  const auto along = [&](std::size_t i) {
+    return half_side * 0x1p-15F * static_cast<f32>(numbers[i]);
+  };
+  Points points(count);
+  for (std::size_t i = 0; i < count; ++i)
+    points[i] = {along(i), along(count + i), along((2 * count) + i)};
+  return points;
+}
+
+Points loners(std::size_t count) {
+  Points points(count);
+  for (std::size_t i = 0; i < count; ++i) points[i] = {static_cast<f32>(count - i), 0, 0};
+  return points;
+}
+
+Mesh ball(Point3f centre, f32 radius, int splits) {
+  using Face = std::array<Vector, 3>;
+  std::vector<Face> faces;
+  for (const f64 x : {-1, 1}) {
+    for (const f64 y : {-1, 1}) {
+      for (const f64 z : {-1, 1}) faces.push_back({{{x, 0, 0}, {0, y, 0}, {0, 0, z}}});
+    }
+  }
+  const auto between = [](Vector a, Vector b) { return (1 / magnitude(a + b)) * (a + b); };
+  for (int split = 0; split < splits; ++split) {
+    std::vector<Face> finer;
+    for (const auto& [a, b, c] : faces) {
+      const Vector ab = between(a, b), bc = between(b, c), ca = between(c, a);
+      finer.insert(finer.end(), {{a, ab, ca}, {b, bc, ab}, {c, ca, bc}, {ab, bc, ca}});
+    }
+    faces = finer;
+  }
+
+  Mesh mesh;
+  for (const Face& face : faces) {
+    const auto first = static_cast<u32>(mesh.vertices.size());
+    mesh.triangles.push_back({first, first + 1, first + 2});
+    for (const Vector& corner : face) {
+      const Vector at = centre + (radius * corner);
+      mesh.vertices.push_back(
+          {static_cast<f32>(at.x), static_cast<f32>(at.y), static_cast<f32>(at.z)});
+    }
+  }
+  return mesh;
+}
+
+bf::Fluid splash(bf::Queue& queue) {
+  const Points positions = stacked(up_to(160), 4, 5);
+  Points velocities = scattered(positions.size(), 1, 5);
+  for (Point3f& velocity : velocities) velocity.x += 3;
+  bf::Fluid fluid{queue,
+                  {positions, velocities},
+                  pitch,
+                  {.box = bf::Box3f{{0, 0, 0}, {1.2F, 1.5F, 0.5F}}, .sound_speed = 40}};
+  const Mesh mesh = ball({0.65F, 0.1F, 0.25F}, 0.2F, 1);
+  fluid.set_obstacles(queue, mesh.vertices, mesh.triangles);
+  return fluid;
+}
+
+void take_steps(bf::Queue& queue, bf::Fluid& fluid, int count) {
+  for (int step = 0; step < count; ++step) fluid.step(queue);
+}
+
+std::vector<u8> state_of(bf::Queue& queue, const bf::Fluid& fluid) {
+  std::vector<u8> state;
+  const auto append = [&](const auto& values) {
+    for (const std::byte byte : std::as_bytes(std::span{values}))
+      state.push_back(std::to_integer<u8>(byte));
+  };
+  const bf::FluidClock now = fluid.clock(queue);
+  append(std::array{static_cast<f64>(now.steps), now.time, f64{now.time_step}});
+  const bf::FluidArrays& arrays = fluid.arrays();
+  append(bf::to_host(queue, arrays.ids));
+  for (const auto& array : {arrays.positions, arrays.velocities, arrays.forces})
+    append(bf::to_host(queue, array));
+  for (const auto& array : {arrays.densities, arrays.density_rates, arrays.open_fractions})
+    append(bf::to_host(queue, array));
+  return state;
+}
+
+std::size_t count_not_finite(bf::Queue& queue, const bf::Fluid& fluid) {
+  const bf::FluidArrays& arrays = fluid.arrays();
+  const std::vector<f32> densities = bf::to_host(queue, arrays.densities);
+  std::vector<f64> sums(densities.begin(), densities.end());
+  for (const auto& array : {arrays.positions, arrays.velocities, arrays.forces}) {
+    const Points values = bf::to_host(queue, array);
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += magnitude(values[i]);
+  }
+  return static_cast<std::size_t>(
+      std::ranges::count_if(sums, [](f64 sum) { return !std::isfinite(sum); }));
+}
+
+std::size_t count_outside(const Points& points, const bf::Box3f& box) {
+  const auto within = [&](const Point3f& p) {
+    return box.low.x <= p.x && p.x <= box.high.x && box.low.y <= p.y && p.y <= box.high.y &&
+           box.low.z <= p.z && p.z <= box.high.z;
+  };
+  return points.size() - static_cast<std::size_t>(std::ranges::count_if(points, within));
+}
+
+}  // namespace conformance::fluids

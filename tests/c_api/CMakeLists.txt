@@ -1,5 +1,0 @@
-bifold_test_program(c-tests main.c)
-target_link_libraries(c-tests PRIVATE bifold::bifold)
-target_compile_options(c-tests PRIVATE -pedantic-errors)
-set_target_properties(c-tests PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
-bifold_add_test(c_api COST 20 COMMAND "${programs}/c-tests")

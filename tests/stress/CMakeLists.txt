@@ -1,0 +1,3 @@
+foreach(folder sanitized soak mutants fuzz)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,130 @@
+"""mutants.py CONFORMANCE: breaks one kernel at a time, and checks that conformance notices.
+
+The kernels are text inside the program, so a mutant is a patched copy of it, and needs no build.
+"""
+
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Mutant(NamedTuple):
+    name: str
+    cases: str  # the suite of conformance/ that must notice
+    right: str
+    wrong: str  # no longer than `right`
+    only_on: str = ""  # "cpu" or "nvidia", if no other device runs that kernel
+    primitives: str = ""
+
+
+MUTANTS = [
+    Mutant(
+        "the portable scan lacks a barrier",
+        "primitives/scan",
+        "count - 1));\n  group_barrier();",
+        "count - 1));\n",
+        primitives="portable",
+    ),
+    Mutant(
+        "the portable scan swaps operands",
+        "primitives/operators",
+        "combine(nodes[right - width], nodes[right])",
+        "combine(nodes[right], nodes[right - width])",
+        primitives="portable",
+    ),
+    Mutant(
+        "the CPU's scan swaps operands",
+        "primitives/scan",
+        "combine(sums[2 * i], sums[2 * i + 1])",
+        "combine(sums[2 * i + 1], sums[2 * i])",
+        "cpu",
+    ),
+    Mutant(
+        "the sort's sweep lacks a barrier",
+        "primitives/sort",
+        "before - start;\n  }\n  group_barrier();",
+        "before - start;\n  }\n",
+        "nvidia",
+    ),
+    Mutant(
+        "the sort's ranking lacks a barrier",
+        "primitives/sort",
+        "warp_sums[warp_id()] = sum;\n  group_barrier();",
+        "warp_sums[warp_id()] = sum;\n",
+        "nvidia",
+    ),
+    Mutant("a search is off by one", "primitives/indexing", "? left - step + 1 : 0", "? left - step : 0"),
+    Mutant(
+        "a scatter's last writer wins", "primitives/indexing", "atomic_min(winners + to, (u32)i)", "winners[to] = (u32)i"
+    ),
+    Mutant("a histogram includes its upper end", "primitives/histogram", "value < bins.high", "value <=bins.high"),
+    Mutant(
+        "a BVH node's range is one short", "spatial/bvh_build", "max(index, other_end) + 1}", "max(index, other_end)}"
+    ),
+    Mutant(
+        "neighbours exclude the radius",
+        "spatial/neighbors",
+        "neighbor.squared_distance <= cells.radius",
+        "neighbor.squared_distance < cells.radius",
+    ),
+    Mutant("the fluid's diffusion swaps operands", "fluid/physics", "other.w - own.w", "own.w - other.w"),
+    Mutant("LSH forgets a batch's first id", "lsh/reservoirs", "ids[i] = first_id + i /", "ids[i] = i /"),
+    Mutant(
+        "infinite pixels tie with NaNs",
+        "image/pixel_order",
+        "if (magnitude > 0x7f800000U) return ~0U;",
+        "if (magnitude >=0x7f800000U) return ~0U;",
+    ),
+]
+
+
+def verdict(program, mutant):
+    right, wrong = mutant.right.encode(), mutant.wrong.encode()
+    assert len(wrong) <= len(right)
+    if right not in program:
+        return "FAILED, as its text is not in the program"
+    copy = Path(f"mutant-{MUTANTS.index(mutant)}").resolve()
+    copy.write_bytes(program.replace(right, wrong.ljust(len(right))))
+    copy.chmod(0o755)
+    filters = [f"--test-suite={mutant.cases}", "--test-case-exclude=*[huge]*"]
+    # Through a shell, for another thread's child may hold the new file open for a moment.
+    done = subprocess.run(
+        ["sh", "-c", 'sleep 1; exec "$@"', "sh", copy, "--abort-after=1", *filters],
+        text=True,
+        capture_output=True,
+        env=os.environ | {"BIFOLD_PRIMITIVES": mutant.primitives},
+    )
+    copy.unlink()
+    if "does not build" in done.stdout:
+        return "FAILED, as it does not compile"
+    return (
+        "caught" if done.returncode == 1 or done.returncode < 0 else f"FAILED, as it exits {done.returncode}"
+    )
+
+
+def main(path):
+    probe = subprocess.run([path, "--test-suite=hal/devices"], capture_output=True, text=True)
+    if probe.returncode != 0:
+        print(probe.stdout)
+        return probe.returncode
+    device = probe.stdout.splitlines()[0]
+    kinds = ["", "nvidia" if "NVIDIA" in device else "cpu" if "Portable Computing" in device else ""]
+    program = Path(path).read_bytes()
+    with ThreadPoolExecutor(min(4, len(os.sched_getaffinity(0)))) as pool:
+        verdicts = list(
+            pool.map(
+                lambda each: verdict(program, each) if each.only_on in kinds else "skipped on this device",
+                MUTANTS,
+            )
+        )
+    print(device)
+    for mutant, said in zip(MUTANTS, verdicts, strict=True):
+        print(f"{mutant.name}: {said}")
+    return any(said.startswith("FAILED") for said in verdicts)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))

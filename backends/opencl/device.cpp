@@ -68,6 +68,7 @@ Description describe(const compute::device& device) {
   Description description;
   const bool ptx = takes_ptx(device);
   description.capabilities = {.forward_progress = ptx, .inline_ptx = ptx, .vector_types = true};
+  description.has_costly_images = device.platform().name() == pocl_platform;
   description.ordinal = std::bit_cast<std::size_t>(device.id());
   description.dedicated_memory = device.get_info<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) == 0;
 

@@ -27,8 +27,8 @@ using detail::environment;
 class LargeStacks {
  public:
   LargeStacks() {
-    // CUDA's limit of 512 KiB for each of 1,024 work-items, and room for the driver's own frames.
-    constexpr std::size_t wanted = std::size_t{576} << 20U;
+    // CUDA's limit of 512 KiB for each of 4,096 work-items, and room for the driver's own frames.
+    constexpr std::size_t wanted = std::size_t{2048 + 64} << 20U;
     if (!address_space_is_free() || pthread_getattr_default_np(&usual_) != 0) return;
     has_usual_ = true;
     pthread_attr_getstacksize(&usual_, &usual_bytes_);

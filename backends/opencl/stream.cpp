@@ -91,12 +91,13 @@ void throw_if_failed(Stream& stream) {
   std::size_t known = stream.known_failures;
   const std::optional<DeviceError> failure = stream.context->commands->failure_beyond(known);
   stream.known_failures = known;
-  if (failure) throw DeviceError{*failure};
+  if (failure) throw FailedCommand{failure->what()};
 }
 
 void throw_if_failed(const NativeEvent& marker) {
   std::size_t known = marker.known_failures;
-  if (const auto failure = marker.commands->failure_beyond(known)) throw DeviceError{*failure};
+  if (const auto failure = marker.commands->failure_beyond(known))
+    throw FailedCommand{failure->what()};
   if (const cl_int status = execution_status(marker.event); status < 0) fail(status, "queued work");
 }
 

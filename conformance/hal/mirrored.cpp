@@ -179,7 +179,7 @@ TEST_CASE("reading a mirrored vector throws its queue's fault") {
       .kernel<bf::Span<i32>, bf::Fault>("k")(queue, bf::Range{1}.in_groups_of(1),
                                              vector.write_device(queue), {"bad"});
   bf::Queue reader{device()};
-  static_cast<void>(vector.read_device(reader));
+  CHECK_REFUSED(bf::KernelFault, "k: bad", bf::to_host(reader, vector.read_device(reader)));
   CHECK_REFUSED(bf::KernelFault, "k: bad", vector.read_host());
   check_bits(contents(vector), {4});
 }

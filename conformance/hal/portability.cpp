@@ -129,6 +129,17 @@ TEST_CASE("a built-in stays the driver's where the text's own is left out") {
   check_result(evaluated("#if 0\nDEVICE f32 fmin(f32 a, f32 b) { return 7; }\n#endif",
                          {"fmin((f32)two, 3.0f)"}),
                {2});
+  check_bits(evaluated(R"(
+    typedef struct { f32 fmin; } Limits;
+    #if 0
+    DEVICE f32 fmin(f32 a, f32 b) { return 7; }
+    #endif
+    DEVICE f32 least(f32 x) { const Limits limits = {3}; return fmin(x, limits.fmin); }
+    #undef norm
+    #define norm norm_of_u64
+    DEVICE u64 norm(u64 x) { return x * x; })",
+                       {"least((f32)two)", "norm_of_u64(two)"}),
+             {2, 4});
 }
 
 TEST_CASE("an expression's definitions may have a built-in's name") {

@@ -30,7 +30,7 @@ std::string dialect_prelude(const backend::Description& device, const backend::P
 }  // namespace
 
 Translation assemble(const backend::Description& device, const Source& source,
-                     const ProgramOptions& options, bool as_written) {
+                     const ProgramOptions& options, bool as_written, bool describes) {
   const bool native = options.language == Language::native;
   std::string text = options.arithmetic == Arithmetic::fast ? "#define BF_FAST 1\n" : "";
   const backend::Preludes preludes = backend::preludes();
@@ -45,7 +45,7 @@ Translation assemble(const backend::Description& device, const Source& source,
   Translation translation =
       translate(source, {options.defines, includes,
                          native ? preludes.kernel_keywords : std::span<const std::string_view>{},
-                         as_written});
+                         as_written, describes});
   translation.text.insert(0, text);
   return translation;
 }

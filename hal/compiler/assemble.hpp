@@ -8,8 +8,8 @@
 namespace bifold::detail {
 
 /// The whole text that the compiler gets: preludes, defines and the translated source.
-/// `as_written` is TranslationOptions'.
+/// The two flags are TranslationOptions'.
 Translation assemble(const backend::Description& device, const Source& source,
-                     const ProgramOptions& options, bool as_written = false);
+                     const ProgramOptions& options, bool as_written = false, bool describes = true);
 
 }  // namespace bifold::detail

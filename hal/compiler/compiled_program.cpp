@@ -46,7 +46,7 @@ CompiledProgram::CompiledProgram(DeviceState& device, const Source& source,
                .max_registers = how.max_registers,
                .checking = how.checking} {
   try {
-    translation_ = assemble(device.description(), source, options, how.as_written);
+    translation_ = assemble(device.description(), source, options, how.as_written, how.describes);
     modules_[0] = build(options_, how.prebuilt);
   } catch (const BuildError& error) {
     throw BuildError{cat("Program: ", source.name, " does not build for ", device.info().name, " (",
@@ -128,16 +128,26 @@ backend::Handle<backend::Module> CompiledProgram::build(const backend::CompileOp
   } else if (cache) {
     image = cache->find(key);
   }
-  if (auto module = image ? backend::load(device_->context(), *image, options) : nullptr) {
+  const backend::Handle<backend::Context>& context = device_->context();
+  if (auto module = image && !image->empty() ? backend::load(context, *image, options) : nullptr) {
     device_->count_loaded();
     return module;
   }
 
   // A compiler folds constants on this thread, whose denormals may be flushed.
-  auto module = in_default_arithmetic(
-      [&] { return backend::compile(device_->context(), translation_.text, options); });
+  auto module =
+      in_default_arithmetic([&] { return backend::compile(context, translation_.text, options); });
+  // An empty image says that the program was left to the driver's own cache, which has just found
+  // it.
+  if (image && image->empty()) {
+    device_->count_loaded();
+    return module;
+  }
   device_->count_compiled();
-  if (cache) cache->store(key, backend::image_of(*module));
+  if (cache) {
+    const bool leaves_it = device_->description().has_costly_images && !cache->is_chosen();
+    cache->store(key, leaves_it ? "" : backend::image_of(*module));
+  }
   return module;
 }
 

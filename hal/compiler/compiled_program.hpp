@@ -39,6 +39,7 @@ struct BuildOptions {
   bool as_written = false;     ///< See TranslationOptions.
   unsigned max_registers = 0;  ///< See backend::CompileOptions.
   Prebuilt prebuilt = {};
+  bool describes = true;  ///< See TranslationOptions.
 };
 
 /// A text that is loaded on one device: from a prebuilt image, the disk cache or the compiler.

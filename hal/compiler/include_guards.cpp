@@ -45,13 +45,22 @@ void IncludeGuards::note_directive(std::span<const Token> words) {
   } else if (command == "define" && words.size() > 1) {
     if (std::exchange(entering_, {}).empty()) note_definition(words[1].text);
   } else if (command == "undef" && words.size() > 1 && guarded_files_.contains(words[1].text)) {
-    // From here on, neither that file nor those that include it are sure to have been read.
-    note_definition(words[1].text);
+    // That file may be read again, though those that include it are still guarded.
+    for (const auto& [guard, file] : guarded_files_) note_definition(guard);
     for (Branch& branch : open_) forget(branch);
   }
 }
 
 void IncludeGuards::note_definition(std::string_view macro) { other_macros_.emplace(macro); }
+
+bool IncludeGuards::may_be_defined(std::string_view macro) const {
+  return other_macros_.contains(macro);
+}
+
+bool IncludeGuards::is_under_a_condition() const {
+  return std::any_of(open_.begin() + 1, open_.end(),
+                     [](const Branch& branch) { return !branch.passes_on; });
+}
 
 bool IncludeGuards::is_redundant(std::string_view file) const { return read_.contains(file); }
 

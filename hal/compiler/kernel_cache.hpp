@@ -21,6 +21,8 @@ class KernelCache {
   KernelCache(std::filesystem::path folder, std::uint64_t max_bytes, bool is_chosen)
       : folder_{std::move(folder)}, max_bytes_{max_bytes}, is_chosen_{is_chosen} {}
 
+  [[nodiscard]] bool is_chosen() const noexcept { return is_chosen_; }
+
   /// The entry holds its whole key, so two keys never share an image.
   [[nodiscard]] std::optional<std::string> find(std::string_view key) const;
 

@@ -48,6 +48,13 @@ std::string joined(Tokens tokens, Words without = {}) {
   return text;
 }
 
+/// The directives that give a built-in's name to the user's declaration.
+struct Renaming {
+  std::string name;
+  std::size_t offset = 0;  ///< In the translated text.
+  bool is_conditional = false;
+};
+
 /// What all files of one program share.
 struct Job {
   using Names = std::set<std::string, std::less<>>;
@@ -65,8 +72,8 @@ struct Job {
   std::set<std::string_view> expanded_files;
   std::size_t repeated_bytes = 0;
   IncludeGuards guards;
-  Names views;    // the types that BF_VIEW has named
-  Names renamed;  // the built-in names that the text declares
+  Names views;  // the types that BF_VIEW has named
+  std::vector<Renaming> renamings;
   Names members;  // the names that follow a `.` or a `->`
   Translation result;
 };
@@ -174,7 +181,10 @@ class FileTranslator {
 
   // From the declaration on, so that a text may declare what only the other backend has.
   void rename(std::string_view name, const Token& from) {
-    job_->renamed.emplace(name);
+    if (job_->guards.may_be_defined(name)) return;  // the user's own macro renames it
+    copy_up_to(begin_of(from));
+    job_->renamings.push_back(
+        {std::string{name}, job_->result.text.size() + 1, job_->guards.is_under_a_condition()});
     insert_lines(renaming_directives(name), from);
   }
 
@@ -279,7 +289,7 @@ class FileTranslator {
     }
 
     copy_up_to(begin_of(tokens_[job_->native() ? statement : start_of_attributes(keyword)]));
-    emit(cat(description, "BF_DESCRIBE_END "));
+    if (job_->options.describes) emit(cat(description, "BF_DESCRIBE_END "));
     if (!job_->native()) replace(header.first(1), "BF_KERNEL");
     replace(header.subspan(open - 1, 1), declaration.symbol);
     for (const Rewrite& rewrite : rewrites) replace(rewrite.replaced, rewrite.replacement);
@@ -413,10 +423,16 @@ Translation translate(const Source& source, const TranslationOptions& options) {
   job.result.text = job.respells() ? with_portable_spelling(defines) : defines;
   FileTranslator{job, source}.run();
 
-  // A struct's member must have one name throughout, even if the struct comes first.
-  for (const std::string& name : job.renamed) {
-    if (job.members.contains(name)) job.result.text.insert(0, renaming_directives(name));
+  // A struct's member must have one name throughout, even if the struct comes first. So its
+  // renaming goes to the top, or is dropped if the declaration may not be compiled.
+  std::string top;
+  for (const Renaming& renaming : job.renamings) {
+    if (!job.members.contains(renaming.name)) continue;
+    const std::string directives = renaming_directives(renaming.name);
+    job.result.text.replace(renaming.offset, directives.size() - 1, directives.size() - 1, ' ');
+    if (!renaming.is_conditional) top += directives;
   }
+  job.result.text.insert(0, top);
   return std::move(job.result);
 }
 

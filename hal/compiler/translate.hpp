@@ -41,6 +41,9 @@ struct TranslationOptions {
 
   /// Changes nothing but the kernels' headers and the includes, and has no limit on their size.
   bool as_written = false;
+
+  /// Whether each kernel gets the one that reports its types.
+  bool describes = true;
 };
 
 /// Writes the defines, expands includes, and rewrites each kernel's header in terms of the

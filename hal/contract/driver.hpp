@@ -5,6 +5,7 @@
 
 #include <bifold/detail/host_memory.hpp>
 #include <bifold/device.hpp>
+#include <bifold/error.hpp>
 #include <bifold/range.hpp>
 #include <bifold/source.hpp>
 
@@ -49,6 +50,9 @@ struct Description {
   Capabilities capabilities = {};
   std::size_t ordinal = 0;                       ///< The backend's own number for it.
   std::size_t max_short_axis = ~std::size_t{0};  ///< Groups along y or z; see `long_axis`.
+
+  /// `image_of` takes about as long as compiling, and the driver has a disk cache of its own.
+  bool has_costly_images = false;
 };
 
 struct Enumeration {
@@ -73,8 +77,13 @@ void wait(const NativeEvent& marker);
 void wait_on_device(Stream& stream, const NativeEvent& marker);
 std::chrono::duration<double> elapsed(const NativeEvent& start, const NativeEvent& stop);
 
+class FailedCommand : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
 // A driver may fail work that it has taken, and say so only if asked. Call these after a wait. They
-// throw DeviceError for such a failure: the first once, and the second each time.
+// throw FailedCommand for such a failure: the first once, and the second each time.
 void throw_if_failed(Stream& stream);
 void throw_if_failed(const NativeEvent& marker);
 

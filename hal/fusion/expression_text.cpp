@@ -68,8 +68,9 @@ bool starts_with_cast(std::span<const std::string> rest) {
   if (is_identifier(rest[2])) return true;
   return rest[2] == ")" &&
          (is_identifier(rest[3]) || is_number(rest[3]) || rest[3] == "(" ||
-          is_one_of(rest[1], {"i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64",
-                              "c32", "c64", "int", "unsigned", "long", "float", "double"}));
+          is_one_of(rest[1], {"i8",   "i16",   "i32",    "i64",  "u8",    "u16",    "u32",
+                              "u64",  "f32",   "f64",    "c32",  "c64",   "int",    "unsigned",
+                              "long", "float", "double", "char", "short", "signed", "bool"}));
 }
 
 // NOLINTBEGIN(misc-no-recursion): by C's grammar, and no deeper than max_pieces
@@ -194,8 +195,9 @@ std::optional<IntegerCast> integer_cast_at(std::span<const std::string> rest) {
                      static_cast<std::size_t>(end - rest.begin()) + 1};
 }
 
-// How many pieces of `rest` a cast before it applies to. Brackets are known to match.
-std::size_t operand_length(std::span<const std::string> rest) {
+// How many pieces of `rest` a cast before it applies to, if that can be told. Brackets are known to
+// match.
+std::optional<std::size_t> operand_length(std::span<const std::string> rest) {
   std::size_t at = 0;
   const auto is_at = [&](std::initializer_list<std::string_view> choices) {
     return at < rest.size() && is_one_of(rest[at], choices);
@@ -215,6 +217,12 @@ std::size_t operand_length(std::span<const std::string> rest) {
     } else {
       break;
     }
+  }
+  // `(word) - x` is a difference or, if the word is a typedef, another cast. Operands are no types.
+  if (at + 3 < rest.size() && rest[at] == "(" && is_identifier(rest[at + 1]) &&
+      !rest[at + 1].starts_with("bf_") && rest[at + 2] == ")" &&
+      is_one_of(rest[at + 3], {"-", "+", "!", "~", "*", "&"})) {
+    return std::nullopt;
   }
   if (at < rest.size() && !is_at({"(", ")", "]"})) ++at;
   while (is_at({"(", "[", "."})) {
@@ -297,11 +305,12 @@ std::vector<std::string> ExpressionText::saturate_casts() {
     const std::optional<IntegerCast> cast = integer_cast_at(rest);
     // After a name, as in `sizeof(i32)`, it is no cast.
     if (!cast || (at != 0 && is_identifier(pieces_[at - 1]))) continue;
-    const std::size_t operand = operand_length(rest.subspan(cast->pieces));
+    const std::optional<std::size_t> operand = operand_length(rest.subspan(cast->pieces));
+    if (!operand) continue;
     const auto place = [&](std::size_t offset) {
       return pieces_.begin() + static_cast<std::ptrdiff_t>(at + offset);
     };
-    pieces_.insert(place(cast->pieces + operand), ")");
+    pieces_.insert(place(cast->pieces + *operand), ")");
     pieces_.erase(place(2), place(cast->pieces));
     *place(0) = cat("bf_to_", cast->type);
     *place(1) = "(";

@@ -93,6 +93,10 @@ Region Mirror::prepare_device(std::string_view call, Queue& queue, Interval elem
   check.on_device({"the vector", on_device({0, device_capacity_})});
 
   order_after_other_queues(queue);
+  // The queue's work follows the last writer's, and so its wait has to throw that one's fault.
+  if (const auto writer = last_writer_.lock(); writer && writer != Access::shared_state(queue)) {
+    Access::state(queue).faults().inherit(writer->faults().snapshots_for_any_thread(*writer));
+  }
   if (intent != Intent::read) last_writer_ = Access::shared_state(queue);
   if (size_ > device_capacity_) grow_on_device(call, queue);
   if (intent == Intent::overwrite) return on_device(elements);

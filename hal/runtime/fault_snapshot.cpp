@@ -122,8 +122,9 @@ OrphanedFaults::~OrphanedFaults() {
   if (is_forked_child()) return;
   try {
     for (const Orphan& orphan : orphans_) report_if_unthrown(*orphan.snapshot);
-  } catch (const Error& error) {
-    report_unthrown(error);
+  } catch (const backend::FailedCommand& failure) {
+    report_unthrown(failure);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the device is lost, or shutting down
   }
 }
 

@@ -20,6 +20,7 @@ void clear_record(QueueState& queue, const Region& record) {
 }  // namespace
 
 FaultLog::Ticket FaultLog::arm(Queue& queue, std::string_view kernel, std::string_view message) {
+  const std::scoped_lock lock{mutex_};
   if (!record_) {
     Scratch record{queue, 1, sizeof(FaultRecord)};
     clear_record(Access::state(queue), record.region());
@@ -33,7 +34,9 @@ FaultLog::Ticket FaultLog::arm(Queue& queue, std::string_view kernel, std::strin
 void FaultLog::finish_and_throw(QueueState& queue) {
   const std::shared_ptr<FaultSites> sites = sites_;
   const std::optional<KernelFault> own = finish_and_take(queue);
+  std::unique_lock lock{mutex_};
   const FaultSnapshots inherited = std::exchange(inherited_, {});
+  lock.unlock();
   if (own) {
     sites->note_thrown(sites->launches());
     throw KernelFault{*own};
@@ -54,6 +57,15 @@ std::shared_ptr<const FaultSnapshot> FaultLog::snapshot(QueueState& queue) {
   return latest_;
 }
 
+// The queue's own thread may be between arming a launch and making it, so this one is not kept.
+FaultSnapshots FaultLog::snapshots_for_any_thread(QueueState& queue) {
+  const std::scoped_lock lock{mutex_};
+  FaultSnapshots all = inherited_;
+  if (record_ && sites_)
+    all.push_back(std::make_shared<const FaultSnapshot>(queue, record_->region(), sites_));
+  return all;
+}
+
 FaultSnapshots FaultLog::snapshots(QueueState& queue) {
   drop_clean_snapshots();
   FaultSnapshots all = inherited_;
@@ -65,6 +77,7 @@ FaultSnapshots FaultLog::snapshots(QueueState& queue) {
 void FaultLog::inherit(const FaultSnapshots& snapshots) {
   if (snapshots.empty()) return;
   drop_clean_snapshots();
+  const std::scoped_lock lock{mutex_};
   for (const auto& snapshot : snapshots) {
     if (&snapshot->sites() == sites_.get()) continue;
     const auto known = std::ranges::find_if(
@@ -90,6 +103,7 @@ std::optional<KernelFault> FaultLog::finish_and_take(QueueState& queue) {
   });
   queue.timeline()->finish();
 
+  const std::scoped_lock lock{mutex_};
   latest_.reset();
   std::optional<KernelFault> fault = std::exchange(sites_, nullptr)->fault_in(record);
   if (fault) clear_record(queue, region);
@@ -98,6 +112,7 @@ std::optional<KernelFault> FaultLog::finish_and_take(QueueState& queue) {
 
 // A wait throws one fault, so the first that is known stands for all that follow it.
 void FaultLog::drop_clean_snapshots() {
+  const std::scoped_lock lock{mutex_};
   for (auto at = inherited_.begin(); at != inherited_.end();) {
     if (!(*at)->is_ready()) {
       ++at;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string_view>
 
@@ -39,6 +40,9 @@ class FaultLog {
   /// That, and those inherited: all that an event recorded now has to throw.
   FaultSnapshots snapshots(QueueState& queue);
 
+  /// The same. This alone may be called by a thread that does not have the queue.
+  FaultSnapshots snapshots_for_any_thread(QueueState& queue);
+
   /// For the work of other queues that this one's will follow.
   void inherit(const FaultSnapshots& snapshots);
 
@@ -46,6 +50,7 @@ class FaultLog {
   std::optional<KernelFault> finish_and_take(QueueState& queue);
   void drop_clean_snapshots();
 
+  std::mutex mutex_;  // the queue's thread holds it to change what other threads read
   std::optional<Scratch> record_;
   std::shared_ptr<FaultSites> sites_;  // null if nothing was armed since the last wait
   std::shared_ptr<const FaultSnapshot> latest_;

@@ -28,8 +28,9 @@ detail::QueueState::~QueueState() {
   if (is_forked_child()) return;
   try {
     pass_on_faults();
-  } catch (const Error& error) {
-    if (!has_thrown_) report_unthrown(error);
+  } catch (const backend::FailedCommand& failure) {
+    report_unthrown(failure);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the device is lost, or shutting down
   }
   try {
     adopted_ ? timeline_->let_go() : timeline_->close();
@@ -48,9 +49,7 @@ void detail::QueueState::pass_on_faults() {
 }
 
 void detail::QueueState::finish() {
-  has_thrown_ = true;
   faults_.finish_and_throw(*this);
-  has_thrown_ = false;
   Access::state(device_).orphaned_faults().poll();
 }
 

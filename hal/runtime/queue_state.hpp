@@ -81,7 +81,6 @@ class QueueState {
   Device device_;
   bool timing_;
   bool adopted_ = false;
-  bool has_thrown_ = false;  // in its last wait; a lost device is then no news
   std::shared_ptr<Timeline> timeline_;
   FaultLog faults_;
   Workspace workspace_;

@@ -46,7 +46,9 @@ TEST_CASE("a cast to an integer becomes a call of its operand alone") {
   CHECK_EQ(saturated("(i32)a * b"), "bf_to_i32 ( a ) * b");
   CHECK_EQ(saturated("(u8)-(f32)(long)f(a, b).x[1] + c"),
            "bf_to_u8 ( - ( f32 ) bf_to_i64 ( f ( a , b ) . x [ 1 ] ) ) + c");
-  CHECK_EQ(saturated("(unsigned short)(a) - b"), "bf_to_u16 ( ( a ) ) - b");
+  CHECK_EQ(saturated("(unsigned short)(a * 2) - b"), "bf_to_u16 ( ( a * 2 ) ) - b");
+  CHECK_EQ(saturated("(i32)(short)-a"), "bf_to_i32 ( bf_to_i16 ( - a ) )");
+  CHECK_EQ(saturated("(i32)(Real)-a"), "( i32 ) ( Real ) - a");
   CHECK_EQ(saturated("sizeof(i32) * (f32)a"), "sizeof ( i32 ) * ( f32 ) a");
 }
 

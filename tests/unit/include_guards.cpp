@@ -60,6 +60,8 @@ TEST_CASE("a file is expanded again wherever the compiler may not have read it")
   CHECK_EQ(copies_of("leaf", "#include <a>\n#if X\n#include <a>\n#endif", files), 1);
   CHECK_EQ(copies_of("leaf", "#include <a>\n#undef A\n#include <a>", files), 2);
   CHECK_EQ(copies_of("leaf", "#include <outer>\n#include <a>", files), 1);
+  CHECK_EQ(copies_of("leaf", "#include <outer>\n#undef A\n#include <outer>\n#include <a>", files),
+           3);
   CHECK_EQ(copies_of("leaf", "#include <outer>\n#include <a>", files, {{"OUTER"}}), 2);
   CHECK_EQ(copies_of("leaf", "#define OUTER\n#include <outer>\n#include <a>", files), 2);
   CHECK_EQ(copies_of("leaf", "#include <twin>\n#include <outer>\n#include <a>", files), 2);

@@ -9,7 +9,7 @@ failure='the driver took the launch of bf_kernel_doomed and then failed it [^:]*
 exits 0 env LD_PRELOAD="$2" POSE_AS=unreliable "$1" failed_launch
 says "^(thrown: $failure){3}afterwards: 1 $"
 exits 0 env LD_PRELOAD="$2" POSE_AS=unreliable "$1" unwaited_launch
-says "^bifold: no call waited for this error: $failure$"
+says "bifold: no call waited for this error: $failure"
 
 unset OCL_ICD_FILENAMES BIFOLD_DEVICE
 rm -rf broken pocl

@@ -82,6 +82,10 @@ void launch_and_fail(bool waits) {
   bf::Queue other{queue.device()};
   bf::Buffer<int> x = bf::to_device(queue, std::vector{1});
   const bf::Program program{queue.device(), "KERNEL void doomed(GLOBAL int* x) { *x = 2; }"};
+  if (!waits) {
+    gather_out_of_range(queue);
+    print_error_of<bf::KernelFault>([&] { queue.finish(); });
+  }
   program.kernel<bf::Span<int>>("doomed")(queue, 1, x);
   if (!waits) return;
   const bf::Event event = queue.record();

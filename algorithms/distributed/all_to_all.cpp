@@ -15,11 +15,11 @@ constexpr std::size_t message_bytes = std::size_t{2} << 20U;
 constexpr std::size_t staged_messages = 4;
 
 /// Each rank's elements, as bytes.
-std::vector<Region> bytes_by_rank(const Parcels& parcels) {
+std::vector<Region> bytes_by_rank(const ElementsByRank& by_rank) {
   std::vector<Region> parts;
-  std::size_t offset = parcels.elements.offset;
-  for (const std::uint64_t count : *parcels.counts) {
-    parts.push_back({parcels.elements.allocation, offset, count * parcels.elements.element_size});
+  std::size_t offset = by_rank.elements.offset;
+  for (const std::uint64_t count : *by_rank.counts) {
+    parts.push_back({by_rank.elements.allocation, offset, count * by_rank.elements.element_size});
     offset += parts.back().count;
   }
   return parts;
@@ -30,26 +30,27 @@ Region message_at(const Region& bytes, std::size_t first) {
                              : Region{};
 }
 
-struct Hop {
+/// One message sent and one received, either of which may be empty.
+struct Exchange {
   Region out;
   std::size_t to;
   Region in;
   std::size_t from;
 };
 
-// Every rank takes its hops in the same order, by distance and then by place, so none waits in a
-// ring. Ranks that have nothing for each other never meet.
-std::vector<Hop> hops_of(const std::vector<Region>& out, const std::vector<Region>& in,
-                         std::size_t rank) {
-  std::vector<Hop> hops;
+// Every rank takes its exchanges in the same order, by distance and then by offset, so they cannot
+// deadlock. Ranks that have nothing for each other exchange no message.
+std::vector<Exchange> exchanges_of(const std::vector<Region>& out, const std::vector<Region>& in,
+                                   std::size_t rank) {
+  std::vector<Exchange> exchanges;
   const std::size_t size = out.size();
   for (std::size_t distance = 1; distance < size; ++distance) {
     const std::size_t to = (rank + distance) % size;
     const std::size_t from = (rank + size - distance) % size;
     for (std::size_t at = 0; at < std::max(out[to].count, in[from].count); at += message_bytes)
-      hops.push_back({message_at(out[to], at), to, message_at(in[from], at), from});
+      exchanges.push_back({message_at(out[to], at), to, message_at(in[from], at), from});
   }
-  return hops;
+  return exchanges;
 }
 
 }  // namespace
@@ -60,35 +61,36 @@ std::span<std::byte> staging_for(const Queue& queue, Collective& collective) {
 }
 
 void all_to_all(Queue& queue, Collective& collective, std::span<std::byte> staging,
-                const Parcels& out, const Parcels& in) {
-  const std::vector<Region> leaving = bytes_by_rank(out);
-  const std::vector<Region> coming = bytes_by_rank(in);
-  const std::vector<Hop> hops = hops_of(leaving, coming, collective.rank());
-  const auto outbox = [&](std::size_t i) {
-    return staging.subspan(i % 2 * message_bytes, hops[i].out.count);
+                const ElementsByRank& out, const ElementsByRank& in) {
+  const std::vector<Region> sent = bytes_by_rank(out);
+  const std::vector<Region> received = bytes_by_rank(in);
+  const std::vector<Exchange> exchanges = exchanges_of(sent, received, collective.rank());
+  const auto send_buffer = [&](std::size_t i) {
+    return staging.subspan(i % 2 * message_bytes, exchanges[i].out.count);
   };
-  const auto inbox = [&](std::size_t i) {
-    return staging.subspan((2 + (i % 2)) * message_bytes, hops[i].in.count);
+  const auto receive_buffer = [&](std::size_t i) {
+    return staging.subspan((2 + (i % 2)) * message_bytes, exchanges[i].in.count);
   };
 
-  // The queue is in order, so a download that is done follows the upload from two hops before.
+  // The queue is in order, so a download that is done follows the upload from two exchanges before.
   std::array<Event, 2> downloaded;
   const auto stage = [&](std::size_t i) {
-    if (i >= hops.size()) return;
-    start_download(queue, hops[i].out, outbox(i));
+    if (i >= exchanges.size()) return;
+    start_download(queue, exchanges[i].out, send_buffer(i));
     downloaded[i % 2] = mark(queue);
   };
   collective.attempt([&] {
     stage(0);
-    copy(queue, leaving[collective.rank()], coming[collective.rank()]);
+    copy(queue, sent[collective.rank()], received[collective.rank()]);
   });
-  for (std::size_t i = 0; i < hops.size(); ++i) {
+  for (std::size_t i = 0; i < exchanges.size(); ++i) {
     collective.attempt([&] {
       stage(i + 1);
       downloaded[i % 2].wait();
     });
-    collective.network().pass(outbox(i), hops[i].to, inbox(i), hops[i].from);
-    collective.attempt([&] { start_upload(queue, inbox(i), hops[i].in); });
+    collective.network().pass(send_buffer(i), exchanges[i].to, receive_buffer(i),
+                              exchanges[i].from);
+    collective.attempt([&] { start_upload(queue, receive_buffer(i), exchanges[i].in); });
   }
   collective.attempt([&] { queue.finish(); });
 }

@@ -11,17 +11,19 @@
 namespace bifold::detail {
 
 /// Elements in the order of the ranks that they go to or come from, and how many each rank has.
-struct Parcels {
+struct ElementsByRank {
   Region elements;
   const std::vector<std::uint64_t>* counts;
 };
 
-/// The pinned memory for `all_to_all`. Ask for it in an attempt before the ranks agree to
-/// all_to_all.
+/// The pinned memory for `all_to_all`. Ask for it in an attempt before the `agree` that precedes
+/// the exchange, so that a failure to get it reaches all ranks.
 std::span<std::byte> staging_for(const Queue& queue, Collective& collective);
 
-/// Moves the elements between the ranks' devices, and waits. `in` is whole once the ranks agree.
+/// Moves the elements between the ranks' devices as MPI_Alltoallv would, and waits. It is a
+/// pairwise exchange through pinned memory, double-buffered so that the device's copies overlap the
+/// network's. `in` is complete only if the next `agree` returns.
 void all_to_all(Queue& queue, Collective& collective, std::span<std::byte> staging,
-                const Parcels& out, const Parcels& in);
+                const ElementsByRank& out, const ElementsByRank& in);
 
 }  // namespace bifold::detail

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "hal/launch/builtin.hpp"
+#include "hal/launch/run.hpp"
 #include "hal/runtime/allocation.hpp"
 #include "hal/support/bits.hpp"
-#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 
@@ -22,10 +21,6 @@ Fold bare_fold(Fold fold) {
   if (fold.seeded) fold.seed = fold.identity;
   fold.storing = Fold{}.storing;
   return fold;
-}
-
-ProgramSpec partial_sums_recipe(const RecipeKey& /*key*/) {
-  return {kernel_file("algorithms/distributed/partial_sums.kernel"), {}, {"combine_in_turn"}};
 }
 
 PartialSums::PartialSums(const Fold& fold) : fold_{bare_fold(fold)} {
@@ -79,8 +74,9 @@ void PartialSums::work_out(Queue& queue) {
   const Scratch steps{queue, pending_.size(), sizeof(u32x4)};
   upload(queue, values_, values.region());
   upload(queue, std::as_bytes(std::span{pending_}), steps.region());
-  run(queue, builtin(queue, partial_sums_recipe, {}, {&fold_}).front(), whole_groups(1, 1),
-      values.region(), steps.region(), pending_.size());
+  const InternalProgram& program = internal_program(queue, PartialSumsVariant{}, {&fold_});
+  run(queue, program.kernel("combine_in_turn"), whole_groups(1, 1), values.region(), steps.region(),
+      pending_.size());
   download(queue, values.region(), values_);
   pending_.clear();
 }

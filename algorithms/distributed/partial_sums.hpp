@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-#include "hal/launch/builtin.hpp"
+#include "hal/compiler/program_spec.hpp"
 
 namespace bifold::detail {
 
@@ -75,6 +75,11 @@ class PartialSums {
   std::vector<u32x4> pending_;
 };
 
-ProgramSpec partial_sums_recipe(const RecipeKey& key);
+struct PartialSumsVariant {
+  bool operator==(const PartialSumsVariant&) const = default;
+  [[nodiscard]] static ProgramSpec spec() {
+    return {kernel_file("algorithms/distributed/partial_sums.kernel")};
+  }
+};
 
 }  // namespace bifold::detail

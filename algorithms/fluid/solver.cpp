@@ -24,6 +24,11 @@ void reorder(Queue& queue, const Span<T>& array, const Span<const std::uint32_t>
   bifold::copy(queue, scratch, array);
 }
 
+Program fluid_program(const Device& device, std::string_view path, Arithmetic arithmetic) {
+  const Source& file = kernel_file(path);
+  return {device, file, fluid_program_options(file, arithmetic)};
+}
+
 /// Turns into whichever kernel it initialises.
 struct NamedKernel {
   const Program* program;
@@ -37,14 +42,10 @@ struct NamedKernel {
 
 }  // namespace
 
-ProgramOptions fluid_program_options(Arithmetic arithmetic) {
+ProgramOptions fluid_program_options(const Source& file, Arithmetic arithmetic) {
   return {.arithmetic = arithmetic,
           .defines = {{"FAST", arithmetic == Arithmetic::fast ? "1" : "0"}},
-          .includes = {kernel_file("algorithms/fluid/fluid_clock.kernel"),
-                       kernel_file("algorithms/fluid/fluid_model.kernel"),
-                       kernel_file("algorithms/fluid/fluid_motion.kernel"),
-                       kernel_file("algorithms/fluid/fluid_pairs.kernel"),
-                       kernel_file("algorithms/fluid/fluid_walls.kernel")}};
+          .includes = included_by(file)};
 }
 
 FluidSolver::FluidSolver(Queue& queue, float given_spacing, const FluidOptions& given_options,
@@ -64,8 +65,7 @@ FluidSolver::FluidSolver(Queue& queue, float given_spacing, const FluidOptions& 
       density_leads{uploaded(queue, values.density_leads)},
       time_step{uploaded(queue, std::vector{start.time_step})},
       clock{uploaded(queue, std::vector{start})},
-      program_{device, kernel_file("algorithms/fluid/fluid_step.kernel"),
-               fluid_program_options(options.arithmetic)},
+      program_{fluid_program(device, "algorithms/fluid/fluid_step.kernel", options.arithmetic)},
       limit_step_(NamedKernel{&program_, "limit_step"}),
       tick_(NamedKernel{&program_, "tick"}),
       integrate_(NamedKernel{&program_, "integrate"}),
@@ -188,8 +188,8 @@ void FluidSolver::set_obstacles(Queue& queue, std::span<const Point3f> new_verti
              obstacles_) {
     obstacles_->tree = std::move(tree);
   } else {
-    const Program program{device, kernel_file("algorithms/fluid/fluid_obstacles.kernel"),
-                          fluid_program_options(options.arithmetic)};
+    const Program program =
+        fluid_program(device, "algorithms/fluid/fluid_obstacles.kernel", options.arithmetic);
     obstacles_ = Obstacles{NamedKernel{&program, "meet_obstacles"}, std::move(tree),
                            Buffer<Point3f>{queue, size()}.span()};
     mark_starts(queue);

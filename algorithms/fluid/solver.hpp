@@ -32,7 +32,7 @@ struct AttachedArray {
 };
 
 /// For fluid_step.kernel and fluid_obstacles.kernel.
-ProgramOptions fluid_program_options(Arithmetic arithmetic);
+ProgramOptions fluid_program_options(const Source& file, Arithmetic arithmetic);
 
 class FluidSolver {
  public:

@@ -5,30 +5,24 @@
 #include <cmath>
 #include <limits>
 
-#include "hal/launch/builtin.hpp"
+#include "algorithms/histogram/program.hpp"
+#include "algorithms/histogram/tuning.hpp"
+#include "hal/launch/run.hpp"
 #include "hal/runtime/spans.hpp"
 #include "hal/support/arithmetic.hpp"
 #include "hal/support/bits.hpp"
-#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
 
-// Tuned on an H100.
-constexpr std::size_t counting_threads = 512;
-constexpr std::size_t counting_groups_per_unit = 4;
-constexpr std::size_t fewest_values_each = 4096;
-constexpr std::size_t most_values_each = std::size_t{1} << 31U;  // local counts have 32 bits
-constexpr std::size_t most_private_bytes = std::size_t{1} << 20U;
+constexpr std::size_t most_values_per_group = std::size_t{1} << 31U;  // local counts have 32 bits
 constexpr std::size_t pack_bytes = 16;
 
 __extension__ using Wide = unsigned __int128;
 
 /// How a value finds its bin. The rules and their two constants are explained in bins.kernel.
 struct Binning {
-  enum class Rule { index, shift, division, floats };
-
-  Rule rule = Rule::index;
+  BinRule rule = BinRule::index;
   Type bound = type_of<std::uint64_t>;
   Bytes low = Bytes(sizeof(std::uint64_t));
   Bytes high = low;
@@ -44,11 +38,11 @@ template <std::integral T>
 void choose_rule(Binning& binning, const Binned<T>& range, std::uint64_t bins) {
   const auto width = static_cast<std::uint64_t>(range.high) - static_cast<std::uint64_t>(range.low);
   if (width % bins == 0 && std::has_single_bit(width / bins)) {
-    binning.rule = Binning::Rule::shift;
+    binning.rule = BinRule::shift;
     binning.first_constant = copy_of_bytes(std::int64_t{std::countr_zero(width / bins)});
     return;
   }
-  binning.rule = Binning::Rule::division;
+  binning.rule = BinRule::division;
   binning.first_constant = copy_of_bytes(bins / width);
   binning.second_constant =
       copy_of_bytes(static_cast<std::uint64_t>((Wide{bins % width} << 64U) / width));
@@ -62,7 +56,7 @@ void choose_rule(Binning& binning, const Binned<T>& range, std::uint64_t bins) {
   constexpr int widest = std::numeric_limits<T>::max_exponent - 2;
   const int exponent = std::clamp(std::ilogb(std::max(-low, high)), -widest, widest);
   const long double unit = std::ldexp(1.0L, -exponent);
-  binning.rule = Binning::Rule::floats;
+  binning.rule = BinRule::floats;
   binning.first_constant = copy_of_bytes(static_cast<T>(unit));
   binning.second_constant =
       copy_of_bytes(static_cast<T>(static_cast<long double>(bins) / ((high - low) * unit)));
@@ -81,50 +75,35 @@ Binning binning_for(const Checks& check, const Binned<T>& range, std::size_t bin
   return binning;
 }
 
-ProgramSpec histogram_recipe(const RecipeKey& key) {
-  const auto [kind, size, bound_kind, bound_size, rule, count_size, is_private, alone, unused] =
-      key;
-  const auto name = [](std::size_t of_kind, std::size_t of_size) {
-    return type_name(
-        {.kind = static_cast<Kind>(of_kind), .size = static_cast<std::uint32_t>(of_size)});
-  };
-  return {kernel_file("algorithms/histogram/histogram.kernel"),
-          {.defines = {{"Value", name(kind, size)},
-                       {"Bound", name(bound_kind, bound_size)},
-                       {"RULE", cat(rule)},
-                       {"COUNT_WORDS", cat(count_size / 4)},
-                       {"PRIVATE", cat(is_private)},
-                       {"BOUND_BITS", cat(8 * bound_size)},
-                       {"ALONE", cat(alone)}}},
-          {"histogram"}};
-}
-
 void count_values(Queue& queue, const Type& value, const Region& values,
                   const LengthArgument& length, const Region& counts, const Binning& binning) {
   const DeviceInfo& device = queue.device().info();
-  const bool alone = device.kind == DeviceKind::cpu;
-  const bool is_private = counts.count * sizeof(std::uint32_t) <=
-                          std::min(most_private_bytes, device.local_memory_bytes / 4 * 3);
-  const KernelState& kernel = builtin(queue, histogram_recipe,
-                                      {static_cast<std::size_t>(value.kind), value.size,
-                                       static_cast<std::size_t>(binning.bound.kind),
-                                       binning.bound.size, static_cast<std::size_t>(binning.rule),
-                                       counts.element_size, is_private ? 1U : 0U, alone ? 1U : 0U})
-                                  .front();
+  const bool serial = device.kind == DeviceKind::cpu;
+  const bool privatized =
+      counts.count * sizeof(std::uint32_t) <=
+      std::min(histogram_tuning::most_privatized_bytes, device.local_memory_bytes / 4 * 3);
+  const HistogramVariant variant{.value = value,
+                                 .bound = binning.bound,
+                                 .rule = binning.rule,
+                                 .count_bytes = counts.element_size,
+                                 .privatized = privatized,
+                                 .serial_groups = serial};
+  const KernelState& kernel = internal_program(queue, variant).kernel("histogram");
 
-  const std::size_t own_bins = is_private ? counts.count : 0;
-  const std::size_t groups =
-      std::max(std::min(divide_up(values.count, fewest_values_each + (2 * own_bins)),
-                        counting_groups_per_unit * device.compute_units),
-               divide_up(values.count, most_values_each));
+  const std::size_t local_bins = privatized ? counts.count : 0;
+  const std::size_t groups = std::max(
+      std::min(
+          divide_up(values.count, histogram_tuning::fewest_values_per_group + (2 * local_bins)),
+          histogram_tuning::groups_per_compute_unit * device.compute_units),
+      divide_up(values.count, most_values_per_group));
   const std::size_t head = (pack_bytes - (values.offset % pack_bytes)) % pack_bytes / value.size;
   fill(queue, counts, Bytes(counts.element_size));
-  run(queue, kernel, groups_of_up_to(alone ? 1 : counting_threads, kernel, groups), values, counts,
-      LocalArgument{own_bins, sizeof(std::uint32_t)}, length, static_cast<std::uint32_t>(head),
-      static_cast<std::uint32_t>(counts.count), binning.low, binning.high, binning.first_constant,
-      binning.second_constant,
+  run(queue, kernel, groups_of_up_to(serial ? 1 : histogram_tuning::group_size, kernel, groups),
+      values, counts, LocalArgument{local_bins, sizeof(std::uint32_t)}, length,
+      static_cast<std::uint32_t>(head), static_cast<std::uint32_t>(counts.count), binning.low,
+      binning.high, binning.first_constant, binning.second_constant,
       FaultArgument{"a value is not the index of a bin", length.call,
-                    binning.rule == Binning::Rule::index});
+                    binning.rule == BinRule::index});
 }
 
 }  // namespace

@@ -3,12 +3,33 @@
 #include <bifold/image_view.hpp>
 #include <bifold/range.hpp>
 
+#include <concepts>
 #include <initializer_list>
 #include <string_view>
+#include <type_traits>
 
+#include "hal/launch/typed_launch.hpp"
 #include "hal/memory/image_checks.hpp"
 
 namespace bifold::detail {
+
+// In a kernel's C++ signature, these stand for `Image` and `ConstImage` parameters whose pixel
+// format is known only at run time. A launch passes an ImageRegion for either.
+struct AnyImage {};
+struct AnyConstImage {};
+
+template <class T>
+concept AnyImageParameter = std::same_as<T, AnyImage> || std::same_as<T, AnyConstImage>;
+
+template <AnyImageParameter T>
+struct Passed<T> : std::type_identity<ImageRegion> {};
+
+template <AnyImageParameter T>
+struct ArgumentTraits<T> {
+  static constexpr Parameter parameter{
+      Passing::view, {}, std::same_as<T, AnyImage> ? "Image" : "ConstImage"};
+  static Argument erase(const ImageRegion& image) { return as_view(image); }
+};
 
 /// An image, and what an error calls it.
 struct NamedImage {

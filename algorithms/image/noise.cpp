@@ -1,24 +1,14 @@
 #include <bifold/image.hpp>
 
 #include "algorithms/image/images.hpp"
-#include "hal/launch/builtin.hpp"
+#include "algorithms/image/programs.hpp"
 #include "hal/support/arithmetic.hpp"
 #include "hal/support/bits.hpp"
-#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
 
 constexpr std::size_t bytes_each = 16;
-
-ProgramSpec noise_recipe(const RecipeKey& key) {
-  const std::size_t sample_bytes = key[0];
-  return {kernel_file("algorithms/image/noise.kernel"),
-          {.defines = {{"Sample", word_name(sample_bytes)},
-                       {"BITS", cat(8 * sample_bytes)},
-                       {"CHANNELS", cat(key[1])}}},
-          {"add_noise"}};
-}
 
 bool rows_are_aligned(const ImageRegion& image) {
   const std::size_t pitch_bytes = image.shape.pitch * image.pixels.element_size;
@@ -41,9 +31,12 @@ void add_noise(Queue& queue, const ImageRegion& image, const ImageRegion& output
   const std::size_t channels = channels_of(output.format);
   const std::uint32_t aligned = rows_are_aligned(image) && rows_are_aligned(output) ? 1 : 0;
   check.naming_the_call([&] {
-    run(queue, builtin(queue, noise_recipe, {pixel_bytes / channels, channels}).front(),
-        Range{divide_up(output.shape.width * pixel_bytes, bytes_each), output.shape.height},
-        as_view(image), as_view(output), options.factor, options.seed, options.frame, aligned);
+    const NoiseVariant variant{.sample_bytes = pixel_bytes / channels, .channels = channels};
+    const auto kernel = internal_program(queue, variant)
+                            .kernel<AnyConstImage, AnyImage, f32, u64, u32, u32>("add_noise");
+    kernel(queue,
+           Range{divide_up(output.shape.width * pixel_bytes, bytes_each), output.shape.height},
+           image, output, options.factor, options.seed, options.frame, aligned);
   });
 }
 

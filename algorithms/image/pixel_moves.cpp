@@ -1,24 +1,17 @@
 #include <bifold/image.hpp>
 
 #include "algorithms/image/images.hpp"
-#include "hal/launch/builtin.hpp"
-#include "hal/support/kernel_files.hpp"
+#include "algorithms/image/programs.hpp"
 
 namespace bifold::detail {
-namespace {
-
-ProgramSpec moves_recipe(const RecipeKey& /*key*/) {
-  return {
-      kernel_file("algorithms/image/pixel_moves.kernel"), {}, {"copy_pixels", "reorder_pixels"}};
-}
-
-}  // namespace
 
 void copy_pixels(Queue& queue, const ImageRegion& from, const ImageRegion& to) {
   if (from.format == to.format && is_contiguous(from) && is_contiguous(to)) {
     copy(queue, from.pixels, to.pixels);
   } else {
-    run(queue, builtin(queue, moves_recipe, {})[0], each_pixel(to), as_view(from), as_view(to));
+    const auto kernel =
+        internal_program(queue, PixelMovesVariant{}).kernel<AnyConstImage, AnyImage>("copy_pixels");
+    kernel(queue, each_pixel(to), from, to);
   }
 }
 
@@ -35,9 +28,11 @@ void reorder_pixels(Queue& queue, const ImageRegion& image, const ImageRegion& o
   check_numbering(check, order);
   if (output.pixels.count == 0) return;
   check.naming_the_call([&] {
-    run(queue, builtin(queue, moves_recipe, {})[1], each_pixel(output), as_view(image),
-        as_view(order), as_view(output),
-        FaultArgument{"the order holds what is no pixel's index", check.call()});
+    const auto kernel =
+        internal_program(queue, PixelMovesVariant{})
+            .kernel<AnyConstImage, AnyConstImage, AnyImage, FaultArgument>("reorder_pixels");
+    kernel(queue, each_pixel(output), image, order, output,
+           FaultArgument{"the order holds what is no pixel's index", check.call()});
   });
 }
 

@@ -4,20 +4,15 @@
 #include <limits>
 
 #include "algorithms/image/images.hpp"
+#include "algorithms/image/programs.hpp"
 #include "algorithms/sort/indices.hpp"
-#include "hal/launch/builtin.hpp"
 #include "hal/runtime/allocation.hpp"
-#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
 
 constexpr std::size_t exact_floats = std::size_t{1} << 24U;
 constexpr int byte_luma_bits = 22;  // 255 times weights that add up to 10,000
-
-ProgramSpec keys_recipe(const RecipeKey& /*key*/) {
-  return {kernel_file("algorithms/image/pixel_keys.kernel"), {}, {"pixel_keys"}};
-}
 
 // How many bits pixel_keys.kernel uses.
 int key_bits(PixelFormat format, Channel by) {
@@ -28,20 +23,23 @@ int key_bits(PixelFormat format, Channel by) {
 void order_pixels(Queue& queue, const ImageRegion& image, const Region& indices,
                   const PixelOrderOptions& options) {
   constexpr Type word = type_of<std::uint32_t>;
-  const Scratch keys{queue, indices.count, word.size};
-  const Scratch row_starts{queue, options.rows ? image.shape.height + 1 : 0, word.size};
-  run(queue, builtin(queue, keys_recipe, {}).front(), each_pixel(image), as_view(image),
-      static_cast<std::uint32_t>(options.by), keys.region(), options.rows ? indices : Region{},
-      row_starts.region());
+  const Span<u32> keys = scratch_span<u32>(queue, indices.count);
+  const Span<u32> row_starts = scratch_span<u32>(queue, options.rows ? image.shape.height + 1 : 0);
+  const auto pixel_keys =
+      internal_program(queue, PixelKeysVariant{})
+          .kernel<AnyConstImage, u32, Span<u32>, Span<u32>, Span<u32>>("pixel_keys");
+  pixel_keys(queue, each_pixel(image), image, static_cast<u32>(options.by), keys,
+             typed_span<u32>(options.rows ? indices : Region{}), row_starts);
 
   const int bits = key_bits(image.format, options.by);
   if (options.rows) {
-    return segmented_sort(queue, word, {keys.region()}, List{indices}, row_starts.region(),
+    return segmented_sort(queue, word, {SpanAccess::region(keys)}, List{indices},
+                          SpanAccess::region(row_starts),
                           {.order = options.order, .end_bit = bits});
   }
   sort_indices("pixel_order", queue, word,
                {word,
-                keys.region(),
+                SpanAccess::region(keys),
                 indices,
                 {indices.count},
                 options.order == Order::descending,

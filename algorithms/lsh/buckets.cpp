@@ -2,73 +2,65 @@
 
 #include <bit>
 
+#include "algorithms/lsh/programs.hpp"
 #include "algorithms/lsh/tables.hpp"
-#include "hal/support/kernel_files.hpp"
+#include "hal/support/bits.hpp"
 
 namespace bifold::detail {
-namespace {
-
-constexpr std::size_t hashes_at_once = std::size_t{1} << 25U;
-constexpr std::size_t offers_at_once = std::size_t{1} << 23U;
-constexpr std::size_t rows_that_share_a_weight = 16;
-
-}  // namespace
-
-ProgramSpec lsh_hashes_recipe(const RecipeKey& key) {
-  ProgramSpec recipe = search_recipe(kernel_file("algorithms/lsh/lsh_hashes.kernel"), key,
-                                     {"minhash", "project_sparse", "project_dense"});
-  recipe.define({{"ROWS_AT_ONCE", cat(rows_that_share_a_weight)}});
-  return recipe;
-}
-
-ProgramSpec lsh_buckets_recipe(const RecipeKey& key) {
-  return search_recipe(kernel_file("algorithms/lsh/lsh_buckets.kernel"), key,
-                       {"find_reservoirs", "make_offers", "take_offers"});
-}
 
 std::size_t rows_at_once(const LshShape& shape, unsigned probes) {
-  return std::min(hashes_at_once / shape.hashes_per_row(), offers_at_once / shape.tables / probes);
+  return std::min(lsh_tuning::hashes_at_once / shape.hashes_per_row(),
+                  lsh_tuning::insertions_at_once / shape.tables / probes);
 }
 
-void hash_rows(Queue& queue, const LshShape& shape, const Features& rows, const Region& hashes) {
-  const Builtin& kernels = search_kernels(queue, lsh_hashes_recipe);
-  const auto count = static_cast<std::uint32_t>(rows.rows);
+void hash_rows(Queue& queue, const LshShape& shape, const Features& rows, const Span<u32>& hashes) {
+  const InternalProgram& program =
+      internal_program(queue, LshHashesVariant{.serial_groups = has_serial_groups(queue)});
   if (shape.projections == 0) {
-    run(queue, kernels[0], whole_groups(count, team_size(queue, kernels[0], 128)), rows.offsets,
-        rows.columns, rows.values, rows.extent, bytes_of(shape),
-        LocalArgument{shape.hashes_per_row(), sizeof(std::uint32_t)}, hashes);
+    const auto minhash = feature_kernel<LshShape, LocalMemory<u32>, Span<u32>>(program, "minhash");
+    minhash(queue, cooperative_groups(queue, minhash, rows.rows, lsh_tuning::minhash_group_size),
+            rows.offsets, rows.columns, rows.values, rows.extent, shape,
+            LocalMemory<u32>{shape.hashes_per_row()}, hashes);
   } else if (rows.sparse) {
-    run(queue, kernels[1], hashes.count, rows.offsets, rows.columns, rows.values, rows.extent,
-        bytes_of(shape), count, hashes);
+    const auto project = feature_kernel<LshShape, u32, Span<u32>>(program, "project_sparse");
+    project(queue, hashes.size(), rows.offsets, rows.columns, rows.values, rows.extent, shape,
+            rows.rows, hashes);
   } else {
-    const std::size_t teams = (count + rows_that_share_a_weight - 1) / rows_that_share_a_weight;
-    run(queue, kernels[2], teams * shape.hashes_per_row(), rows.values, rows.extent,
-        bytes_of(shape), count, hashes);
+    const auto project =
+        program.kernel<Span<const f32>, u64, LshShape, u32, Span<u32>>("project_dense");
+    project(queue, divide_up(rows.rows, lsh_tuning::dense_rows_per_item) * shape.hashes_per_row(),
+            rows.values, rows.extent, shape, rows.rows, hashes);
   }
 }
 
-void offer_rows(Queue& queue, LshState& index, const Region& hashes) {
-  const Builtin& kernels = search_kernels(queue, lsh_buckets_recipe);
+void insert_rows(Queue& queue, LshState& index, const Span<const u32>& hashes) {
+  const InternalProgram& program = internal_program(queue, LshBucketsVariant{});
+  const auto make_insertions =
+      program.kernel<LshShape, Span<const u32>, u32, u32, u32, Span<u64>, Span<u32>>(
+          "make_insertions");
+  const auto merge_insertions =
+      program.kernel<LshShape, Span<const u64>, Span<const u32>, u32, Span<u32>, Span<u32>>(
+          "merge_insertions");
+
   const LshShape& shape = index.shape;
-  const std::size_t rows = hashes.count / shape.hashes_per_row();
-  const auto n = static_cast<std::uint32_t>(rows * shape.tables * index.options.insert_probes);
-  const Span<std::uint64_t> keys = Buffer<std::uint64_t>{queue, n};
-  const Span<std::uint32_t> ids = Buffer<std::uint32_t>{queue, n};
-  run(queue, kernels[1], n, bytes_of(shape), hashes, index.options.insert_probes, n,
-      static_cast<std::uint32_t>(index.rows), SpanAccess::region(keys), SpanAccess::region(ids));
+  const std::size_t rows = hashes.size() / shape.hashes_per_row();
+  const std::size_t n = rows * shape.tables * index.options.insert_probes;
+  const Span<u64> keys = Buffer<u64>{queue, n};
+  const Span<u32> ids = Buffer<u32>{queue, n};
+  make_insertions(queue, n, shape, hashes, index.options.insert_probes, n, index.rows, keys, ids);
   bifold::sort_by_key(queue, keys, ids,
                       {.end_bit = 32 + static_cast<int>(std::bit_width(shape.reservoirs))});
-  run(queue, kernels[2], n, bytes_of(shape), SpanAccess::region(keys), SpanAccess::region(ids), n,
-      SpanAccess::region(index.sizes), SpanAccess::region(index.ids));
+  merge_insertions(queue, n, shape, keys, ids, n, index.sizes, index.ids);
   index.rows += rows;
 }
 
-Span<std::uint32_t> reservoirs_for(Queue& queue, const LshState& index, const Region& hashes) {
-  const auto n = static_cast<std::uint32_t>(hashes.count / index.shape.hashes_per_table *
-                                            index.options.query_probes);
-  const Span<std::uint32_t> reservoirs = Buffer<std::uint32_t>{queue, n};
-  run(queue, search_kernels(queue, lsh_buckets_recipe)[0], n, bytes_of(index.shape), hashes,
-      index.options.query_probes, n, SpanAccess::region(reservoirs));
+Span<u32> reservoirs_for(Queue& queue, const LshState& index, const Span<const u32>& hashes) {
+  const std::size_t n = hashes.size() / index.shape.hashes_per_table * index.options.query_probes;
+  const Span<u32> reservoirs = Buffer<u32>{queue, n};
+  const auto find_reservoirs =
+      internal_program(queue, LshBucketsVariant{})
+          .kernel<LshShape, Span<const u32>, u32, u32, Span<u32>>("find_reservoirs");
+  find_reservoirs(queue, n, index.shape, hashes, index.options.query_probes, n, reservoirs);
   return reservoirs;
 }
 

@@ -1,12 +1,10 @@
 #include "algorithms/lsh/exact.hpp"
 
-#include "hal/runtime/allocation.hpp"
+#include "algorithms/lsh/programs.hpp"
 
 namespace bifold {
 namespace detail {
 namespace {
-
-constexpr std::size_t scores_at_once = 2 * keys_at_once;
 
 Matches search_exactly(const Checks& check, Queue& queue, Similarity similarity,
                        const FeatureRows& data_rows, const FeatureRows& query_rows,
@@ -33,11 +31,13 @@ Matches search_exactly(const Checks& check, Queue& queue, Similarity similarity,
       return matches;
     }
     const std::size_t width = candidates->k;
-    in_batches(queries.rows, keys_at_once / width, [&](std::size_t first, std::size_t count) {
-      const Span<const std::uint32_t> ids = candidates->ids.subspan(first * width, count * width);
-      scorer.rank(queries.part(first, count), first, sorted_candidates(queue, ids, width), width,
-                  no_first_id, spans_of(matches).part(first, count));
-    });
+    in_batches(
+        queries.rows, lsh_tuning::keys_at_once / width, [&](std::size_t first, std::size_t count) {
+          const Span<const std::uint32_t> ids =
+              candidates->ids.subspan(first * width, count * width);
+          scorer.rank(queries.part(first, count), first, sorted_candidates(queue, ids, width),
+                      width, no_first_id, spans_of(matches).part(first, count));
+        });
     return matches;
   });
 }
@@ -66,9 +66,10 @@ Scorer::Scorer(const Checks& check, Queue& queue, Similarity similarity, const F
 Span<f32x2> Scorer::measures_of(const Features& rows) const {
   if (similarity_ != Similarity::cosine) return {};
   const Span<f32x2> measures = Buffer<f32x2>{*queue_, rows.rows};
-  run(*queue_, search_kernels(*queue_, similarity_recipe)[measure_rows_kernel], rows.rows,
-      rows.offsets, rows.columns, rows.values, rows.extent, std::uint64_t{rows.rows},
-      SpanAccess::region(measures));
+  const auto measure_rows =
+      feature_kernel<u64, Span<f32x2>>(similarity_program(*queue_), "measure_rows");
+  measure_rows(*queue_, rows.rows, rows.offsets, rows.columns, rows.values, rows.extent, rows.rows,
+               measures);
   return measures;
 }
 
@@ -76,30 +77,30 @@ void Scorer::rank(const Features& queries, std::size_t first_query,
                   const Span<const std::uint32_t>& candidates, std::size_t width,
                   std::uint64_t first_id, const MatchSpans& matches) const {
   Queue& queue = *queue_;
-  const Builtin& kernels = search_kernels(queue, similarity_recipe);
+  const InternalProgram& program = similarity_program(queue);
+  const auto score_pairs =
+      feature_kernel<u32, Span<const f32x2>, Span<const u64>, Span<const u32>, Span<const f32>, u64,
+                     Span<const f32x2>, u64, u32, u32, Span<const u32>, u64, Span<u64>,
+                     FaultArgument>(program, "score_pairs");
+  const auto keep_scores = program.kernel<Span<const u64>, u32, u32, u32, Span<u64>>("keep_scores");
   const std::size_t k = matches.k;
-  const auto narrow = [](std::size_t number) { return static_cast<std::uint32_t>(number); };
-  in_batches(queries.rows, scores_at_once / std::max(width, 4 * k),
-             [&](std::size_t first, std::size_t count) {
-               const Features some = queries.part(first, count);
-               const Span<f32x2> measures = measures_of(some);
-               const Scratch keys{queue, count * width, sizeof(std::uint64_t)};
-               const Span<std::uint64_t> kept = Buffer<std::uint64_t>{queue, count * k};
-               run(queue, kernels[score_pairs_kernel], count * width, data_.offsets, data_.columns,
-                   data_.values, data_.extent, narrow(data_.rows), SpanAccess::region(measures_),
-                   some.offsets, some.columns, some.values, some.extent,
-                   SpanAccess::region(measures), std::uint64_t{first_query + first},
-                   narrow(count * width), narrow(width),
-                   candidates.empty()
-                       ? Region{}
-                       : slice(SpanAccess::region(candidates), first * width, count * width),
-                   first_id + first, keys.region(),
-                   FaultArgument{"a query's candidate is not a row of the data", call_});
-               const KernelState& keep = kernels[keep_scores_kernel];
-               run(queue, keep, whole_groups(count, team_size(queue, keep, 256)), keys.region(),
-                   narrow(width), key_bytes(~0U, data_.rows), narrow(k), SpanAccess::region(kept));
-               finish_matches(queue, kept, 0, matches.part(first, count));
-             });
+  const std::size_t batch = lsh_tuning::scores_at_once / std::max(width, 4 * k);
+  in_batches(queries.rows, batch, [&](std::size_t first, std::size_t count) {
+    const Features some = queries.part(first, count);
+    const Span<f32x2> measures = measures_of(some);
+    const Span<u64> keys = scratch_span<u64>(queue, count * width);
+    const Span<u64> kept = Buffer<u64>{queue, count * k};
+    score_pairs(queue, count * width, data_.offsets, data_.columns, data_.values, data_.extent,
+                data_.rows, measures_, some.offsets, some.columns, some.values, some.extent,
+                measures, first_query + first, count * width, width,
+                candidates.empty() ? candidates : candidates.subspan(first * width, count * width),
+                first_id + first, keys,
+                FaultArgument{"a query's candidate is not a row of the data", call_});
+    keep_scores(queue,
+                cooperative_groups(queue, keep_scores, count, lsh_tuning::selection_group_size),
+                keys, width, key_bytes(~0U, data_.rows), k, kept);
+    finish_matches(queue, kept, 0, matches.part(first, count));
+  });
 }
 
 }  // namespace detail

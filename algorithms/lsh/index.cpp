@@ -3,7 +3,7 @@
 
 #include "algorithms/lsh/exact.hpp"
 #include "algorithms/lsh/tables.hpp"
-#include "hal/runtime/allocation.hpp"
+#include "algorithms/lsh/tuning.hpp"
 
 namespace bifold {
 namespace detail {
@@ -32,8 +32,8 @@ class HashSource {
         features_{features_of(check, name, rows, similarity_of(check, index))} {}
 
   HashSource(const Checks& check, const LshState& index, const Span<const std::uint32_t>& hashes)
-      : shape_{index.shape}, hashes_{SpanAccess::region(hashes)} {
-    check.on_device({"the hash span", hashes_});
+      : shape_{index.shape}, hashes_{hashes} {
+    check.on_device({"the hash span", SpanAccess::region(hashes)});
     if (hashes.size() % shape_.hashes_per_row() != 0)
       check.refuse("there are ", hashes.size(), " hashes, which is no multiple of a row's ",
                    shape_.hashes_per_row());
@@ -47,13 +47,13 @@ class HashSource {
   template <class Work>
   void each_batch(const Checks& check, Queue& queue, std::size_t most, const Work& work) const {
     const std::size_t each = shape_.hashes_per_row();
-    const bool given = hashes_.count != 0;
+    const bool given = !hashes_.empty();
     if (!given) check_contents(check, queue, name_, features_);
     in_batches(rows(), most, [&](std::size_t first, std::size_t count) {
-      if (given) return work(first, count, slice(hashes_, first * each, count * each));
-      const Scratch hashes{queue, count * each, sizeof(std::uint32_t)};
-      hash_rows(queue, shape_, features_.part(first, count), hashes.region());
-      work(first, count, hashes.region());
+      if (given) return work(first, count, hashes_.subspan(first * each, count * each));
+      const Span<u32> hashes = scratch_span<u32>(queue, count * each);
+      hash_rows(queue, shape_, features_.part(first, count), hashes);
+      work(first, count, hashes);
     });
   }
 
@@ -61,7 +61,7 @@ class HashSource {
   LshShape shape_;
   std::string_view name_;
   Features features_;
-  Region hashes_;
+  Span<const u32> hashes_;
 };
 
 LshState empty_index(const Checks& check, Queue& queue, const LshSettings& settings) {
@@ -69,8 +69,8 @@ LshState empty_index(const Checks& check, Queue& queue, const LshSettings& setti
     LshState index{settings, Buffer<std::uint32_t>{queue, settings.shape.reservoirs},
                    Buffer<std::uint32_t>{queue, settings.shape.places()}};
     bifold::fill(queue, index.sizes, 0U);
-    bifold::fill(queue, index.ids,
-                 0U);  // or memory checkers would report `save`, which fetches all
+    // `save` fetches the unused places too, and a memory checker would report them if unwritten.
+    bifold::fill(queue, index.ids, 0U);
     return index;
   });
 }
@@ -80,9 +80,10 @@ void add_rows(const Checks& check, Queue& queue, LshState& index, const HashSour
     check.refuse("the index has ", index.rows, " rows, and with ", source.rows(),
                  " more would not have fewer than 2^32 - 1");
   check.naming_the_call([&] {
-    source.each_batch(
-        check, queue, rows_at_once(index.shape, index.options.insert_probes),
-        [&](std::size_t, std::size_t, const Region& hashes) { offer_rows(queue, index, hashes); });
+    source.each_batch(check, queue, rows_at_once(index.shape, index.options.insert_probes),
+                      [&](std::size_t, std::size_t, const Span<const u32>& hashes) {
+                        insert_rows(queue, index, hashes);
+                      });
   });
 }
 
@@ -117,17 +118,19 @@ Matches query_index(const Checks& check, Queue& queue, const LshState& index,
     Matches matches = room_for_matches(queue, queries.rows(), k);
     std::optional<Scorer> scorer;
     if (data) scorer.emplace(check, queue, similarity_of(check, index), *data);
-    const std::size_t most =
-        std::min(rows_at_once(index.shape, index.options.query_probes), keys_at_once / places);
-    queries.each_batch(
-        check, queue, most, [&](std::size_t first, std::size_t count, const Region& hashes) {
-          const MatchSpans best = spans_of(matches).part(first, count);
-          if (!scorer) return match_by_collisions(queue, index, hashes, first_id + first, best);
-          Matches candidates = room_for_matches(queue, count, places);
-          match_by_collisions(queue, index, hashes, first_id + first, spans_of(candidates));
-          scorer->rank(queries.features().part(first, count), first, candidates.ids, places,
-                       no_first_id, best);
-        });
+    const std::size_t most = std::min(rows_at_once(index.shape, index.options.query_probes),
+                                      lsh_tuning::keys_at_once / places);
+    queries.each_batch(check, queue, most,
+                       [&](std::size_t first, std::size_t count, const Span<const u32>& hashes) {
+                         const MatchSpans best = spans_of(matches).part(first, count);
+                         if (!scorer)
+                           return match_by_collisions(queue, index, hashes, first_id + first, best);
+                         Matches candidates = room_for_matches(queue, count, places);
+                         match_by_collisions(queue, index, hashes, first_id + first,
+                                             spans_of(candidates));
+                         scorer->rank(queries.features().part(first, count), first, candidates.ids,
+                                      places, no_first_id, best);
+                       });
     return matches;
   });
 }
@@ -166,7 +169,7 @@ void LshIndex::hash(Queue& queue, const FeatureRows& rows,
   const detail::Named output{"the hash span", detail::SpanAccess::region(hashes)};
   const std::size_t each = hashes_per_row();
   check.on_device(output);
-  check.disjoint(output, {"the column span", features.columns});
+  check.disjoint(output, {"the column span", detail::SpanAccess::region(features.columns)});
   if (hashes.size() != features.rows * each)
     check.refuse("the hash span holds ", hashes.size(), ", but ", features.rows, " rows have ",
                  each, " hashes each");
@@ -174,9 +177,8 @@ void LshIndex::hash(Queue& queue, const FeatureRows& rows,
     detail::check_contents(check, queue, "the rows", features);
     detail::in_batches(features.rows, detail::rows_at_once(state_->shape, 1),
                        [&](std::size_t first, std::size_t count) {
-                         detail::hash_rows(
-                             queue, state_->shape, features.part(first, count),
-                             detail::slice(output.region, first * each, count * each));
+                         detail::hash_rows(queue, state_->shape, features.part(first, count),
+                                           hashes.subspan(first * each, count * each));
                        });
   });
 }

@@ -6,6 +6,8 @@
 
 #include <bit>
 
+#include "algorithms/lsh/programs.hpp"
+
 namespace bifold::detail {
 namespace {
 
@@ -53,12 +55,13 @@ std::uint32_t key_bytes(std::uint32_t highest_rank, std::size_t rows) {
 
 void finish_matches(Queue& queue, const Span<std::uint64_t>& kept, std::uint32_t most_collisions,
                     const MatchSpans& matches) {
-  const auto k = static_cast<std::uint32_t>(matches.k);
-  sort_each_query(queue, kept, k);
-  run(queue, search_kernels(queue, similarity_recipe)[unpack_matches_kernel], kept.size(),
-      SpanAccess::region(kept), static_cast<std::uint32_t>(kept.size()), k, most_collisions,
-      SpanAccess::region(matches.ids), SpanAccess::region(matches.scores),
-      SpanAccess::region(matches.counts));
+  sort_each_query(queue, kept, matches.k);
+  const auto unpack_matches =
+      similarity_program(queue)
+          .kernel<Span<const u64>, u32, u32, u32, Span<u32>, Span<f32>, Span<u32>>(
+              "unpack_matches");
+  unpack_matches(queue, kept.size(), kept, kept.size(), matches.k, most_collisions, matches.ids,
+                 matches.scores, matches.counts);
 }
 
 }  // namespace bifold::detail

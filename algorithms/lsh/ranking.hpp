@@ -10,9 +10,6 @@
 
 namespace bifold::detail {
 
-/// The keys that a batch of queries may have at once.
-inline constexpr std::size_t keys_at_once = std::size_t{1} << 23U;
-
 /// As a first id, it makes no query its own match.
 inline constexpr std::uint64_t no_first_id = std::uint64_t{1} << 63U;
 
@@ -50,7 +47,7 @@ Matches room_for_matches(Queue& queue, std::size_t queries, std::size_t k);
 Span<std::uint32_t> sorted_candidates(Queue& queue, const Span<const std::uint32_t>& ids,
                                       std::size_t width);
 
-/// For keep_best.
+/// For radix_select.kernel: a bit for each byte of a key that may be other than 0.
 std::uint32_t key_bytes(std::uint32_t highest_rank, std::size_t rows);
 
 /// `most_collisions` is 0 if the keys' ranks are of scores.

@@ -4,7 +4,9 @@
 
 #include <array>
 #include <cstdint>
+#include <string_view>
 
+#include "hal/launch/signature.hpp"
 #include "hal/runtime/checks.hpp"
 
 namespace bifold::detail {
@@ -26,6 +28,9 @@ struct LshShape {
     return (reservoirs + places()) * sizeof(std::uint32_t);
   }
 };
+
+template <>
+inline constexpr std::string_view dialect_name<LshShape> = "Shape";
 
 struct LshSettings {
   LshFamily family;

@@ -3,35 +3,23 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "hal/launch/builtin.hpp"
+#include "algorithms/permute/program.hpp"
+#include "algorithms/permute/tuning.hpp"
+#include "hal/launch/run.hpp"
 #include "hal/runtime/allocation.hpp"
 #include "hal/runtime/spans.hpp"
 #include "hal/support/bits.hpp"
-#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
 
-constexpr std::size_t gpu_items = 4;
-constexpr std::size_t places_in_word = 16;
-constexpr std::size_t settling_threads = 256;
-constexpr std::size_t settling_groups_per_unit = 8;
-
-ProgramSpec permute_recipe(const RecipeKey& key) {
-  const Type index{.kind = static_cast<Kind>(key[0]), .size = static_cast<std::uint32_t>(key[1])};
-  return {kernel_file("algorithms/permute/permute.kernel"),
-          {.defines = {{"Index", type_name(index)},
-                       {"Word", word_name(key[2])},
-                       {"WORDS", cat(key[3])},
-                       {"ITEMS", cat(key[4])}}},
-          {"gather", "scatter", "claim", "settle"}};
-}
+constexpr std::size_t places_in_word = 16;  // each place has two bits of `marks`
 
 /// The program for one call, and the arguments that its kernels share.
-class Mover {
+class Permutation {
  public:
-  Mover(Queue& queue, const Region& input, const Type& index, const Region& indices,
-        const Region& output, const LengthArgument& length, const LengthArgument& size)
+  Permutation(Queue& queue, const Region& input, const Type& index, const Region& indices,
+              const Region& output, const LengthArgument& length, const LengthArgument& size)
       : queue_{&queue},
         input_{input},
         indices_{indices},
@@ -39,29 +27,31 @@ class Mover {
         length_{length},
         size_{size},
         word_{std::min(word_size(input), word_size(output))},
-        items_{queue.device().info().kind == DeviceKind::cpu ? 1 : gpu_items},
-        program_{&builtin(queue, permute_recipe,
-                          {static_cast<std::size_t>(index.kind), index.size, word_,
-                           input.element_size / word_, items_})} {}
+        items_{queue.device().info().kind == DeviceKind::cpu ? 1 : permute_tuning::items},
+        program_{
+            &internal_program(queue, PermuteVariant{.index = index,
+                                                    .word_bytes = word_,
+                                                    .element_words = input.element_size / word_,
+                                                    .items = items_})} {}
 
-  void gather() const { launch(0, words(), "an index is outside the input"); }
-  void scatter_distinct() const { launch(1, words(), outside_output); }
+  void gather() const { launch("gather", words(), "an index is outside the input"); }
+  void scatter_distinct() const { launch("scatter", words(), outside_output); }
 
   void scatter() const {
     const Scratch marks{*queue_, 1 + divide_up(output_.count, places_in_word),
                         sizeof(std::uint32_t)};
     const Scratch winners{*queue_, output_.count, sizeof(std::uint32_t)};
     fill(*queue_, marks.region(), bytes_of(std::uint32_t{0}));
-    launch(2, indices_.count, outside_output, marks.region(), winners.region());
+    launch("claim", indices_.count, outside_output, marks.region(), winners.region());
 
     const DeviceInfo& device = queue_->device().info();
-    const KernelState& settle = (*program_)[3];
-    const Range range =
-        groups_of_up_to(device.kind == DeviceKind::cpu ? 1 : settling_threads, settle,
-                        std::min(divide_up(indices_.count, settling_threads),
-                                 settling_groups_per_unit * device.compute_units));
+    const KernelState& resolve = program_->kernel("resolve");
+    const Range range = groups_of_up_to(
+        device.kind == DeviceKind::cpu ? 1 : permute_tuning::resolving_group_size, resolve,
+        std::min(divide_up(indices_.count, permute_tuning::resolving_group_size),
+                 permute_tuning::resolving_groups_per_compute_unit * device.compute_units));
     for (const Region& output : {Region{}, output_}) {
-      run(*queue_, settle, range, input_, indices_, output, length_, size_, marks.region(),
+      run(*queue_, resolve, range, input_, indices_, output, length_, size_, marks.region(),
           winners.region());
     }
   }
@@ -72,10 +62,10 @@ class Mover {
   [[nodiscard]] std::size_t words() const { return indices_.count * (input_.element_size / word_); }
 
   template <class... Args>
-  void launch(std::size_t kernel, std::size_t items, std::string_view fault,
+  void launch(std::string_view kernel, std::size_t items, std::string_view fault,
               const Args&... args) const {
-    run(*queue_, (*program_)[kernel], divide_up(items, items_), input_, indices_, output_, length_,
-        size_, FaultArgument{fault, length_.call}, args...);
+    run(*queue_, program_->kernel(kernel), divide_up(items, items_), input_, indices_, output_,
+        length_, size_, FaultArgument{fault, length_.call}, args...);
   }
 
   Queue* queue_;
@@ -86,7 +76,7 @@ class Mover {
   LengthArgument size_;  // of the span that the indices point into
   std::size_t word_;
   std::size_t items_;
-  const Builtin* program_;
+  const InternalProgram* program_;
 };
 
 }  // namespace
@@ -100,7 +90,8 @@ void gather(Queue& queue, const List& input, const Type& index, const List& indi
   spans.writes("the output", output);
   if (indices.elements.count == 0) return;
   check.naming_the_call([&] {
-    Mover{queue, input.elements, index, indices.elements, output.elements, spans.length(), size}
+    Permutation{queue,           input.elements, index, indices.elements,
+                output.elements, spans.length(), size}
         .gather();
   });
 }
@@ -115,9 +106,9 @@ void scatter(Queue& queue, const List& input, const Type& index, const List& ind
   if (!options.distinct) check.fits_32_bits({"the index span", indices.elements});
   if (indices.elements.count == 0) return;
   check.naming_the_call([&] {
-    const Mover mover{queue,           input.elements, index, indices.elements,
-                      output.elements, spans.length(), size};
-    options.distinct ? mover.scatter_distinct() : mover.scatter();
+    const Permutation permutation{queue,           input.elements, index, indices.elements,
+                                  output.elements, spans.length(), size};
+    options.distinct ? permutation.scatter_distinct() : permutation.scatter();
   });
 }
 

@@ -2,22 +2,16 @@
 
 #include <limits>
 
-#include "hal/launch/builtin.hpp"
+#include "algorithms/random/program.hpp"
+#include "hal/launch/typed_launch.hpp"
 #include "hal/runtime/checks.hpp"
 #include "hal/support/bits.hpp"
-#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
 
 constexpr std::size_t word_bytes = 4;
 constexpr std::size_t block_words = 4;
-
-ProgramSpec random_recipe(const RecipeKey& key) {
-  return {kernel_file("algorithms/random/random_fill.kernel"),
-          {.defines = {{"DISTRIBUTION", cat(key[0])}, {"WORDS", cat(key[1])}}},
-          {"fill_random"}};
-}
 
 std::string_view call_for(Distribution distribution) {
   if (distribution == Distribution::bits) return "random_bits";
@@ -43,11 +37,11 @@ void fill_random(Queue& queue, Distribution distribution, const Region& output,
   const auto skipped = static_cast<std::uint32_t>(options.first % block_elements * element_words);
   const std::uint32_t aligned = output.offset / word_bytes % block_words == skipped ? 1 : 0;
   check.naming_the_call([&] {
-    run(queue,
-        builtin(queue, random_recipe, {static_cast<std::size_t>(distribution), element_words})
-            .front(),
-        Range{divide_up(words + skipped, block_words)}, output, words, options.seed, options.stream,
-        options.first / block_elements, skipped, aligned);
+    const RandomVariant variant{.distribution = distribution, .element_words = element_words};
+    const auto kernel = internal_program(queue, variant)
+                            .kernel<Span<u32>, u64, u64, u64, u64, u32, u32>("fill_random");
+    kernel(queue, divide_up(words + skipped, block_words), typed_span<u32>(output), words,
+           options.seed, options.stream, options.first / block_elements, skipped, aligned);
   });
 }
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "hal/launch/builtin.hpp"
+#include "algorithms/transform/program.hpp"
+#include "hal/launch/run.hpp"
 #include "hal/runtime/spans.hpp"
 #include "hal/support/bits.hpp"
-#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -14,12 +14,6 @@ namespace {
 // Enough accesses under way to keep a GPU's memory busy. A CPU's compiler does better with one.
 std::size_t items_for(const DeviceInfo& device, const Type& result) {
   return device.kind == DeviceKind::cpu ? 1 : std::clamp<std::size_t>(16 / result.size, 1, 8);
-}
-
-ProgramSpec transform_recipe(const RecipeKey& key) {
-  return {kernel_file("algorithms/transform/transform.kernel"),
-          {.defines = {{"ITEMS", cat(key[0])}}},
-          {"transform"}};
 }
 
 }  // namespace
@@ -36,8 +30,10 @@ void transform(std::string_view call, Queue& queue, const Formula& formula, cons
   check.naming_the_call([&] {
     const std::size_t items = items_for(queue.device().info(), element.type);
     const Fusion fusion{nullptr, &formula, element};
-    run_fused(queue, builtin(queue, transform_recipe, {items}, fusion).front(),
-              divide_up(output.elements.count, items), fusion, output.elements, spans.length());
+    const InternalProgram& program =
+        internal_program(queue, TransformVariant{.items = items}, fusion);
+    run_fused(queue, program.kernel("transform"), divide_up(output.elements.count, items), fusion,
+              output.elements, spans.length());
   });
 }
 

@@ -1,24 +1,13 @@
+#include "hal/launch/fill.hpp"
+
 #include <algorithm>
 
-#include "hal/launch/builtin.hpp"
 #include "hal/runtime/allocation.hpp"
 #include "hal/runtime/checks.hpp"
 #include "hal/runtime/queue_state.hpp"
 #include "hal/support/bits.hpp"
-#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
-namespace {
-
-constexpr std::size_t words_each = 4;
-
-}  // namespace
-
-ProgramSpec fill_recipe(const RecipeKey& key) {
-  return {kernel_file("hal/launch/fill.kernel"),
-          {.defines = {{"Word", word_name(key[0])}, {"WORDS_EACH", cat(words_each)}}},
-          {"fill", "repeat"}};
-}
 
 void fill(Queue& queue, const Region& to, std::span<const std::byte> value) {
   const Checks check{"fill", queue};
@@ -35,16 +24,16 @@ void fill(Queue& queue, const Region& to, std::span<const std::byte> value) {
 
   const std::size_t word = word_size(to);
   const std::size_t words = to.bytes() / word;
-  const Builtin& program = builtin(queue, fill_recipe, {word});
-  const Range range{divide_up(words, words_each)};
+  const InternalProgram& program = internal_program(queue, FillVariant{.word_bytes = word});
+  const Range range{divide_up(words, FillVariant::words_per_item)};
   if (word == value.size()) {
-    run(queue, program[0], range, to, words, value);
+    run(queue, program.kernel("fill"), range, to, words, value);
   } else {
     // Adopted memory may be closed to the host.
     const Scratch first{queue, 1, value.size()};
     upload(queue, value, first.region());
     copy(queue, first.region(), slice(to, 0, 1));
-    run(queue, program[1], range, to, words, value.size() / word);
+    run(queue, program.kernel("repeat"), range, to, words, value.size() / word);
   }
 }
 

@@ -41,7 +41,7 @@ std::shared_ptr<CompiledProgram> compile(DeviceState& device, const ProgramSpec&
 }  // namespace
 
 InternalProgram::InternalProgram(DeviceState& device, const ProgramSpec& spec, const Fusion* fusion)
-    : prefix_{fusion != nullptr ? fused_kernel_prefix : ""} {
+    : prefix_{fusion != nullptr ? fused_kernel_prefix : ""}, defines_{spec.options.defines} {
   const std::shared_ptr<CompiledProgram> program =
       fusion != nullptr ? compile(device, with_includes(spec), *fusion)
                         : compile(device, with_includes(spec), backend::Checking::none);
@@ -55,6 +55,7 @@ InternalProgram::InternalProgram(DeviceState& device, const ProgramSpec& spec, c
       kernels_.push_back(std::move(*kernel));
     }
   }
+  checked_ = decltype(checked_)(kernels_.size());
 }
 
 const KernelState& InternalProgram::kernel(std::string_view name) const {
@@ -62,6 +63,21 @@ const KernelState& InternalProgram::kernel(std::string_view name) const {
     if (std::string_view{each.name}.substr(prefix_.size()) == name) return each;
   }
   throw BuildError{cat("one of the library's programs lacks its kernel ", name)};
+}
+
+std::shared_ptr<const KernelState> InternalProgram::checked_kernel(
+    std::string_view name, std::span<const HostParameter> signature) const {
+  const KernelState& found = kernel(name);
+  std::atomic<const HostParameter*>& checked =
+      checked_[static_cast<std::size_t>(&found - kernels_.data())];
+  if (checked != signature.data()) {
+    for (const Declaration& declared : found.program->declarations()) {
+      if (declared.name == found.name) check_signature(declared, defines_, signature);
+    }
+    checked = signature.data();
+  }
+  // The device owns the program, so the pointer need not count references.
+  return {std::shared_ptr<const KernelState>{}, &found};
 }
 
 /// A device's programs. Threads may build different ones at once.

@@ -3,10 +3,13 @@
 // The library's own programs. Each variant is compiled at its first use, and kept with its device.
 
 #include <bifold/detail/argument.hpp>
+#include <bifold/kernel.hpp>
 
+#include <atomic>
 #include <concepts>
 #include <cstddef>
 #include <cstring>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -15,6 +18,7 @@
 #include "hal/compiler/compiled_program.hpp"
 #include "hal/compiler/program_spec.hpp"
 #include "hal/fusion/fuse.hpp"
+#include "hal/launch/signature.hpp"
 
 namespace bifold::detail {
 
@@ -33,9 +37,22 @@ class InternalProgram {
   /// By its name in the file. Throws BuildError if the compiler saw no such kernel.
   [[nodiscard]] const KernelState& kernel(std::string_view name) const;
 
+  /// The same, for a kernel of fixed types. The first call compares `Args` with the kernel's
+  /// declaration, and throws BuildError if they differ. The handle must not outlive the device.
+  template <class... Args>
+    requires(sizeof...(Args) != 0)
+  [[nodiscard]] Kernel<Args...> kernel(std::string_view name) const {
+    return Kernel<Args...>{checked_kernel(name, signature_for<Args...>)};
+  }
+
  private:
+  [[nodiscard]] std::shared_ptr<const KernelState> checked_kernel(
+      std::string_view name, std::span<const HostParameter> signature) const;
+
   std::string_view prefix_;  // of the names that the kernels were compiled under
+  std::vector<Define> defines_;
   std::vector<KernelState> kernels_;
+  mutable std::vector<std::atomic<const HostParameter*>> checked_;  // each kernel's last signature
 };
 
 /// A Variant of any type.

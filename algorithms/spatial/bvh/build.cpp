@@ -2,99 +2,112 @@
 #include <bifold/sort.hpp>
 #include <bifold/transfer.hpp>
 
-#include <algorithm>
 #include <optional>
+#include <string_view>
 
 #include "algorithms/spatial/bvh/layout.hpp"
-#include "algorithms/spatial/bvh/recipes.hpp"
-#include "hal/launch/builtin.hpp"
-#include "hal/runtime/allocation.hpp"
+#include "algorithms/spatial/bvh/programs.hpp"
+#include "hal/launch/typed_launch.hpp"
 #include "hal/support/bits.hpp"
-#include "hal/support/kernel_files.hpp"
 
 namespace bifold {
 namespace detail {
-namespace {
 
-// The number of samples changes the tree's shape. The rest were tuned on an H100.
-constexpr std::size_t frame_samples = 64;
-constexpr std::size_t leaves_in_tile = 256;  // a place in it fits a byte
-constexpr std::size_t smallest_block = 4;
-constexpr std::size_t block_fan_out = 16;
-constexpr std::size_t spanners = 16;
+/// As in bvh_codes.kernel.
+struct MortonFrame {
+  Point3f center;
+  u32 exponent;
+};
+
+template <>
+inline constexpr std::string_view dialect_name<MortonFrame> = "Frame";
+
+namespace {
 
 constexpr std::size_t primitive_limit = std::size_t{1} << 30U;
 
-enum BuildKernel : std::uint8_t {
-  find_frame,
-  encode,
-  link,
-  fit_tiles,
-  join_blocks,
-  fit_spanning,
-  read_bounds
-};
+/// The kernel of that name, which takes the primitives and then `More`.
+template <class... More>
+auto primitive_kernel(const InternalProgram& program, std::string_view name) {
+  return program.kernel<Span<const f32>, u64, u32, Span<const u32>, u32, More...>(name);
+}
 
 /// The arguments that bvh_input.kernel's Input is made of.
 struct Primitives {
-  Items numbers;
-  Region triples;  ///< Empty for boxes, and in a refit.
-  std::uint32_t count;
+  Items items;              ///< The vertices or the boxes.
+  Span<const u32> triples;  ///< Empty for boxes, and in a refit.
+  u32 count;
   bool boxes;
 
-  template <class... Args>
-  void run_with(Queue& queue, const KernelState& kernel, const Range& range,
-                const Args&... args) const {
-    run(queue, kernel, range, numbers.words, numbers.count(), numbers.stride, triples, count,
-        args...);
+  template <class PrimitiveKernel, class... More>
+  void launch(const PrimitiveKernel& kernel, Queue& queue, const Range& range,
+              const More&... more) const {
+    kernel(queue, range, items.numbers(), items.count(), items.stride, triples, count, more...);
   }
 };
 
 // On a CPU, one work-item loops over all of a group's work, and the barriers cost nothing.
-Range tile_groups(const Queue& queue, const KernelState& kernel, std::size_t count) {
-  const bool alone = queue.device().info().kind == DeviceKind::cpu;
-  return groups_of_up_to(alone ? 1 : leaves_in_tile, kernel, count);
+template <class... Args>
+Range tile_groups(const Queue& queue, const Kernel<Args...>& kernel, std::size_t count) {
+  const bool serial = queue.device().info().kind == DeviceKind::cpu;
+  return whole_groups(count, group_size_up_to(serial ? 1 : bvh_tuning::tile_leaves, queue, kernel));
+}
+
+/// The tree without its boxes. Both spans are empty in a refit, which finds it in the stored nodes.
+struct Topology {
+  Span<u32> order;    ///< The primitives' indices, in the order of their Morton codes.
+  Span<u32x2> links;  ///< Each node's `children` and `other_end`.
+};
+
+Topology find_topology(Queue& queue, const Checks& check, const Primitives& in) {
+  const InternalProgram& program = internal_program(queue, BvhBuildVariant{});
+  const auto find_frame = primitive_kernel<Span<MortonFrame>>(program, "find_frame");
+  const auto encode =
+      primitive_kernel<Span<const MortonFrame>, Span<u64>, Span<u32>, FaultArgument>(program,
+                                                                                     "encode");
+  const auto link = program.kernel<Span<const u64>, u32, Span<u32x2>>("link");
+
+  const Span<u32> order = scratch_span<u32>(queue, in.count);
+  const Span<MortonFrame> frame = scratch_span<MortonFrame>(queue, 1);
+  const Span<u64> codes = scratch_span<u64>(queue, in.count);
+  in.launch(find_frame, queue, tile_groups(queue, find_frame, 1), frame);
+  in.launch(encode, queue, in.count, frame, codes, order,
+            FaultArgument{"a triangle has an index past the last vertex", check.call(), !in.boxes});
+  sort(queue, type_of<u64>, {SpanAccess::region(codes)}, List{SpanAccess::region(order)}, {});
+  const Span<u32x2> links = scratch_span<u32x2>(queue, in.count);
+  link(queue, in.count, codes, in.count, links);
+  return {order, links};
 }
 
 /// Writes the leaves and the nodes. It allocates all that it needs first, so that a tree is never
 /// left half written.
-void fit(Queue& queue, const Primitives& in, const Region& storage, const Region& order,
-         const Region& links) {
-  const Builtin& kernels = builtin(queue, bvh_build_recipe, {});
+void fit(Queue& queue, const Primitives& in, const Region& storage, const Topology& topology) {
+  const InternalProgram& program = internal_program(queue, BvhBuildVariant{});
+  const auto fit_tiles =
+      primitive_kernel<Span<const u32>, Span<const u32x2>, Span<u32x4>, Span<u32>, Span<Box3f>,
+                       Span<u8>, Span<u32>>(program, "fit_tiles");
+  const auto join_blocks = program.kernel<Span<Box3f>, u32, u32>("join_blocks");
+  const auto fit_spanning =
+      program.kernel<Span<u32x4>, u32, Span<const Box3f>, Span<const u8>, Span<const u32>>(
+          "fit_spanning");
+
   const std::size_t n = in.count;
-  const std::size_t tiles = divide_up(n, leaves_in_tile);
-  const Scratch blocks{queue, (2 * n / smallest_block) + 1, sizeof(Box3f)};
-  const Scratch spanning{queue, n, 1};
-  const Scratch spanning_counts{queue, tiles, sizeof(std::uint32_t)};
-  const Region triples =
-      slice(storage, n * (sizeof(StoredNode) + leaf_bytes), in.boxes ? 0 : n * triple_bytes);
+  const std::size_t tiles = divide_up(n, bvh_tuning::tile_leaves);
+  const Span<Box3f> blocks = scratch_span<Box3f>(queue, (2 * n / bvh_tuning::smallest_block) + 1);
+  const Span<u8> spanning = scratch_span<u8>(queue, n);
+  const Span<u32> spanning_counts = scratch_span<u32>(queue, tiles);
+  const Span<u32x4> quads = typed_span<u32x4>(storage);
+  const Span<u32> kept_triples = typed_span<u32>(
+      slice(storage, n * (sizeof(StoredNode) + leaf_bytes), in.boxes ? 0 : n * triple_bytes));
 
-  in.run_with(queue, kernels[fit_tiles], tile_groups(queue, kernels[fit_tiles], tiles), order,
-              links, storage, triples, blocks.region(), spanning.region(),
-              spanning_counts.region());
+  in.launch(fit_tiles, queue, tile_groups(queue, fit_tiles, tiles), topology.order, topology.links,
+            quads, kept_triples, blocks, spanning, spanning_counts);
   if (tiles == 1) return;
-  for (std::size_t known = leaves_in_tile; 2 * known <= n; known *= block_fan_out) {
-    run(queue, kernels[join_blocks], n / known, blocks.region(), in.count,
-        static_cast<std::uint32_t>(known));
-  }
-  run(queue, kernels[fit_spanning], tiles * spanners, storage, in.count, blocks.region(),
-      spanning.region(), spanning_counts.region());
-}
-
-/// Leaves the primitives' indices in `order` by their codes, and the nodes' `links`.
-void arrange(Queue& queue, const Checks& check, const Primitives& in, const Region& order,
-             std::optional<Scratch>& links) {
-  const Builtin& kernels = builtin(queue, bvh_build_recipe, {});
-  const Scratch frame{queue, 4, sizeof(float)};
-  const Scratch codes{queue, in.count, sizeof(std::uint64_t)};
-  in.run_with(queue, kernels[find_frame], tile_groups(queue, kernels[find_frame], 1),
-              frame.region());
-  in.run_with(
-      queue, kernels[encode], in.count, frame.region(), codes.region(), order,
-      FaultArgument{"a triangle has an index past the last vertex", check.call(), !in.boxes});
-  sort(queue, type_of<std::uint64_t>, {codes.region()}, List{order}, {});
-  links.emplace(queue, in.count, sizeof(u32x2));
-  run(queue, kernels[link], in.count, codes.region(), in.count, links->region());
+  for (std::size_t known = bvh_tuning::tile_leaves; 2 * known <= n;
+       known *= bvh_tuning::block_fan_out)
+    join_blocks(queue, n / known, blocks, n, known);
+  fit_spanning(queue, tiles * bvh_tuning::spanning_items, quads, n, blocks, spanning,
+               spanning_counts);
 }
 
 void build(const Checks& check, Queue& queue, Bvh& tree, const Items& numbers,
@@ -106,8 +119,8 @@ void build(const Checks& check, Queue& queue, Bvh& tree, const Items& numbers,
   if (n >= primitive_limit) {
     check.refuse("there are ", n, " primitives, but a tree takes fewer than 2^30; build several");
   }
-  const Primitives in{numbers, triangles ? triangles->words : Region{},
-                      static_cast<std::uint32_t>(n), !triangles};
+  const Primitives in{numbers, typed_span<const u32>(triangles ? triangles->words : Region{}),
+                      static_cast<u32>(n), !triangles};
 
   if (n != 0) {
     check.naming_the_call([&] {
@@ -117,10 +130,7 @@ void build(const Checks& check, Queue& queue, Bvh& tree, const Items& numbers,
           bytes <= tree.memory_bytes()
               ? BvhAccess::storage(tree)
               : SpanAccess::allocate<std::byte>(check.call(), queue, bytes);
-      const Scratch order{queue, n, sizeof(std::uint32_t)};
-      std::optional<Scratch> links;
-      arrange(queue, check, in, order.region(), links);
-      fit(queue, in, SpanAccess::region(storage), order.region(), links->region());
+      fit(queue, in, SpanAccess::region(storage), find_topology(queue, check, in));
       BvhAccess::storage(tree) = storage;
     });
   }
@@ -144,23 +154,11 @@ void refit(Queue& queue, Bvh& tree, const Items& numbers, bool boxes) {
   if (tree.size() == 0) return;
   check.naming_the_call([&] {
     fit(queue, {numbers, {}, contents.primitives, contents.boxes}, BvhAccess::named(tree).region,
-        {}, {});
+        {});
   });
 }
 
 }  // namespace
-
-ProgramSpec bvh_build_recipe(const RecipeKey& /*key*/) {
-  return {
-      kernel_file("algorithms/spatial/bvh/bvh_build.kernel"),
-      {.defines = {{"SAMPLES", cat(frame_samples)},
-                   {"TILE", cat(leaves_in_tile)},
-                   {"SMALLEST_BLOCK", cat(smallest_block)},
-                   {"FAN_OUT", cat(block_fan_out)},
-                   {"SPANNERS", cat(spanners)}}},
-      {"find_frame", "encode", "link", "fit_tiles", "join_blocks", "fit_spanning", "read_bounds"}};
-}
-
 }  // namespace detail
 
 using detail::GeometryAccess;
@@ -198,8 +196,9 @@ void Bvh::bounds(Queue& queue, const Span<Box3f>& result) const {
   check.on_device(named);
   check.single(named);
   check.naming_the_call([&] {
-    detail::run(queue, detail::builtin(queue, detail::bvh_build_recipe, {})[detail::read_bounds], 1,
-                detail::argument_of(*this), named.region);
+    const auto read_bounds = detail::internal_program(queue, detail::BvhBuildVariant{})
+                                 .kernel<Bvh, Span<Box3f>>("read_bounds");
+    read_bounds(queue, 1, *this, result);
   });
 }
 

@@ -33,6 +33,4 @@ struct BvhAccess {
   }
 };
 
-inline Argument argument_of(const Bvh& tree) { return ArgumentTraits<Bvh>::erase(tree); }
-
 }  // namespace bifold::detail

@@ -1,13 +1,14 @@
 #include <bifold/bvh_queries.hpp>
 
 #include <optional>
+#include <string_view>
+#include <type_traits>
 
 #include "algorithms/spatial/bvh/layout.hpp"
+#include "algorithms/spatial/bvh/programs.hpp"
 #include "algorithms/spatial/bvh/query_order.hpp"
-#include "algorithms/spatial/bvh/recipes.hpp"
 #include "algorithms/spatial/rows/row_lister.hpp"
-#include "hal/launch/builtin.hpp"
-#include "hal/support/kernel_files.hpp"
+#include "hal/launch/typed_launch.hpp"
 
 namespace bifold {
 namespace detail {
@@ -29,16 +30,17 @@ class RowSearch {
     check_items(check_, "the query span", queries);
   }
 
-  RowSearch(Queue& queue, const Bvh& asking, const Bvh* other, const OverlapOptions& options)
+  RowSearch(Queue& queue, const Bvh& query_tree, const Bvh* other, const OverlapOptions& options)
       : check_{"overlapping_pairs", queue},
         queue_{&queue},
-        tree_{other != nullptr ? other : &asking},
+        tree_{other != nullptr ? other : &query_tree},
         kind_{RowQuery::leaves},
         options_{options},
-        rows_{asking.size()},
-        asking_{&asking},
+        rows_{query_tree.size()},
+        query_tree_{&query_tree},
         later_only_{other == nullptr} {
-    check_.on_device(BvhAccess::named(asking, other != nullptr ? "the first tree" : "the tree"));
+    check_.on_device(
+        BvhAccess::named(query_tree, other != nullptr ? "the first tree" : "the tree"));
     check_.on_device(BvhAccess::named(*tree_, "the second tree"));
   }
 
@@ -50,24 +52,40 @@ class RowSearch {
 
  private:
   RowLister lister() {
-    return {
-        check_, *queue_,
-        rows_,  tree_->size(),
-        true,   [this](const Region& offsets, const Region& indices) { walk(offsets, indices); }};
+    return {.check = check_,
+            .queue = *queue_,
+            .rows = rows_,
+            .columns = tree_->size(),
+            .ascending = true,
+            .launch = [this](const Span<u64>& offsets, const Span<u32>& indices) {
+              traverse(offsets, indices);
+            }};
   }
 
-  void walk(const Region& offsets, const Region& indices) {
-    const KernelState& kernel =
-        builtin(*queue_, bvh_rows_recipe, {static_cast<std::size_t>(kind_)}).front();
-    const auto run_with = [&](const auto&... queries) {
-      run(*queue_, kernel, walking_range(kernel, rows_), argument_of(*tree_),
-          static_cast<std::uint32_t>(rows_), std::uint32_t{options_.by_boxes}, offsets, indices,
-          indices.count, queries...);
-    };
-    if (asking_ != nullptr) return run_with(argument_of(*asking_), std::uint32_t{later_only_});
+  void traverse(const Span<u64>& offsets, const Span<u32>& indices) {
+    if (kind_ == RowQuery::leaves)
+      return launch<Bvh, u32>("pair_rows", offsets, indices, *query_tree_, u32{later_only_});
     if (!order_)
-      order_ = query_order(*queue_, *tree_, queries_, Keyed::by_place, options_.coherent);
-    run_with(queries_.words, order_->region());
+      order_ = query_order(*queue_, *tree_, queries_, QueryKey::position, options_.coherent);
+    kind_ == RowQuery::boxes ? launch_shapes<Box3f>(offsets, indices)
+                             : launch_shapes<Sphere3f>(offsets, indices);
+  }
+
+  template <class Shape>
+  void launch_shapes(const Span<u64>& offsets, const Span<u32>& indices) const {
+    launch<Span<const Shape>, Span<const u32>>("overlap_rows", offsets, indices,
+                                               typed_span<const Shape>(queries_.words),
+                                               order_.value_or(Span<u32>{}));
+  }
+
+  /// Both kernels take the tree and the rows first, and then their `queries`.
+  template <class... Queries>
+  void launch(std::string_view name, const Span<u64>& offsets, const Span<u32>& indices,
+              const std::type_identity_t<Queries>&... queries) const {
+    const auto kernel = internal_program(*queue_, BvhRowsVariant{.query = kind_})
+                            .kernel<Bvh, u32, u32, Span<u64>, Span<u32>, u64, Queries...>(name);
+    kernel(*queue_, traversal_range(*queue_, kernel, rows_), *tree_, rows_, u32{options_.by_boxes},
+           offsets, indices, indices.size(), queries...);
   }
 
   Checks check_;
@@ -77,21 +95,12 @@ class RowSearch {
   OverlapOptions options_;
   std::size_t rows_;
   Items queries_;
-  std::optional<Scratch> order_;
-  const Bvh* asking_ = nullptr;
+  std::optional<Span<u32>> order_;  // found for the counting pass, and kept for the listing
+  const Bvh* query_tree_ = nullptr;
   bool later_only_ = false;
 };
 
 }  // namespace
-
-ProgramSpec bvh_rows_recipe(const RecipeKey& key) {
-  ProgramSpec recipe{kernel_file("algorithms/spatial/bvh/bvh_rows.kernel"), {}, {"find_rows"}};
-  const auto kind = static_cast<RowQuery>(key[0]);
-  if (kind != RowQuery::leaves)
-    recipe.define({{"Query", kind == RowQuery::boxes ? "Box3f" : "Sphere3f"}});
-  return recipe;
-}
-
 }  // namespace detail
 
 using detail::RowQuery;

@@ -6,16 +6,25 @@
 #include <cstdint>
 #include <string_view>
 
+#include "hal/launch/typed_launch.hpp"
 #include "hal/runtime/checks.hpp"
 
 namespace bifold::detail {
 
-/// Items of `stride` 32-bit numbers each.
+template <>
+inline constexpr std::string_view dialect_name<Box3f> = "Box3f";
+template <>
+inline constexpr std::string_view dialect_name<Sphere3f> = "Sphere3f";
+template <>
+inline constexpr std::string_view dialect_name<Ray3f> = "Ray3f";
+
+/// Points, triangles, boxes, spheres or rays, as items of `stride` 32-bit numbers each.
 struct Items {
   Region words;
   std::uint32_t stride = 1;
 
   [[nodiscard]] std::size_t count() const noexcept { return words.count / stride; }
+  [[nodiscard]] Span<const f32> numbers() const { return typed_span<const f32>(words); }
 };
 
 struct GeometryAccess {

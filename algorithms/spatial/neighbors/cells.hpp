@@ -5,8 +5,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
-#include "hal/launch/builtin.hpp"
+#include "hal/launch/signature.hpp"
 #include "hal/runtime/checks.hpp"
 
 namespace bifold::detail {
@@ -28,6 +29,9 @@ struct alignas(16) Cells {
   std::uint32_t unused = 0;
 };
 
+template <>
+inline constexpr std::string_view dialect_name<Cells> = "bf_Cells";
+
 /// Refuses options that make no grid.
 Cells cells_for(const Checks& check, std::size_t points, float radius,
                 const NeighborGridOptions& options);
@@ -39,9 +43,5 @@ struct GridAccess {
     return {"the grid", SpanAccess::region(grid.storage_)};
   }
 };
-
-/// They take no key.
-ProgramSpec grid_build_recipe(const RecipeKey& key);
-ProgramSpec neighbor_rows_recipe(const RecipeKey& key);
 
 }  // namespace bifold::detail

@@ -5,9 +5,8 @@
 
 #include "algorithms/spatial/geometry/items.hpp"
 #include "algorithms/spatial/neighbors/cells.hpp"
-#include "hal/launch/builtin.hpp"
-#include "hal/runtime/allocation.hpp"
-#include "hal/support/kernel_files.hpp"
+#include "algorithms/spatial/neighbors/programs.hpp"
+#include "hal/launch/typed_launch.hpp"
 
 namespace bifold {
 namespace detail {
@@ -22,25 +21,36 @@ constexpr std::size_t starts_offset(std::size_t n) {
   return order_offset(n) + (n * sizeof(std::uint32_t));
 }
 
+/// `count` elements, from `offset` bytes into the storage.
+template <class T>
+Span<T> stored_part(const Span<std::byte>& storage, std::size_t offset, std::size_t count) {
+  return typed_span<T>(slice(SpanAccess::region(storage), offset, count * sizeof(T)));
+}
+
 /// The storage is written last, once nothing more can fail.
 void sort_into(Queue& queue, const Items& points, const Cells& cells,
                const Span<std::byte>& storage) {
-  const Builtin& kernels = builtin(queue, grid_build_recipe, {});
-  const auto n = static_cast<std::uint32_t>(points.count());
-  const Scratch slots{queue, n, sizeof(std::uint32_t)};
-  const Scratch order{queue, n, sizeof(std::uint32_t)};
-  run(queue, kernels[0], n, points.words, points.stride, n, bytes_of(cells), slots.region(),
-      order.region());
-  sort(queue, type_of<std::uint32_t>, {slots.region()}, List{order.region()},
+  const InternalProgram& program = internal_program(queue, GridBuildVariant{});
+  const auto find_slots =
+      program.kernel<Span<const f32>, u32, u32, Cells, Span<u32>, Span<u32>>("find_slots");
+  const auto store_points = program.kernel<Span<const f32>, u32, u32, Cells, Span<const u32>,
+                                           Span<Cells>, Span<u32x4>, Span<u32>>("store_points");
+  const auto find_starts = program.kernel<Span<const u32>, u32, u32, Span<u32>>("find_starts");
+
+  const std::size_t n = points.count();
+  const Span<const f32> numbers = points.numbers();
+  const Span<u32> slots = scratch_span<u32>(queue, n);
+  const Span<u32> order = scratch_span<u32>(queue, n);
+  find_slots(queue, n, numbers, points.stride, n, cells, slots, order);
+  sort(queue, type_of<u32>, {SpanAccess::region(slots)}, List{SpanAccess::region(order)},
        {.end_bit = static_cast<int>(std::bit_width(cells.slots))});
 
-  const Region all = SpanAccess::region(storage);
   const std::size_t starts = std::size_t{cells.slots} + 1;
-  run(queue, kernels[1], n, points.words, points.stride, n, bytes_of(cells), order.region(), all,
-      slice(all, sizeof(Cells), n * sizeof(u32x4)),
-      slice(all, order_offset(n), n * sizeof(std::uint32_t)));
-  run(queue, kernels[2], starts, slots.region(), n, cells.slots,
-      slice(all, starts_offset(n), starts * sizeof(std::uint32_t)));
+  store_points(queue, n, numbers, points.stride, n, cells, order, stored_part<Cells>(storage, 0, 1),
+               stored_part<u32x4>(storage, sizeof(Cells), n),
+               stored_part<u32>(storage, order_offset(n), n));
+  find_starts(queue, starts, slots, n, cells.slots,
+              stored_part<u32>(storage, starts_offset(n), starts));
 }
 
 void build_grid(const Checks& check, Queue& queue, NeighborGrid& grid, const Items& points,
@@ -68,13 +78,6 @@ void build_grid(const Checks& check, Queue& queue, NeighborGrid& grid, const Ite
 }
 
 }  // namespace
-
-ProgramSpec grid_build_recipe(const RecipeKey& /*key*/) {
-  return {kernel_file("algorithms/spatial/neighbors/grid_build.kernel"),
-          {},
-          {"find_slots", "store_points", "find_starts"}};
-}
-
 }  // namespace detail
 
 NeighborGrid::NeighborGrid(Queue& queue, const PointSpan& points, float radius,

@@ -2,13 +2,30 @@
 
 #include "algorithms/spatial/geometry/items.hpp"
 #include "algorithms/spatial/neighbors/cells.hpp"
+#include "algorithms/spatial/neighbors/programs.hpp"
 #include "algorithms/spatial/rows/row_lister.hpp"
-#include "hal/launch/builtin.hpp"
-#include "hal/support/kernel_files.hpp"
+#include "hal/launch/typed_launch.hpp"
 
 namespace bifold {
 namespace detail {
 namespace {
+
+/// Counts the rows if `indices` is empty, and otherwise lists them.
+void find_neighbor_rows(Queue& queue, const NeighborGrid& grid, const Items& queries,
+                        std::size_t rows, const Span<u64>& offsets, const Span<u32>& indices) {
+  const InternalProgram& program = internal_program(queue, NeighborRowsVariant{});
+  if (indices.empty()) {
+    const auto count =
+        program.kernel<NeighborGrid, Span<const f32>, u32, u32, Span<u64>>("count_rows");
+    count(queue, rows, grid, queries.numbers(), queries.stride, rows, offsets);
+  } else {
+    const auto list =
+        program.kernel<NeighborGrid, Span<const f32>, u32, u32, Span<const u64>, Span<u32>, u64>(
+            "list_rows");
+    list(queue, rows, grid, queries.numbers(), queries.stride, rows, offsets, indices,
+         indices.size());
+  }
+}
 
 /// With no `points`, the rows are those of the grid's own.
 RowLister lister_for(const Checks& check, Queue& queue, const NeighborGrid& grid,
@@ -17,30 +34,18 @@ RowLister lister_for(const Checks& check, Queue& queue, const NeighborGrid& grid
   check.on_device(GridAccess::named(grid));
   check_items(check, "the point span", queries);
   const std::size_t rows = points != nullptr ? queries.count() : grid.size();
-  return {check,
-          queue,
-          rows,
-          grid.size(),
-          options.ascending,
-          [&queue, &grid, queries, rows](const Region& offsets, const Region& indices) {
-            const Builtin& kernels = builtin(queue, neighbor_rows_recipe, {});
-            const auto launch_over_rows = [&](const KernelState& kernel, const auto&... more) {
-              run(queue, kernel, rows, ArgumentTraits<NeighborGrid>::erase(grid), queries.words,
-                  queries.stride, static_cast<std::uint32_t>(rows), offsets, more...);
-            };
-            indices.count == 0 ? launch_over_rows(kernels[0])
-                               : launch_over_rows(kernels[1], indices, indices.count);
-          }};
+  return {
+      .check = check,
+      .queue = queue,
+      .rows = rows,
+      .columns = grid.size(),
+      .ascending = options.ascending,
+      .launch = [&queue, &grid, queries, rows](const Span<u64>& offsets, const Span<u32>& indices) {
+        find_neighbor_rows(queue, grid, queries, rows, offsets, indices);
+      }};
 }
 
 }  // namespace
-
-ProgramSpec neighbor_rows_recipe(const RecipeKey& /*key*/) {
-  return {kernel_file("algorithms/spatial/neighbors/neighbor_rows.kernel"),
-          {},
-          {"count_rows", "list_rows"}};
-}
-
 }  // namespace detail
 
 CompressedRows neighbors(Queue& queue, const NeighborGrid& grid, const NeighborOptions& options) {

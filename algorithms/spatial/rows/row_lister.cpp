@@ -7,9 +7,8 @@
 #include <bit>
 #include <limits>
 
-#include "hal/launch/builtin.hpp"
+#include "hal/launch/typed_launch.hpp"
 #include "hal/runtime/spans.hpp"
-#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -26,7 +25,7 @@ void check_rows(const RowLister& lister) {
 }
 
 void count_rows(const RowLister& lister, const Offsets& offsets) {
-  lister.launch(SpanAccess::region(offsets), {});
+  lister.launch(offsets, {});
   const Offsets lengths = offsets.subspan(0, lister.rows);
   exclusive_scan(lister.queue, lengths, lengths, {.total = offsets.subspan(lister.rows)});
 }
@@ -34,23 +33,22 @@ void count_rows(const RowLister& lister, const Offsets& offsets) {
 void list_rows(const RowLister& lister, const Offsets& offsets, const Indices& indices) {
   const auto& [check, queue, rows, columns, ascending, launch] = lister;
   const Indices segments = SpanAccess::allocate<std::uint32_t>(check.call(), queue, rows + 1);
-  run(queue, builtin(queue, room_recipe, {}).front(), rows + 1, SpanAccess::region(offsets),
-      static_cast<std::uint32_t>(rows), indices.size(), SpanAccess::region(segments),
+  const auto find_segments =
+      internal_program(queue, RowSegmentsVariant{})
+          .kernel<Span<const u64>, u32, u64, Span<u32>, FaultArgument>("find_segments");
+  find_segments(
+      queue, rows + 1, offsets, rows, indices.size(), segments,
       FaultArgument{
           "the index span has no room for all the results; the last offset is their number",
           check.call()});
   if (indices.empty() || columns == 0) return;
-  launch(SpanAccess::region(offsets), SpanAccess::region(indices));
+  launch(offsets, indices);
   if (ascending)
     segmented_sort(queue, indices, segments,
                    {.end_bit = static_cast<int>(std::bit_width(columns - 1))});
 }
 
 }  // namespace
-
-ProgramSpec room_recipe(const RecipeKey& /*key*/) {
-  return {kernel_file("algorithms/spatial/rows/room.kernel"), {}, {"check_room"}};
-}
 
 void RowLister::into(const Offsets& offsets, const Indices& indices, const Region& queries) const {
   check_rows(*this);

@@ -7,12 +7,13 @@
 #include <cstdint>
 #include <functional>
 
-#include "hal/launch/builtin.hpp"
+#include "hal/compiler/program_spec.hpp"
 #include "hal/runtime/checks.hpp"
 
 namespace bifold::detail {
 
-/// Makes compressed rows with a kernel that includes rows.kernel, and so runs twice.
+/// Makes compressed rows in three steps: a kernel counts each row, a scan turns the counts into
+/// offsets, and a kernel lists the rows. rows.kernel has what such kernels share.
 struct RowLister {
   const Checks& check;
   Queue& queue;
@@ -20,15 +21,23 @@ struct RowLister {
   std::size_t columns;  ///< Every index is below this.
   bool ascending;
 
-  /// Launches that kernel; the indices are empty the first time.
-  std::function<void(const Region& offsets, const Region& indices)> launch;
+  /// Launches the kernel that counts if `indices` is empty, and otherwise the one that lists.
+  std::function<void(const Span<std::uint64_t>& offsets, const Span<std::uint32_t>& indices)>
+      launch;
 
   /// Checks the spans, also against the call's `queries`. Does not wait.
   void into(const Span<std::uint64_t>& offsets, const Span<std::uint32_t>& indices,
             const Region& queries) const;
+
+  /// Waits for the counts, so that it can allocate just enough.
   [[nodiscard]] CompressedRows awaited() const;
 };
 
-ProgramSpec room_recipe(const RecipeKey& key);
+struct RowSegmentsVariant {
+  bool operator==(const RowSegmentsVariant&) const = default;
+  [[nodiscard]] static ProgramSpec spec() {
+    return {kernel_file("algorithms/spatial/rows/row_segments.kernel")};
+  }
+};
 
 }  // namespace bifold::detail

@@ -31,6 +31,8 @@ struct Fault {
 
 namespace detail {
 
+class InternalProgram;
+
 template <class T>
 struct ArgumentTraits {
   static_assert(type_of<T>.kind != Kind::unusable && std::is_trivially_copyable_v<T>,
@@ -128,6 +130,7 @@ class Kernel {
 
  private:
   friend class Program;
+  friend class detail::InternalProgram;
   explicit Kernel(std::shared_ptr<const detail::KernelState> state) : state_{std::move(state)} {}
 
   std::shared_ptr<const detail::KernelState> state_;

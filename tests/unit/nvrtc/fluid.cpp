@@ -1,0 +1,18 @@
+#include "algorithms/fluid/solver.hpp"
+#include "compile.hpp"
+
+namespace bifold::detail {
+namespace {
+
+TEST_CASE("the fluid compiles in strict and fast arithmetic") {
+  const Source& step = kernel_file("algorithms/fluid/fluid_step.kernel");
+  const Source& obstacles = kernel_file("algorithms/fluid/fluid_obstacles.kernel");
+  for (const Arithmetic arithmetic : {Arithmetic::strict, Arithmetic::fast}) {
+    check_compiles({step, fluid_program_options(step, arithmetic)},
+                   {"integrate", "meet_box", "interact"});
+    check_compiles({obstacles, fluid_program_options(obstacles, arithmetic)}, {"meet_obstacles"});
+  }
+}
+
+}  // namespace
+}  // namespace bifold::detail

@@ -1,0 +1,14 @@
+#include "algorithms/permute/program.hpp"
+#include "compile.hpp"
+
+namespace bifold::detail {
+namespace {
+
+TEST_CASE("gather and scatter compile") {
+  const PermuteVariant variant{
+      .index = type_of<std::uint32_t>, .word_bytes = 4, .element_words = 3, .items = 4};
+  check_compiles(variant.spec(), {"gather", "scatter", "claim", "resolve"});
+}
+
+}  // namespace
+}  // namespace bifold::detail

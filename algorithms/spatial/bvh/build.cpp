@@ -12,12 +12,15 @@
 
 namespace bifold {
 namespace detail {
+namespace {
 
 /// As in bvh_codes.kernel.
 struct MortonFrame {
   Point3f center;
   u32 exponent;
 };
+
+}  // namespace
 
 template <>
 inline constexpr std::string_view dialect_name<MortonFrame> = "Frame";

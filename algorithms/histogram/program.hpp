@@ -3,7 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "hal/compiler/program_spec.hpp"
+#include "algorithms/histogram/tuning.hpp"
+#include "hal/launch/run.hpp"
 #include "hal/support/text.hpp"
 #include "hal/support/type_name.hpp"
 
@@ -22,14 +23,19 @@ struct HistogramVariant {
 
   bool operator==(const HistogramVariant&) const = default;
   [[nodiscard]] ProgramSpec spec() const {
-    return {kernel_file("algorithms/histogram/histogram.kernel"),
-            {.defines = {{"Value", type_name(value)},
-                         {"Bound", type_name(bound)},
-                         {"BOUND_BITS", cat(8 * bound.size)},
-                         {"RULE", cat(static_cast<int>(rule))},
-                         {"COUNT_WORDS", cat(count_bytes / 4)},
-                         {"PRIVATIZED", privatized ? "1" : "0"},
-                         {"SERIAL_GROUPS", serial_groups ? "1" : "0"}}}};
+    return {
+        kernel_file("algorithms/histogram/histogram.kernel"),
+        {.defines = {{"Value", type_name(value)},
+                     {"Bound", type_name(bound)},
+                     {"BOUND_BITS", cat(8 * bound.size)},
+                     {"RULE", cat(static_cast<int>(rule))},
+                     {"COUNT_WORDS", cat(count_bytes / 4)},
+                     {"PRIVATIZED", privatized ? "1" : "0"},
+                     {"SERIAL_GROUPS", serial_groups ? "1" : "0"},
+                     {"THREADS", cat(histogram_tuning::group_size)},
+                     {"RESIDENT", cat(histogram_tuning::groups_per_compute_unit)}}},
+        {},
+        registers_for(histogram_tuning::group_size * histogram_tuning::groups_per_compute_unit)};
   }
 };
 

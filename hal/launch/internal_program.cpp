@@ -19,7 +19,7 @@ std::shared_ptr<CompiledProgram> compile(DeviceState& device, const ProgramSpec&
                                          backend::Checking checking) {
   return std::make_shared<CompiledProgram>(
       device, spec.source, spec.options,
-      BuildOptions{.checking = checking, .max_registers = spec.max_registers});
+      BuildOptions{.checking = checking, .max_registers = spec.max_registers, .describes = false});
 }
 
 // The log shows the user's text only as it was rewritten.

@@ -1,6 +1,6 @@
 if(doctest_FOUND)
   set(units builtin_names.cpp expression_text.cpp name_isolation.cpp include_guards.cpp interval_set.cpp
-            lexer.cpp program_binary.cpp spelling.cpp translate.cpp)
+            lexer.cpp program_binary.cpp signature.cpp spelling.cpp translate.cpp)
   bifold_test_program(unit-tests main.cpp no_device.cpp ${units})
   # A shared library does not export the units.
   if(BUILD_SHARED_LIBS)

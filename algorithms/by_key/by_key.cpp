@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view key_span = "the key span";
 
-// Where runs start.
+// The condition that holds at the first element of each run.
 Formula heads_of(const Keys& keys) {
   // Integers of either sign share a program.
   Type type = keys.type;

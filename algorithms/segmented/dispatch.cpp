@@ -3,13 +3,15 @@
 #include "algorithms/segmented/scan.hpp"
 #include "algorithms/segmented/sort.hpp"
 #include "hal/scan/family.hpp"
+#include "hal/scan/tuning.hpp"
 
 namespace bifold::detail {
 
 void dispatch_segmented_scan(Queue& queue, const ScanCall& call, const Segments& segments) {
   if (segments.count.capacity == 0) return;
-  walk_segments(queue, call, segments,
-                family_for(queue) == Family::nvidia && call.fold.type.size <= max_one_pass_bytes);
+  scan_segments(queue, call, segments,
+                family_for(queue) == Family::nvidia &&
+                    call.fold.type.size <= scan_tuning::max_single_pass_bytes);
 }
 
 void dispatch_segmented_sort(Queue& queue, const SortCall& call, const Segments& segments) {

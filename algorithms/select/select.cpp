@@ -12,8 +12,8 @@
 namespace bifold::detail {
 namespace {
 
-// Spares most calls a parse. Before any of these characters, a word is no member, literal or
-// comment.
+// Spares most calls a parse. Until the first dot, slash, quote or backslash, a word cannot be a
+// member, or part of a literal or a comment.
 bool plainly_names_x(std::string_view text) {
   const std::string_view start = text.substr(0, text.find_first_of("./'\"\\"));
   const auto is_in_word = [&](std::size_t at) {

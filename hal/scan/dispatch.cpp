@@ -5,9 +5,14 @@
 #include <limits>
 #include <span>
 
+#include "hal/launch/run.hpp"
 #include "hal/runtime/vendor_call.hpp"
+#include "hal/scan/cpu/scan.hpp"
 #include "hal/scan/family.hpp"
+#include "hal/scan/nvidia/scan.hpp"
+#include "hal/scan/portable/scan.hpp"
 #include "hal/scan/scan.hpp"
+#include "hal/scan/tuning.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -47,12 +52,12 @@ void dispatch_scan(Queue& queue, const ScanCall& call) {
   if (prefers_vendor(call.length) && scan_by_vendor(queue, call)) return;
   const Family family = family_for(queue);
   if (family == Family::cpu) return scan_on_cpu(queue, call);
-  if (family == Family::portable || call.fold.type.size > max_one_pass_bytes) {
+  if (family == Family::portable || call.fold.type.size > scan_tuning::max_single_pass_bytes) {
     return scan_portably(queue, call);
   }
-  if (call.output.count != 0) return scan_in_one_pass(queue, call);
+  if (call.output.count != 0) return scan_in_single_pass(queue, call);
   const bool in_any_order = call.fold.any_order && !is_plain(call.input, call.fold);
-  in_any_order ? reduce_in_any_order(queue, call) : reduce_in_one_pass(queue, call);
+  in_any_order ? reduce_in_any_order(queue, call) : reduce_in_single_pass(queue, call);
 }
 
 }  // namespace bifold::detail

@@ -26,7 +26,7 @@ struct ScanCall {
 
 // NOLINTEND(cppcoreguidelines-avoid-const-or-ref-data-members)
 
-/// Runs it with the vendor's library, or with the device's family of kernels.
+/// Runs the call with the vendor's library, or with the device's family of kernels.
 void dispatch_scan(Queue& queue, const ScanCall& call);
 
 }  // namespace bifold::detail

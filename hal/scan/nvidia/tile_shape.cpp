@@ -2,37 +2,40 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
 
 #include "hal/scan/nvidia/tile_state.hpp"
 #include "hal/support/bits.hpp"
-#include "hal/support/kernel_files.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {
 
-TileShape TileShape::fitted(std::size_t element_size, std::size_t slabs, std::size_t registers,
-                            std::size_t resident) noexcept {
+ScanTileShape ScanTileShape::fitted(std::size_t element_size,
+                                    const scan_tuning::TileBudget& budget) noexcept {
   constexpr std::size_t access_bytes = 16;
-  constexpr std::size_t longest_run_bytes = 64;
-  constexpr std::size_t most_rows = 8;
-  constexpr std::size_t resident_for_structs = 2;  // so that each thread has more registers
 
-  // A run is the fewest elements that fill whole accesses.
-  const std::size_t run = std::min(access_bytes / lowest_bit(element_size | access_bytes),
-                                   std::bit_floor(longest_run_bytes / element_size));
-  const std::size_t rows =
-      registers / (element_size > access_bytes ? 2 : 1) / (run * divide_up(element_size, 4));
-  return {slabs, std::bit_floor(std::clamp<std::size_t>(rows, 1, most_rows)), run,
-          element_size > sizeof(double) ? std::min(resident, resident_for_structs) : resident};
+  // A thread takes the fewest elements of a row that fill whole accesses.
+  const std::size_t items =
+      std::min(access_bytes / lowest_bit(element_size | access_bytes),
+               std::bit_floor(scan_tuning::max_thread_item_bytes / element_size));
+  const std::size_t fitting_rows = budget.registers / (element_size > access_bytes ? 2 : 1) /
+                                   (items * divide_up(element_size, 4));
+  return {.warp_tiles = budget.warp_tiles,
+          .rows = std::bit_floor(std::clamp<std::size_t>(fitting_rows, 1, scan_tuning::max_rows)),
+          .thread_items = items,
+          .resident = element_size > sizeof(double)
+                          ? std::min(budget.resident, scan_tuning::resident_for_structs)
+                          : budget.resident};
 }
 
-std::size_t TileShape::elements() const noexcept { return slabs * rows * warp_size * run; }
+std::size_t ScanTileShape::elements() const noexcept {
+  return warp_tiles * rows * warp_size * thread_items;
+}
 
-ProgramSpec TileShape::recipe(const Source& source, std::string kernel, std::size_t threads) const {
-  ProgramSpec made = tiled_recipe(source, std::move(kernel), threads, resident);
-  made.define({{"SLABS", cat(slabs)}, {"ROWS", cat(rows)}, {"RUN", cat(run)}});
-  return made;
+ProgramSpec ScanTileShape::spec_for(std::string_view path, std::size_t threads) const {
+  ProgramSpec spec = spec_with_launch_bounds(path, threads, resident);
+  spec.define(
+      {{"WARP_TILES", cat(warp_tiles)}, {"ROWS", cat(rows)}, {"THREAD_ITEMS", cat(thread_items)}});
+  return spec;
 }
 
 }  // namespace bifold::detail

@@ -1,32 +1,31 @@
 #pragma once
 
-// What the host must know of tiles.kernel.
+// The host's side of warp_tiles.kernel.
 
 #include <cstddef>
-#include <string>
+#include <string_view>
 
-#include "hal/launch/builtin.hpp"
+#include "hal/compiler/program_spec.hpp"
+#include "hal/scan/tuning.hpp"
 
 namespace bifold::detail {
 
 /// All but `resident` are powers of two.
-struct TileShape {
-  std::size_t slabs;
-  std::size_t rows;
-  std::size_t run;
-  std::size_t resident;  ///< Groups launched for each multiprocessor.
+struct ScanTileShape {
+  std::size_t warp_tiles = 0;
+  std::size_t rows = 0;
+  std::size_t thread_items = 0;
+  std::size_t resident = 0;  ///< Groups for each multiprocessor.
 
-  /// The shape that gives a thread about `registers` words of elements of that size.
-  static TileShape fitted(std::size_t element_size, std::size_t slabs, std::size_t registers,
-                          std::size_t resident) noexcept;
-  static TileShape of(const RecipeKey& key) noexcept { return {key[0], key[1], key[2], key[3]}; }
+  /// The shape that keeps elements of that size within the budget.
+  static ScanTileShape fitted(std::size_t element_size,
+                              const scan_tuning::TileBudget& budget) noexcept;
+  bool operator==(const ScanTileShape&) const = default;
 
-  [[nodiscard]] RecipeKey key() const noexcept { return {slabs, rows, run, resident}; }
   [[nodiscard]] std::size_t elements() const noexcept;
 
-  /// For groups of `threads`, of which the last warps have the slabs.
-  [[nodiscard]] ProgramSpec recipe(const Source& source, std::string kernel,
-                                   std::size_t threads) const;
+  /// The program at `path`, for groups of `threads`, whose last warps have the warp tiles.
+  [[nodiscard]] ProgramSpec spec_for(std::string_view path, std::size_t threads) const;
 };
 
 }  // namespace bifold::detail

@@ -1,0 +1,11 @@
+#pragma once
+
+// The multi-level scan for CPUs.
+
+#include "hal/scan/dispatch.hpp"
+
+namespace bifold::detail {
+
+void scan_on_cpu(Queue& queue, const ScanCall& call);
+
+}  // namespace bifold::detail

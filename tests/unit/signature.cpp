@@ -2,10 +2,11 @@
 
 #include <bifold/error.hpp>
 
+#include <doctest/doctest.h>
+
 #include <vector>
 
 #include "algorithms/spatial/geometry/items.hpp"
-#include "compile.hpp"
 
 namespace bifold::detail {
 namespace {

@@ -15,11 +15,11 @@ struct BitRange {
   unsigned end = 0;
 };
 
-/// What a sort asks of its arguments, wherever they are.
+/// Checks a sort's arguments, on the host or on a device, and returns its bit range.
 BitRange check_sort(const Checks& check, const Type& key, const Named& keys,
                     const std::optional<Named>& values, const SortOptions& options);
 
-/// The same on the device, where it adds them to the call's spans.
+/// Checks a device sort's arguments, adds them to `spans`, and returns the untyped call.
 SortCall checked_sort(const Checks& check, Spans& spans, const Type& key, const List& keys,
                       const std::optional<List>& values, const SortOptions& options);
 

@@ -1,14 +1,18 @@
 #include "algorithms/sort/dispatch.hpp"
 
-#include "algorithms/sort/sort.hpp"
+#include "algorithms/sort/cpu/sort.hpp"
+#include "algorithms/sort/nvidia/group_sort.hpp"
+#include "algorithms/sort/nvidia/onesweep.hpp"
+#include "algorithms/sort/portable/sort.hpp"
 #include "hal/runtime/vendor_call.hpp"
 #include "hal/scan/family.hpp"
 
 namespace bifold::detail {
 namespace {
 
-// Neither library has Bifold's order for floats, and Boost.Compute's descending order negates keys,
-// which misplaces zero and the lowest signed one.
+// Returns false if the vendor's library cannot give Bifold's result. Neither CUB nor Boost.Compute
+// has Bifold's order for floats. Boost.Compute's descending order negates the keys, which misplaces
+// zero and the lowest signed key.
 bool sort_by_vendor(Queue& queue, const SortCall& call) {
   const Region values = call.values.value_or(Region{});
   const bool has_words = values.element_size == 4 && values.offset % 4 == 0;
@@ -33,7 +37,7 @@ void dispatch_sort(Queue& queue, const SortCall& call) {
   if (family == Family::cpu) return sort_on_cpu(queue, call);
   if (family == Family::portable) return sort_portably(queue, call);
   suits_one_group(call) ? sort_in_one_group(queue, call)
-                        : sort_in_sweeps(queue, call, Values::given);
+                        : sort_by_onesweep(queue, call, SortValues::given);
 }
 
 bool sort_unwritten_indices(Queue& queue, const SortCall& call) {
@@ -41,7 +45,7 @@ bool sort_unwritten_indices(Queue& queue, const SortCall& call) {
       call.begin_bit == call.end_bit) {
     return false;
   }
-  sort_in_sweeps(queue, call, Values::unwritten_indices);
+  sort_by_onesweep(queue, call, SortValues::unwritten_indices);
   return true;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
-// The untyped sort behind every other.
+// The untyped sort behind every other. It is a stable radix sort on all devices:
+// - On NVIDIA GPUs, nvidia/group_sort.hpp takes short inputs, and nvidia/onesweep.hpp the rest.
+// - cpu/sort.hpp is for CPUs, and portable/sort.hpp for all other devices.
 
 #include <bifold/detail/argument.hpp>
 #include <bifold/detail/region.hpp>
@@ -21,7 +23,7 @@ struct SortCall {
   unsigned end_bit = 0;
 };
 
-/// Runs it with the vendor's library, or with the device's family of kernels.
+/// Runs the sort with the vendor's library, or with the device's family of kernels.
 void dispatch_sort(Queue& queue, const SortCall& call);
 
 /// Sorts as if the values, which are integers, held 0, 1, 2 and so on, and leaves the keys in no

@@ -1,15 +1,15 @@
+#include "algorithms/sort/radix.hpp"
+
 #include <algorithm>
 #include <bit>
 
-#include "algorithms/sort/sort.hpp"
+#include "algorithms/sort/tuning.hpp"
 #include "hal/support/bits.hpp"
 #include "hal/support/kernel_files.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {
 namespace {
-
-constexpr std::size_t copiers_per_unit = 2048;
 
 static_assert(std::endian::native == std::endian::little, "a 32-bit flip is a prefix of its bytes");
 
@@ -24,43 +24,43 @@ std::uint64_t bits_in_range(const SortCall& call) {
   return ~std::uint64_t{0} >> (64 - call.end_bit + call.begin_bit) << call.begin_bit;
 }
 
-ProgramSpec copy_back_recipe(const RecipeKey& key) {
-  ProgramSpec recipe =
-      radix_recipe(kernel_file("algorithms/sort/copy_back.kernel"), key, 1, {"copy_back"});
-  return recipe;
-}
-
 }  // namespace
 
-RecipeKey radix_key(const SortCall& call) {
+RadixTypes radix_types(const SortCall& call) {
   const std::size_t word = call.values ? word_size(*call.values) : 1;
-  const std::size_t words = call.values ? call.values->element_size / word : 0;
-  return {call.key.size, call.key.kind == Kind::floating ? 1U : 0U, word, words};
+  return {.key_bytes = call.key.size,
+          .float_keys = call.key.kind == Kind::floating,
+          .word_bytes = word,
+          .value_words = call.values ? call.values->element_size / word : 0};
 }
 
-ProgramSpec radix_recipe(const Source& source, const RecipeKey& key, unsigned digit_bits,
-                         std::vector<std::string> kernels) {
-  return {source,
-          {.defines = {{"KEY_BYTES", cat(key[0])},
-                       {"FLOAT_KEYS", cat(key[1])},
-                       {"Word", word_name(key[2])},
-                       {"WORD_BYTES", cat(key[2])},
-                       {"VALUE_WORDS", cat(key[3])},
-                       {"DIGIT_BITS", cat(digit_bits)}}},
-          std::move(kernels)};
+ProgramSpec radix_spec(std::string_view path, const RadixTypes& types, unsigned digit_bits) {
+  ProgramSpec spec{kernel_file(path)};
+  spec.define({{"KEY_BYTES", cat(types.key_bytes)},
+               {"FLOAT_KEYS", types.float_keys ? "1" : "0"},
+               {"Word", word_name(types.word_bytes)},
+               {"WORD_BYTES", cat(types.word_bytes)},
+               {"VALUE_WORDS", cat(types.value_words)},
+               {"DIGIT_BITS", cat(digit_bits)}});
+  return spec;
 }
 
-ProgramSpec count_sorted_recipe(const RecipeKey& key) {
-  return radix_recipe(kernel_file("algorithms/sort/count_sorted.kernel"), key, 1, {"count_sorted"});
+ProgramSpec CopyBackVariant::spec() const {
+  return radix_spec("algorithms/sort/copy_back.kernel", types);
+}
+
+ProgramSpec CountSortedVariant::spec() const {
+  return radix_spec("algorithms/sort/count_sorted.kernel", types);
 }
 
 void count_sorted(Queue& queue, const SortCall& sorted, const Region& bounds) {
   SortCall keys_alone = sorted;
   keys_alone.values.reset();
+  const CountSortedVariant variant{radix_types(keys_alone)};
   const std::uint64_t flip = flip_for(sorted);
   const std::uint64_t mask = bits_in_range(sorted);
-  run(queue, builtin(queue, count_sorted_recipe, radix_key(keys_alone)).front(), bounds.count,
-      sorted.keys, sorted.keys.count, bytes_of(flip).first(sorted.key.size),
+  run(queue, internal_program(queue, variant).kernel("count_sorted"), bounds.count, sorted.keys,
+      sorted.keys.count, bytes_of(flip).first(sorted.key.size),
       bytes_of(mask).first(sorted.key.size), sorted.begin_bit, bounds, bounds.count);
 }
 
@@ -82,23 +82,30 @@ std::uint32_t RadixPasses::mask(std::uint32_t pass) const noexcept {
   return (1U << std::min(digit_bits_, call_->end_bit - shift(pass))) - 1;
 }
 
-RadixPasses::Arrays RadixPasses::from(std::uint32_t pass) const noexcept {
-  if (pass % 2 == 1) return {keys_.region(), values_.region()};
+RadixPasses::Arrays RadixPasses::primary() const noexcept {
   return {call_->keys, call_->values.value_or(Region{})};
 }
 
-void RadixPasses::finish(Queue& queue, const Region& plan) const {
-  if (count_ % 2 == 0 && plan.count == 0) return;
-  if (call_->length.is_counted() || plan.count != 0) {
-    const DeviceInfo& device = queue.device().info();
-    const std::size_t n = call_->keys.count;
-    return run(
-        queue, builtin(queue, copy_back_recipe, radix_key(*call_)).front(),
-        device.kind == DeviceKind::cpu ? n : std::min(n, copiers_per_unit * device.compute_units),
-        from(1).keys, from(0).keys, from(1).values, from(0).values, plan, call_->length);
+RadixPasses::Arrays RadixPasses::alternate() const noexcept {
+  return {keys_.region(), values_.region()};
+}
+
+void RadixPasses::copy_back(Queue& queue, const Region& plan) const {
+  const bool planned = plan.count != 0;
+  if (count_ % 2 == 0 && !planned) return;
+  if (!planned && !call_->length.is_counted()) {
+    copy(queue, alternate().keys, primary().keys);
+    copy(queue, alternate().values, primary().values);
+    return;
   }
-  copy(queue, from(1).keys, from(0).keys);
-  copy(queue, from(1).values, from(0).values);
+  const DeviceInfo& device = queue.device().info();
+  const std::size_t n = call_->keys.count;
+  const std::size_t threads = device.kind == DeviceKind::cpu
+                                  ? n
+                                  : std::min(n, copy_back_threads_per_unit * device.compute_units);
+  run(queue, internal_program(queue, CopyBackVariant{radix_types(*call_)}).kernel("copy_back"),
+      threads, alternate().keys, primary().keys, alternate().values, primary().values, plan,
+      call_->length);
 }
 
 }  // namespace bifold::detail

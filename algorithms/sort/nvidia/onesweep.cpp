@@ -1,157 +1,168 @@
+#include "algorithms/sort/nvidia/onesweep.hpp"
+
 #include <algorithm>
 
-#include "algorithms/sort/sort.hpp"
+#include "algorithms/sort/nvidia/group_sort.hpp"
+#include "algorithms/sort/nvidia/shape.hpp"
 #include "hal/scan/nvidia/tile_state.hpp"
 #include "hal/support/bits.hpp"
-#include "hal/support/kernel_files.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {
 namespace {
 
-constexpr unsigned digit_bits = 8;
-constexpr std::size_t bins = std::size_t{1} << digit_bits;
-static_assert(zeroed_scratch_words > 64 / digit_bits * bins);
+constexpr std::size_t onesweep_bins = std::size_t{1} << nvidia_sort_tuning::digit_bits;
+static_assert(zeroed_scratch_words > 64 / nvidia_sort_tuning::digit_bits * onesweep_bins,
+              "the histogram kernel needs a sum for each digit and bin, and a count of arrivals");
 
-// Tuned on an H100, within the 48 KiB of local memory that NVIDIA's OpenCL allows.
-constexpr SweepShape narrow_keys{.threads = 384, .items = 28, .resident = 2};
-constexpr SweepShape narrow_pairs{.threads = 448, .items = 20, .resident = 2};
-constexpr SweepShape wide{.threads = 448, .items = 12, .resident = 2};
-constexpr SweepShape few_keys{.threads = 256, .items = 16, .resident = 2};
-constexpr std::size_t few_keys_up_to = std::size_t{1} << 19U;  // twice that for bare 32-bit keys
-constexpr SweepShape finishing{.threads = 448, .items = 12, .resident = 2};
-constexpr std::size_t window = finishing.threads * finishing.items;
-constexpr std::size_t planned_from = std::size_t{1} << 22U;
-constexpr std::size_t histogram_threads = 512;
-constexpr std::size_t histogram_items = 16;
-constexpr std::size_t histogram_resident = 4;
-
-// A count shares its word with two bits of state.
-std::size_t count_bytes(std::size_t n) { return n < (std::size_t{1} << 30U) ? 4 : 8; }
-
-/// What the launches of one sort share, in rows of one count for each bin.
-class SweepWords {
+/// The memory that the launches of one sort share. It is one allocation, in rows of a count for
+/// each bin: a histogram for each digit, three rows of single items, and a row for each tile.
+class OnesweepScratch {
  public:
-  SweepWords(Queue& queue, std::size_t passes, std::size_t tiles, std::size_t count_size)
-      : rows_{queue, passes + single_rows + tiles, bins * count_size}, passes_{passes} {}
+  OnesweepScratch(Queue& queue, std::size_t digits, std::size_t tiles, std::size_t count_bytes)
+      : rows_{queue, digits + first_tile_row + tiles, onesweep_bins * count_bytes},
+        digits_{digits} {}
 
-  [[nodiscard]] Region histograms() const { return slice(rows_.region(), 0, passes_); }
-  [[nodiscard]] Region plan() const { return row(0); }
+  [[nodiscard]] Region histograms() const { return slice(rows_.region(), 0, digits_); }
+  [[nodiscard]] Region plan() const { return row(plan_row); }
 
-  /// These three start as zeros.
-  [[nodiscard]] Region tickets() const { return row(1); }
-  [[nodiscard]] Region list_counters() const { return row(2); }
-  [[nodiscard]] Region tile_counts() const { return rows_from(single_rows); }
-  [[nodiscard]] Region cleared() const { return rows_from(1); }
+  /// For each pass, the counter from which its groups claim their tiles.
+  [[nodiscard]] Region tile_counters() const { return row(tile_counters_row); }
+  /// The counters of the list of buckets that are too large for the local sort.
+  [[nodiscard]] Region list_counters() const { return row(list_counters_row); }
+  /// The look-back's descriptor for each tile and bin.
+  [[nodiscard]] Region tile_state() const { return rows_from(first_tile_row); }
+
+  /// What the histogram kernel must zero: the counters and the tile state.
+  [[nodiscard]] Region cleared() const { return rows_from(tile_counters_row); }
 
  private:
-  static constexpr std::size_t single_rows = 3;
+  // These count from the end of the histograms.
+  static constexpr std::size_t plan_row = 0;
+  static constexpr std::size_t tile_counters_row = 1;
+  static constexpr std::size_t list_counters_row = 2;
+  static constexpr std::size_t first_tile_row = 3;
 
-  [[nodiscard]] Region row(std::size_t after_histograms) const {
-    return slice(rows_.region(), passes_ + after_histograms, 1);
+  [[nodiscard]] Region row(std::size_t index) const {
+    return slice(rows_.region(), digits_ + index, 1);
   }
-  [[nodiscard]] Region rows_from(std::size_t after_histograms) const {
-    const std::size_t first = passes_ + after_histograms;
+  [[nodiscard]] Region rows_from(std::size_t index) const {
+    const std::size_t first = digits_ + index;
     return slice(rows_.region(), first, rows_.region().count - first);
   }
 
   Scratch rows_;
-  std::size_t passes_;
+  std::size_t digits_;
 };
 
-// Keys of 32 bits alone gain little from a finish, and larger values do not fit its window.
-bool may_finish(const RecipeKey& radix) {
-  const std::size_t words = radix[3];
-  return words == 0 ? radix[0] == 8 : words == 1 && radix[2] <= 8;
+SortShape onesweep_shape(const SortCall& call) {
+  namespace tuning = nvidia_sort_tuning;
+  const bool narrow_keys_alone = call.key.size == 4 && !call.values;
+  if (call.keys.count <= (narrow_keys_alone ? 2 : 1) * tuning::few_keys_up_to)
+    return tuning::few_keys;
+  if (call.key.size == 8 || (call.values && call.values->element_size == 8)) return tuning::wide;
+  return call.values ? tuning::narrow_pairs : tuning::narrow_keys;
+}
+
+// The local sort indexes with 32 bits, and stages values of one word of up to 8 bytes. Keys of 32
+// bits with no values gain little from it.
+bool allows_local_sort(const OnesweepVariant& variant) {
+  const RadixTypes& types = variant.types;
+  if (variant.count_bytes != 4) return false;
+  return types.value_words == 0 ? types.key_bytes == 8
+                                : types.value_words == 1 && types.word_bytes <= 8;
+}
+
+void launch_histogram(Queue& queue, const KernelState& kernel, const SortCall& call,
+                      const RadixPasses& passes, const OnesweepScratch& scratch,
+                      const Region& plan) {
+  constexpr SortShape shape = nvidia_sort_tuning::histogram;
+  const std::size_t groups = std::min(divide_up(call.keys.count, shape.tile()),
+                                      shape.resident * queue.device().info().compute_units);
+  const Region zeros = zeroed_scratch(queue);  // the count of arrivals, and then the sums
+  const Region cleared = scratch.cleared();    // in vectors of 16 bytes
+  run(queue, kernel, whole_groups(groups, shape.threads), call.keys,
+      slice(zeros, 1, zeros.count - 1), zeros, scratch.histograms(), cleared, cleared.bytes() / 16,
+      plan, call.length, passes.flip(), call.begin_bit, call.end_bit);
+}
+
+void launch_local_sort(Queue& queue, const SortCall& call, const RadixPasses& passes,
+                       const Region& plan, const SegmentList& large_buckets) {
+  constexpr SortShape shape = nvidia_sort_tuning::local_sort;
+  const std::size_t groups = shape.resident * queue.device().info().compute_units;
+  run(queue, internal_program(queue, LocalSortVariant{radix_types(call)}).kernel("local_sort"),
+      whole_groups(groups, shape.threads), call.keys, passes.primary().values, plan,
+      large_buckets.entries, large_buckets.counters, call.length, passes.flip(),
+      passes.sorted_bits());
 }
 
 }  // namespace
 
-SweepShape sweep_shape(const SortCall& call) {
-  const bool bare = call.key.size == 4 && !call.values;
-  if (call.keys.count <= (bare ? 2 : 1) * few_keys_up_to) return few_keys;
-  if (call.key.size == 8 || (call.values && call.values->element_size == 8)) return wide;
-  return call.values ? narrow_pairs : narrow_keys;
+OnesweepVariant onesweep_variant(const SortCall& call, SortValues values) {
+  // A tile descriptor gives two of its bits to the status.
+  const bool fits_30_bits = call.keys.count < (std::size_t{1} << 30U);
+  return {.types = radix_types(call),
+          .shape = onesweep_shape(call),
+          .count_bytes = fits_30_bits ? 4U : 8U,
+          .values = values};
 }
 
-RecipeKey sweep_key(const SortCall& call, const SweepShape& shape, Values values) {
-  const RecipeKey radix = radix_key(call);
-  return {radix[0],
-          radix[1],
-          radix[2],
-          radix[3],
-          shape.threads,
-          shape.items,
-          shape.resident,
-          count_bytes(call.keys.count),
-          values == Values::given ? 0U : 1U};
+ProgramSpec OnesweepVariant::spec() const {
+  namespace tuning = nvidia_sort_tuning;
+  ProgramSpec spec =
+      shaped_sort_spec("algorithms/sort/nvidia/onesweep.kernel", types, shape, count_bytes);
+  spec.define({{"MAKES_INDICES", values == SortValues::unwritten_indices ? "1" : "0"},
+               {"LOOK_BACK_WINDOW", cat(tuning::look_back_window)},
+               {"PREFETCH_DISTANCE", cat(tuning::prefetch_distance)},
+               {"LARGEST_BUCKET", cat(allows_local_sort(*this) ? tuning::largest_bucket : 0)},
+               {"LEAST_BUCKETS", cat(tuning::least_buckets)},
+               {"HISTOGRAM_THREADS", cat(tuning::histogram.threads)},
+               {"HISTOGRAM_ITEMS", cat(tuning::histogram.items)}});
+  return spec;
 }
 
-ProgramSpec sweep_recipe(const RecipeKey& key) {
-  const auto [key_bytes, floats, word, words, threads, items, resident, count_size, numbers] = key;
-  ProgramSpec recipe = radix_recipe(kernel_file("algorithms/sort/nvidia/onesweep.kernel"), key,
-                                    digit_bits, {"histogram", "sweep"});
-  recipe.define({{"THREADS", cat(threads)},
-                 {"ITEMS", cat(items)},
-                 {"RESIDENT", cat(resident)},
-                 {"NUMBERING", cat(numbers)},
-                 {"Count", word_name(count_size)},
-                 {"LONGEST_RUN", cat(may_finish(key) && count_size == 4 ? window / 10 * 9 : 0)},
-                 {"HISTOGRAM_THREADS", cat(histogram_threads)},
-                 {"HISTOGRAM_ITEMS", cat(histogram_items)}});
-  recipe.max_registers = registers_for(threads * resident);
-  return recipe;
+ProgramSpec LocalSortVariant::spec() const {
+  namespace tuning = nvidia_sort_tuning;
+  ProgramSpec spec =
+      shaped_sort_spec("algorithms/sort/nvidia/local_sort.kernel", types, tuning::local_sort);
+  spec.define({{"CELL_CAPACITY", cat(tuning::cell_capacity)},
+               {"CELL_RETRY_PERIOD", cat(tuning::cell_retry_period)}});
+  return spec;
 }
 
-RecipeKey finish_key(const SortCall& call) { return radix_key(call); }
-
-ProgramSpec finish_recipe(const RecipeKey& key) {
-  ProgramSpec recipe = radix_recipe(kernel_file("algorithms/sort/nvidia/local_sort.kernel"), key,
-                                    digit_bits, {"finish"});
-  recipe.define({{"THREADS", cat(finishing.threads)},
-                 {"ITEMS", cat(finishing.items)},
-                 {"RESIDENT", cat(finishing.resident)},
-                 {"Count", "u32"}});
-  recipe.max_registers = registers_for(finishing.threads * finishing.resident);
-  return recipe;
-}
-
-void sort_in_sweeps(Queue& queue, const SortCall& call, Values values) {
-  const SweepShape shape = sweep_shape(call);
-  const Builtin& program = builtin(queue, sweep_recipe, sweep_key(call, shape, values));
+void sort_by_onesweep(Queue& queue, const SortCall& call, SortValues values) {
+  namespace tuning = nvidia_sort_tuning;
+  const OnesweepVariant variant = onesweep_variant(call, values);
+  const InternalProgram& program = internal_program(queue, variant);
   const std::size_t n = call.keys.count;
-  const std::size_t units = queue.device().info().compute_units;
-  const std::size_t tiles = divide_up(n, shape.threads * shape.items);
-  const RadixPasses passes{queue, call, digit_bits};
-  const bool plans = n >= planned_from;
-  const bool finishes =
-      plans && passes.count() > 2 && may_finish(radix_key(call)) && count_bytes(n) == 4;
+  const std::size_t tiles = divide_up(n, variant.shape.tile());
+  const RadixPasses passes{queue, call, tuning::digit_bits};
+  const bool planned = n >= tuning::planned_from;
+  // A plan makes at least two passes before it leaves any digit to the local sort.
+  const bool may_sort_locally = planned && passes.count() > 2 && allows_local_sort(variant);
 
-  const SweepWords words{queue, passes.count(), tiles, count_bytes(n)};
-  const Region plan = plans ? words.plan() : Region{};
-  const Scratch long_runs{queue, finishes ? n / (window - warp_size) : 0,
-                          2 * sizeof(std::uint32_t)};
-  const Region zeros = zeroed_scratch(queue);
+  const OnesweepScratch scratch{queue, passes.count(), tiles, variant.count_bytes};
+  const Region plan = planned ? scratch.plan() : Region{};
+  // A bucket tile may start up to a row before its first bucket, so a bucket that does not fit has
+  // more keys than a tile less a row.
+  const Scratch list{queue, may_sort_locally ? n / (tuning::local_sort.tile() - warp_size) : 0,
+                     2 * sizeof(std::uint32_t)};
 
-  const std::size_t counting =
-      std::min(divide_up(n, histogram_threads * histogram_items), histogram_resident * units);
-  run(queue, program[0], whole_groups(counting, histogram_threads), call.keys,
-      slice(zeros, 1, zeros.count - 1), zeros, words.histograms(), words.cleared(),
-      words.cleared().bytes() / 16, plan, call.length, passes.flip(), call.begin_bit, call.end_bit);
+  launch_histogram(queue, program.kernel("histogram"), call, passes, scratch, plan);
+  const KernelState& onesweep = program.kernel("onesweep");
   for (std::uint32_t pass = 0; pass < passes.count(); ++pass) {
     const RadixPasses::Arrays from = passes.from(pass);
     const RadixPasses::Arrays to = passes.to(pass);
-    run(queue, program[1], whole_groups(tiles, shape.threads), from.keys, to.keys, from.values,
-        to.values, words.histograms(), words.tickets(), words.tile_counts(), plan, call.length,
-        passes.flip(), call.begin_bit, call.end_bit, pass);
+    run(queue, onesweep, whole_groups(tiles, variant.shape.threads), from.keys, to.keys,
+        from.values, to.values, scratch.histograms(), scratch.tile_counters(), scratch.tile_state(),
+        plan, call.length, passes.flip(), call.begin_bit, call.end_bit, pass);
   }
-  passes.finish(queue, plan);
-  if (!finishes) return;
-  run(queue, builtin(queue, finish_recipe, finish_key(call)).front(),
-      whole_groups(finishing.resident * units, finishing.threads), call.keys, passes.from(0).values,
-      plan, long_runs.region(), words.list_counters(), call.length, passes.flip(),
-      passes.sorted_bits());
-  sort_long_stretches(queue, call, passes, long_runs.region(), words.list_counters());
+  passes.copy_back(queue, plan);
+  if (!may_sort_locally) return;
+
+  const SegmentList large_buckets{list.region(), scratch.list_counters()};
+  launch_local_sort(queue, call, passes, plan, large_buckets);
+  GroupSort{queue, group_sort_variant(call)}.sort(queue, call, passes, large_buckets);
 }
 
 }  // namespace bifold::detail

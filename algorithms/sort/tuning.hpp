@@ -1,0 +1,81 @@
+#pragma once
+
+// The tuning of the sorts. No constant here affects a result.
+
+#include <cstddef>
+
+namespace bifold::detail {
+
+/// The groups and tiles of one of the sorts for NVIDIA GPUs.
+struct SortShape {
+  std::size_t threads = 0;   ///< In a group: a multiple of 32, and at least one for each bin.
+  std::size_t items = 0;     ///< Keys for each thread: a multiple of 4.
+  std::size_t resident = 0;  ///< Groups that a multiprocessor should hold.
+
+  bool operator==(const SortShape&) const = default;
+  [[nodiscard]] constexpr std::size_t tile() const noexcept { return threads * items; }
+};
+
+/// Tuned on an H100, within the 48 KiB of local memory that NVIDIA's OpenCL allows.
+namespace nvidia_sort_tuning {
+
+inline constexpr unsigned digit_bits = 8;  ///< The kernels pack bins into bytes.
+
+// The group sort, which takes a whole input that is within both of these limits.
+inline constexpr std::size_t one_group_keys = 8192;
+inline constexpr std::size_t one_group_bytes = 16 * one_group_keys;
+inline constexpr SortShape group_narrow_keys{.threads = 512, .items = 12, .resident = 2};
+inline constexpr SortShape group_wide_keys{.threads = 384, .items = 8, .resident = 2};
+
+// The histogram.
+inline constexpr SortShape histogram{.threads = 512, .items = 16, .resident = 4};
+
+// The onesweep passes. Narrow is 32 bits, and wide is a key or a value of 64.
+inline constexpr SortShape narrow_keys{.threads = 384, .items = 28, .resident = 2};
+inline constexpr SortShape narrow_pairs{.threads = 448, .items = 20, .resident = 2};
+inline constexpr SortShape wide{.threads = 448, .items = 12, .resident = 2};
+inline constexpr SortShape few_keys{.threads = 256, .items = 16, .resident = 2};
+inline constexpr std::size_t few_keys_up_to = std::size_t{1}
+                                              << 19U;  ///< Twice for narrow keys alone.
+inline constexpr std::size_t look_back_window = 4;     ///< Descriptors loaded at once.
+inline constexpr std::size_t prefetch_distance = 128;  ///< In tiles.
+
+// The plan, and the local sort.
+inline constexpr std::size_t planned_from = std::size_t{1} << 22U;
+inline constexpr SortShape local_sort{.threads = 448, .items = 12, .resident = 2};
+inline constexpr std::size_t largest_bucket = local_sort.tile() / 10 * 9;  ///< As estimated.
+inline constexpr std::size_t least_buckets = 128;  ///< No bucket exceeds n / least_buckets keys.
+inline constexpr std::size_t cell_capacity = 24;
+inline constexpr std::size_t cell_retry_period = 8;  ///< In bucket tiles.
+
+}  // namespace nvidia_sort_tuning
+
+namespace portable_sort_tuning {
+
+inline constexpr unsigned digit_bits = 4;
+inline constexpr std::size_t lanes = 128;
+inline constexpr std::size_t items = 16;  ///< Keys for each lane in a tile.
+inline constexpr std::size_t chunks_per_compute_unit = 8;
+inline constexpr std::size_t max_chunks = 256;  ///< Each chunk reads the counts of all the others.
+
+}  // namespace portable_sort_tuning
+
+namespace cpu_sort_tuning {
+
+inline constexpr unsigned digit_bits = 8;
+inline constexpr std::size_t smallest_chunk = 32768;
+inline constexpr std::size_t chunks_per_core = 2;
+inline constexpr std::size_t max_chunks = 256;  ///< Each chunk reads the counts of all the others.
+inline constexpr std::size_t samples = 1024;    ///< Keys from which the buckets are chosen.
+inline constexpr std::size_t cached_bytes = std::size_t{1}
+                                            << 20U;  ///< A bucket that fits the cache.
+inline constexpr std::size_t insertion_sort_up_to = 24;
+inline constexpr std::size_t batch = 64;  ///< Keys whose bins are worked out together.
+inline constexpr std::size_t read_ahead_bytes = 2048;
+
+}  // namespace cpu_sort_tuning
+
+/// The threads of `copy_back` for each compute unit of a GPU.
+inline constexpr std::size_t copy_back_threads_per_unit = 2048;
+
+}  // namespace bifold::detail

@@ -17,8 +17,8 @@ find_path(EXIF_INCLUDE_DIR libexif/exif-data.h)
 
 if(ICU_FOUND)
   add_format(bifold-readers text_encoding.cpp table/header.cpp table/records.cpp table/rows.cpp
-    features/feature_file.cpp features/features.cpp features/fvecs.cpp features/libsvm.cpp
-    features/npy.cpp mesh/mesh_file.cpp mesh/obj_reader.cpp mesh/ply_reader.cpp mesh/stl_reader.cpp
+    features/features.cpp features/fvecs.cpp features/libsvm.cpp features/npy.cpp
+    mesh/mesh_file.cpp mesh/obj_reader.cpp mesh/ply_reader.cpp mesh/stl_reader.cpp
     mesh/triangulation.cpp)
   target_link_libraries(bifold-readers PRIVATE bifold-formats ICU::uc ICU::data)
   # A face must be cut alike on every machine.

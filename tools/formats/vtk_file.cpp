@@ -35,8 +35,7 @@ constexpr std::string_view vtk_type<bifold::Point3f> = R"(type="Float32" NumberO
 
 template <class T>
 void append_array(std::string& text, std::string_view name, std::span<const T> values) {
-  text.append("<DataArray Name=\"").append(name).append("\" ").append(vtk_type<T>);
-  text += " format=\"binary\">";
+  text += message("<DataArray Name=\"", name, "\" ", vtk_type<T>, " format=\"binary\">");
   // The length and the values are encoded as one.
   const std::array<std::uint64_t, 1> length{values.size_bytes()};
   std::vector<std::byte> block(sizeof length + values.size_bytes());

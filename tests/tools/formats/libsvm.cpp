@@ -21,6 +21,12 @@ TEST_CASE("padded values, a line of counts and UTF-16 give the same sparse rows"
   }
 }
 
+TEST_CASE("label:weight is refused where the line shows it") {
+  for (const char* text : {"0:1 2:1\n2:0.5 1:1 3:1\n", "0 2:1\n1:0.5 qid:3 4:1\n"})
+    check_refused([&] { return features_in(text); }, "d.svm:2: the line seems to start with label");
+  CHECK_NOTHROW(features_in("2:0.5 1:1 3:1\n1:1 3:1 2:1\n"));
+}
+
 TEST_CASE("a line of counts must be true") {
   check_refused([] { return features_in("3 10 3\n0 3:1\n1 9:1\n"); },
                 "d.svm: the first line claims 3 rows, but the file holds 2");

@@ -91,7 +91,8 @@ TEST_CASE("a ray's origin and direction go by their names") {
         "x,y,z,ox,oy,oz", "nx,ny,nz,px,py,pz", "dx_mm,dy_mm,dz_mm,x_mm,y_mm,z_mm"})
     check_tables(ray, 6, {header + "\n4,5,6,1,2,3\n"});
   for (const std::string header :
-       {"x,y,z,x,y,z", "x1,y1,z1,x2,y2,z2", "a,b,c,d,e,f", "x,y,z,a,b,c"})
+       {"x,y,z,x,y,z", "V1,V2,V3,V4,V5,V6", "o_0,o_1,o_2,dir_0,dir_1,dir_2", "x,y,z,l,m,n",
+        "a,b,c,d,e,f", "x,y,z,a,b,c"})
     check_tables(ray, 6, {header + "\n1,2,3,4,5,6\n"});
 }
 
@@ -131,6 +132,92 @@ TEST_CASE("no row is dropped") {
                      {"hello\n", "1: expected rows of numbers"}});
 }
 
+TEST_CASE("a comment that may be a row is refused, and other comments are passed over") {
+  const std::string cause = ": this may be a row or a comment";
+  check_refusals(3, {{"name,x,y,z\nP1,1,2,3\n#2,4,5,6\nP3,7,8,9\n", "3" + cause},
+                     {"name,x,y,z\n#1,1,2,3\nP2,4,5,6\n", "2" + cause},
+                     {"# name,x,y,z\n#1,1,2,3\nP2,4,5,6\n", "2" + cause},
+                     {"name,x,y,z\n#1,1,2,3\n", "2" + cause},
+                     {"id x y z\nA 1 2 3\n#2 4 5 6\n", "3" + cause},
+                     {"x;y;z\n1;2;3\n#I/T;#I/T;#I/T\n", "3" + cause},
+                     {"x;y;z\n#Н/Д;#Н/Д;#Н/Д\n1;2;3\n", "2" + cause},
+                     {"#I/T;#I/T;#I/T\n1;2;3\n", "1" + cause},
+                     {"1; 2; 3\n#I/T; #I/T; #I/T\n", "2" + cause},
+                     {"1\t2\t3\n#YOK\t2\t3\n", "2" + cause}});
+  check_points({"1.5,2,-3\n#7,8,9\n# 7,8,9\n#7,8,9 outlier\n4,5.25,6\n",
+                "x,y,z\n#7,8,9\n1.5,2,-3\n# next, last\n4,5.25,6\n",
+                "1.5 2 -3\n#7 8 9\n# a, b, c\n#scan 3 done\n4 5.25 6\n",
+                "# Scan 3, 12 May, 2024\n1.5,2,-3\n4,5.25,6\n",
+                "name,x,y,z\n\"#1\",1.5,2,-3\n# a note\n\"#2\",4,5.25,6\n"});
+}
+
+TEST_CASE("a # within a cell of text starts no comment") {
+  check_points({"name,x,y,z\ndoor #4,1.5,2,-3\nRoom 2 # 5,4,5.25,6 # a, b\n",
+                "Point #;x;y;z\na #1 #2;1,5;2;-3\nb;4;5,25;6\n",
+                "id, name, x, y, z\n1, #4, 1.5, 2, -3\n2, b, 4, 5.25, 6\n",
+                "x,y,z # in m, not mm\n1.5,2,-3 #a,b\n4 5.25 6 #c,d\n"});
+}
+
+TEST_CASE("a row in brackets is neither units nor a header") {
+  check_refusals(3,
+                 {{"x,y,z\n(1.50),(2.00),(3.00)\n4,5,6\n", "2: \"(1.50)\" is not a number"},
+                  {"(1.50),(2.00),(3.00)\n4,5,6\n", "1: \"(1.50)\" is not a number"},
+                  {"$1,$2,$3\n4,5,6\n", "1: \"$1\" is not a number"},
+                  {"x,y,z\n[1],[2],[3]\n4,5,6\n", "2: \"[1]\" is not a number"},
+                  {"x,y,z\n(blank),(blank),(blank)\n4,5,6\n", "2: \"(blank)\" is not a number"}});
+}
+
+TEST_CASE("only the coordinates need units of length") {
+  check_points({"time,x,y,z\ns,m,m,m\n0,1.5,2,-3\n1,4,5.25,6\n",
+                "x;y;z;T\n[µm];[µm];[µm];°C\n1,5;2;-3;0\n4;5,25;6;0\n"});
+  check_tables({1, 2, 3, 4, 5, 6}, 6,
+               {"ox,oy,oz,dx,dy,dz\n[m],[m],[m],[-],[-],[-]\n1,2,3,4,5,6\n"});
+}
+
+TEST_CASE("a title may hold numbers, but a row above a header is no title") {
+  for (const std::string title :
+       {"Scan 3 of 12 on 5 May\n", "Scan 3 of 12, 5 May 2024\nBy me\n\n", "Origin,10,20,30\n"})
+    check_points({title + "x,z,y\n1.5,-3,2\n4,6,5.25\n"});
+  check_refusals(3, {{"A,1,2,3\nid,x,y,z\nB,4,5,6\n", "1: expected 3 cells"},
+                     {"id,x,y,z\nA,1,2,3\nx,y,z\n4,5,6\n", "2: expected 3 cells"},
+                     {"x,y,z\nNA,NA,NA\nx,y,z\n4,5,6\n", "2: \"NA\" is not a number"}});
+}
+
+TEST_CASE("a title does not cancel a header in a comment") {
+  for (const std::string above : {"My probe points\n# z y x\n", "# z y x\nMy probe points\n"})
+    check_points({above + "-3 2 1.5\n6 5.25 4\n"});
+}
+
+TEST_CASE("axes out of order are read by their names, or refused") {
+  for (const std::string header :
+       {"Northing,Easting,Height", "Northing,Easting,Elev", "Northing,Easting,Z", "N,E,H"})
+    check_points({header + "\n2,1.5,-3\n5.25,4,6\n"});
+  for (const std::string header : {"PosX,PosY,Height", "lon,lat,alt", "North wing probes"})
+    check_points({header + "\n1.5,2,-3\n4,5.25,6\n"});
+  const std::string cause = "1: the header does not tell the axes";
+  for (const std::string header : {"PosY,PosX,Height", "YCoord,XCoord,Elevation", "z,lon,lat",
+                                   "posy posx h", "z,a,b", "p_2,p_1,p_0", "# lat lon alt"})
+    check_refusals(3, {{header + "\n1,2,3\n", cause}});
+  for (const std::string header :
+       {"dir_0,dir_1,dir_2,origin_0,origin_1,origin_2", "start_x,start_y,start_z,end_x,end_y,end_z",
+        "start_0,start_1,start_2,end_0,end_1,end_2", "x1,y1,z1,x2,y2,z2", "# ax ay az bx by bz",
+        "a,b,c,x,y,z"})
+    check_refusals(6, {{header + "\n1,2,3,4,5,6\n", cause}});
+}
+
+TEST_CASE("0,1,2 above decimals may be pandas' header") {
+  check_refusals(3, {{"0,1,2\n1.5,2.0,3.0\n", "1: this may be a row or pandas' header"},
+                     {"0;1;2\r\n1;2;3\r\n1,5;2;3\r\n", "1: this may be a row"}});
+  check_refusals(6, {{"0,1,2,3,4,5\n1.5,2,3,4,5,6\n", "1: this may be a row"}});
+  check_tables({0, 1, 2, 3, 4, 5}, 3,
+               {"0,1,2\n3,4,5\n", "x,y,z\n0,1,2\n3.0,4,5\n", "0 1 2\n3.0 4 5\n"});
+}
+
+TEST_CASE("between semicolons a point before three digits may mark thousands") {
+  check_refusals(3, {{"x;y;z\n1;2;3\n1.250;-2.500;3\n", "3: each mark may be for thousands"}});
+  check_tables({1.25, 0.5, 3}, 3, {"1.250;0.500;3", "1.250;.5;3", "1.250,0.500,3.000"});
+}
+
 TEST_CASE("what is ambiguous is refused, with its line and its cause") {
   check_refusals(3,
                  {{",x,y\n0,1,1\n", "1: the header does not tell the axes"},
@@ -144,15 +231,15 @@ TEST_CASE("what is ambiguous is refused, with its line and its cause") {
                   {"x y z\n\n1 2\n", "3: expected 3 cells, but found 2"},
                   {"1,5\t2\n", "1: expected 3 cells, but found 2"},
                   {"1,,3\n", "1: a cell is empty"},
-                  {"1\t2\t3\n1,250\t2\t3\n", "2: the commas may mark thousands"},
+                  {"1\t2\t3\n1,250\t2\t3\n", "2: each mark may be for thousands"},
                   {"1,5;2;3\n1.250;2;3\n", "2: with \"1.250\" the numbers have commas and points"},
                   {"1.250,5;2;3\n", "1: with \"1.250,5\""},
                   {"\u22121,2,3\n", "1: \"???1\" is not a number; write its sign"},
                   {"0.1+100 0 0\n", "1: \"0.1+100\" is too large for a float"},
                   {in_utf16("1 2 3\n").substr(2), "1: this is not plain text"}});
-  check_refusals(6,
-                 {{"1,5;2,5;3,5\n", "1: expected 6 cells, but found 3"},
-                  {"direction,,,origin,,\nx,y,z,x,y,z\n1,2,3,4,5,6\n", "2: the header repeats"}});
+  check_refusals(
+      6, {{"1,5;2,5;3,5\n", "1: expected 6 cells, but found 3"},
+          {"direction,,,origin,,\nx,y,z,x,y,z\n1,2,3,4,5,6\n", "2: the header does not tell"}});
 }
 
 }  // namespace

@@ -173,6 +173,13 @@ TEST_CASE("a face has fixed triangles") {
         Triangles{{0, 1, 2}, {5, 0, 2}, {2, 3, 4}, {2, 4, 5}});
 }
 
+TEST_CASE("a convex face with a straight corner is covered, though not by a fan") {
+  const Outline outline{{0, 0}, {1, 0}, {2, 0}, {2, 2}, {0, 2}};
+  std::mt19937 engine;
+  check_every_order(outline, on_floor, engine);
+  CHECK(triangles_of(outline) != std::vector<Triangle>{{0, 1, 2}, {0, 2, 3}, {0, 3, 4}});
+}
+
 TEST_CASE("a face with no area, or far from flat, keeps its count of triangles") {
   CHECK_EQ(triangles_of(Outline(7, {1, 2})).size(), 5);
   for (const Placement place : placements)

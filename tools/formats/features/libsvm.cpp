@@ -9,6 +9,8 @@
 namespace formats {
 namespace {
 
+constexpr const char* weighted = "the line seems to start with label:weight; write a plain label";
+
 struct Entry {
   std::uint32_t index = 0;
   float value = 0;
@@ -74,27 +76,28 @@ std::optional<Entry> entry_of(const Lines& lines, std::string_view word, std::st
   return Entry{static_cast<std::uint32_t>(index), value};
 }
 
-void read_entries(const Lines& lines, std::vector<Entry>& entries) {
+/// Says whether the line has a label.
+bool read_entries(const Lines& lines, std::vector<Entry>& entries) {
   entries.clear();
+  bool has_label = false;
   bool label_may_follow = true;
   for (std::string_view text = lines.rest(); take_plain_entries(text, entries), !text.empty();) {
     const std::string_view word = take_word(text);
     if (label_may_follow && entries.empty() && word.find(':') == std::string_view::npos) {
       check_labels(lines, word);
+      has_label = true;
       label_may_follow = word.ends_with(',');
     } else {
+      if (!has_label && entries.size() == 1 && word.starts_with("qid:")) lines.fail(weighted);
       if (const std::optional<Entry> entry = entry_of(lines, word, text)) entries.push_back(*entry);
       label_may_follow = false;
     }
   }
+  return has_label;
 }
 
-void sort_entries(const Lines& lines, std::vector<Entry>& entries) {
-  if (std::ranges::adjacent_find(entries, std::greater_equal{}, &Entry::index) == entries.end())
-    return;
-  std::ranges::sort(entries, {}, &Entry::index);
-  const auto repeat = std::ranges::adjacent_find(entries, {}, &Entry::index);
-  if (repeat != entries.end()) lines.fail("the index ", repeat->index, " is repeated");
+bool ascend(std::span<const Entry> entries) {
+  return std::ranges::adjacent_find(entries, std::greater_equal{}, &Entry::index) == entries.end();
 }
 
 /// Multi-label data sets start with a line that counts their rows, columns and labels.
@@ -115,12 +118,21 @@ SparseFeatures read_libsvm(std::string_view text) {
   rows.values.reserve(most_entries);
 
   bool has_entries = false;
+  bool is_shuffled = false;
+  std::size_t weighted_line = 0;
   std::vector<Entry> entries;
   Lines lines{text};
   const std::optional<std::int64_t> claimed = take_row_count(lines);
   while (lines.next()) {
-    read_entries(lines, entries);
-    sort_entries(lines, entries);
+    const bool has_label = read_entries(lines, entries);
+    if (!ascend(entries)) {
+      // XGBoost's label:weight looks like an entry, but is the only one that is out of order.
+      is_shuffled = is_shuffled || has_label || !ascend(std::span{entries}.subspan(1));
+      if (weighted_line == 0 && entries.size() > 2) weighted_line = lines.number();
+      std::ranges::sort(entries, {}, &Entry::index);
+      const auto repeat = std::ranges::adjacent_find(entries, {}, &Entry::index);
+      if (repeat != entries.end()) lines.fail("the index ", repeat->index, " is repeated");
+    }
     has_entries = has_entries || !entries.empty();
     for (const auto [index, value] : entries) {
       if (value == 0) continue;
@@ -129,6 +141,7 @@ SparseFeatures read_libsvm(std::string_view text) {
     }
     rows.offsets.push_back(rows.values.size());
   }
+  if (weighted_line != 0 && !is_shuffled) refuse_line(weighted_line, weighted);
   const std::int64_t held = std::ssize(rows.offsets) - 1;
   // The lines of a CSV file look like lists of labels.
   if (!has_entries && held > 0) refuse("no line has an index:value; save a table as .npy");

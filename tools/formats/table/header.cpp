@@ -2,8 +2,6 @@
 #include <map>
 #include <numeric>
 #include <regex>
-#include <span>
-#include <utility>
 
 #include "table.hpp"
 
@@ -17,10 +15,92 @@ bool matches(std::string_view cell, const std::regex& pattern) {
   return std::regex_match(lower_case(cell.substr(0, 64)), pattern);
 }
 
-Cells cells_of(const Record& record, char separator = any_separator) {
-  Cells cells;
-  record.split(separator, cells);
-  return cells;
+/// In lower case, with no unit in brackets, and short enough to search.
+std::string plain(std::string_view name) {
+  name = name.substr(name.starts_with("//") ? 2 : 0, 64);
+  return lower_case(trimmed(name.substr(0, name.find_first_of("([\r\n", 1))));
+}
+
+/// Negative for a position, positive for a direction, and 0 if the name does not tell.
+int rank_of(const std::string& name) {
+  static const std::regex direction{R"(dir|norm|vec|vel|(^|[^a-z])(d|rd|n|v)($|[^a-z]))"};
+  static const std::regex origin{R"(orig|pos|start|(^|[^a-z])(o|ro)($|[^a-z]))"};
+  static const std::regex bare{R"([^a-z]*([pxyz]|point|[mck]?m)?[^a-z]*)"};
+  if (std::regex_search(name, direction)) return 1;
+  if (std::regex_search(name, origin)) return -2;
+  return std::regex_match(name, bare) ? -1 : 0;
+}
+
+/// Triples of columns whose names differ only in the axis, such as pos_x, pos_y and pos_z, by rank.
+using Vectors = std::multimap<int, std::vector<std::size_t>>;
+
+Vectors vectors_in(const Cells& names) {
+  std::multimap<std::string, std::size_t> unused;
+  for (std::size_t i = 0; i < names.size(); ++i) unused.emplace(plain(names[i]), i);
+  Vectors vectors;
+  const auto take = [&](const std::array<std::string, 3>& wanted, const std::string& stem) {
+    if (!std::ranges::all_of(wanted, [&](auto& name) { return unused.contains(name); })) return;
+    std::vector<std::size_t>& columns = vectors.insert({rank_of(stem), {}})->second;
+    for (const std::string& name : wanted)
+      columns.push_back(unused.extract(unused.lower_bound(name)).mapped());
+  };
+  for (const std::string_view given : names) {
+    const std::string name = plain(given);
+    for (std::size_t at = 0; (at = name.find('x', at)) != std::string::npos; ++at) {
+      const auto with = [&](const char* axis) { return std::string{name}.replace(at, 1, axis); };
+      take({name, with("y"), with("z")}, with(" "));
+    }
+  }
+  for (const char* up : {"z", "elevation", "elev", "height", "h"}) {
+    take({"easting", "northing", up}, "position");
+    take({"e", "n", up}, "");
+  }
+  take({"u", "v", "w"}, "direction");
+  take({"i", "j", "k"}, "direction");
+  return vectors;
+}
+
+/// Where a point's 3 columns are, or a ray's 6. Empty unless the names make that clear.
+std::vector<std::size_t> columns_named(const Cells& names, std::size_t columns) {
+  const Vectors vectors = vectors_in(names);
+  if (vectors.size() < columns / 3) return {};
+  auto [least, found] = *vectors.begin();
+  const auto& [most, direction] = *vectors.rbegin();
+  if (vectors.count(least) > 1 || (least > 0 && names.size() > columns)) return {};
+  if (columns == 3) return found;
+  // A second triple may as well be the ray's end, unless it is x, y, z beside a named origin.
+  const bool is_bare = vectors.size() == 2 && plain(names[direction[0]]) == "x";
+  if (vectors.count(most) > 1 || (most < 1 && !is_bare)) return {};
+  found.insert(found.end(), direction.begin(), direction.end());
+  return found;
+}
+
+/// Whether names that are not clear at least allow that their columns are x, y and z in turn.
+/// One sign against it does not count where the names `may_be_prose`.
+bool allow_file_order(const Cells& cells, bool may_be_prose) {
+  static const std::regex axis{
+      "(?:^|[^a-z])(?:(x|east|easting|lon|lng|longitude)|(y|north|northing|lat|latitude)|"
+      "(z|height|elev|elevation|alt|altitude))(?![a-z])"};
+  static const std::regex end{R"((^|[^a-z])(end|stop|target|dest|to[^a-z]))"};
+  std::vector<bool> signs;  // true where a name is in its place
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const std::string name = plain(cells[i]);
+    if (name.empty()) return false;
+    if (std::smatch m; std::regex_search(name, m, axis)) signs.push_back(m[1 + (i % 3)].matched);
+    for (std::size_t j = i - (i % 3); j < i - (i % 3) + 3; ++j) {
+      // Two names may differ in just one letter or digit, as posy and posx do.
+      const std::string other = plain(cells[j]);
+      const auto [own, its] = std::ranges::mismatch(name, other);
+      if (own == name.end() || its == other.end() ||
+          !std::equal(own + 1, name.end(), its + 1, other.end()))
+        continue;
+      if (std::min(*own, *its) >= 'x') signs.push_back(*own == "xyz"[i % 3]);
+      if (std::max(*own, *its) <= '9') signs.push_back((*own < *its) == (i < j));
+    }
+    if (i >= 3 && (rank_of(plain(cells[i - 3])) > rank_of(name) || std::regex_search(name, end)))
+      signs.push_back(false);
+  }
+  return std::ranges::count(signs, false) == 0 || (may_be_prose && signs.size() < 2);
 }
 
 /// The last `columns` of a row.
@@ -30,129 +110,55 @@ Layout file_order(std::size_t width, std::size_t columns, char separator) {
   return layout;
 }
 
-/// As pandas names the columns of a plain array.
-bool is_numbering(const Record& record) {
-  static const std::regex numbering{R"(([,;\t])0\1[1]\1[2](\1[3]\1[4]\1[5])?)"};
-  return matches(record.text, numbering);
+/// As pandas names the columns of a plain array: 0,1,2, with or without an index.
+bool is_numbering(const Record& record, bool has_index = true) {
+  static const std::regex numbering{R"([,;\t]?0([,;\t])1\1[2](\1[3]\1[4]\1[5])?)"};
+  return record.text.starts_with('0') != has_index && matches(record.text, numbering);
 }
 
+/// The first line with enough numbers, unless it is a title: it has words too, and a header of
+/// another width follows within the first 100 lines.
 Row first_row(Lines lines, std::size_t columns) {
-  const auto is_number = [](auto cell) { return parse_number(with_point(cell)).has_value(); };
-  while (const Row record = take_record(lines)) {
-    if (!record->is_comment && !is_numbering(*record) &&
-        std::cmp_greater_equal(std::ranges::count_if(cells_of(*record), is_number), columns))
-      return record;
+  Row row;
+  for (Row record; (record = take_record(lines)) && !(row && lines.number() > 100);) {
+    if (record->is_comment || is_numbering(*record)) continue;
+    const Cells cells = record->cells();
+    const auto numbers = static_cast<std::size_t>(std::ranges::count_if(cells, is_number));
+    if (numbers >= columns && !row) row = record;
+    if (numbers >= columns && numbers == cells.size()) break;
+    if (!row || columns_named(cells, columns).empty()) continue;
+    if (row->cells(record->separator).size() == record->cells(record->separator).size()) break;
+    row.reset();
   }
-  return std::nullopt;
+  return row;
 }
 
 /// A mistyped number, a missing one or a spreadsheet's error must not make a title of its row.
 bool are_words(const Cells& cells) {
-  static const std::regex number{R"([-+.#0-9].*|na|n/a|nan|inf|null|none|missing|\?)"};
+  static const std::regex number{
+      R"([-+.#\d].*|[^a-z]{1,3}[\d.,]+\W?|n/?a|nan|inf|null|none|missing|\?)"};
   const bool repeats = cells.size() > 2 && std::ranges::count(cells, cells[0]) == std::ssize(cells);
   return !cells.empty() && !repeats &&
          std::ranges::none_of(cells, [](auto cell) { return matches(cell, number); });
 }
 
-bool is_title(const Record& record, const Row& row) {
-  return are_words(cells_of(record)) || is_numbering(record) ||
-         (row && are_words(cells_of(record, row->separator)));
-}
-
-bool is_units(const Record& record) {
-  static const std::regex unit{R"([(\[].*[)\]]|(n|u|µ|m|c|k)?m|in|ft|met(er|re)s?)"};
-  Cells cells = cells_of(record);
+bool is_units(const Record& record, const Layout& layout) {
+  static const std::regex unit{
+      R"([(\[]?(([numckµμ]*m|[a-z]*met(er|re)s?|in|inch(es)?|ft|feet|px|deg)(/s)?|-?)[)\]]?)"};
+  Cells cells;
+  if (layout.split_row(record, cells)) cells = layout.pick(cells);
   std::erase_if(cells, [](auto cell) { return cell.empty() || cell == "-"; });
   return !cells.empty() && std::ranges::all_of(cells, [](auto c) { return matches(c, unit); });
 }
 
-/// In lower case, with no unit in brackets, and short enough to search.
-std::string plain(std::string_view name) {
-  name = name.substr(name.starts_with("//") ? 2 : 0, 64);
-  return lower_case(trimmed(name.substr(0, name.find_first_of("([\r\n", 1))));
-}
-
-/// Three columns whose names differ only in the axis, such as pos_x, pos_y and pos_z.
-struct Vector {
-  std::vector<std::size_t> columns;
-  int rank;  ///< Negative for a position, positive for a direction, and 0 if the names do not tell.
-};
-
-/// `stem` is a name without its axis.
-int rank_of(const std::string& stem) {
-  static const std::regex direction{R"(dir|norm|vec|vel|(^|[^a-z])(d|rd|n|v)($|[^a-z]))"};
-  static const std::regex origin{R"(orig|pos|start|(^|[^a-z])(o|ro)($|[^a-z]))"};
-  static const std::regex bare{R"([^a-z]*(p|point|[mck]?m)?[^a-z]*)"};
-  if (std::regex_search(stem, direction)) return 1;
-  if (std::regex_search(stem, origin)) return -2;
-  return std::regex_match(stem, bare) ? -1 : 0;
-}
-
-/// In the order of the file.
-std::vector<Vector> vectors_in(const Cells& names) {
-  std::multimap<std::string, std::size_t> unused;
-  for (std::size_t i = 0; i < names.size(); ++i) unused.emplace(plain(names[i]), i);
-  std::vector<Vector> vectors;
-  const auto take = [&](const std::array<std::string, 3>& wanted, const std::string& stem) {
-    if (!std::ranges::all_of(wanted, [&](auto& name) { return unused.contains(name); })) return;
-    vectors.push_back({{}, rank_of(stem)});
-    for (const std::string& name : wanted)
-      vectors.back().columns.push_back(unused.extract(unused.lower_bound(name)).mapped());
-  };
-  for (const std::string_view given : names) {
-    const std::string name = plain(given);
-    for (std::size_t at = 0; (at = name.find('x', at)) != std::string::npos; ++at) {
-      const auto with = [&](const char* axis) { return std::string{name}.replace(at, 1, axis); };
-      take({name, with("y"), with("z")}, with(" "));
-    }
-    if (name == "easting") take({name, "northing", "elevation"}, "position");
-    if (name == "u") take({name, "v", "w"}, "direction");
-    if (name == "i") take({name, "j", "k"}, "direction");
-  }
-  return vectors;
-}
-
-/// Where a point's 3 columns are, or a ray's 6. Empty unless the names make that clear.
-std::vector<std::size_t> columns_named(const Cells& names, std::size_t columns) {
-  const std::vector<Vector> vectors = vectors_in(names);
-  const std::size_t wanted = columns / 3;
-  if (vectors.size() < wanted) return {};
-  const auto is_only = [&](const Vector& one) {
-    return vectors.size() == wanted || std::ranges::count(vectors, one.rank, &Vector::rank) == 1;
-  };
-  const auto [position, direction] = std::ranges::minmax(vectors, {}, &Vector::rank);
-  if (!is_only(position) || (position.rank > 0 && names.size() > columns)) return {};
-  if (wanted == 1) return position.columns;
-  if (!is_only(direction) || (direction.rank < 1 && vectors.size() > wanted)) return {};
-  std::vector<std::size_t> found = position.columns;
-  found.insert(found.end(), direction.columns.begin(), direction.columns.end());
-  return found;
-}
-
-/// Whether names that are not clear at least allow that their columns are x, y and z in turn.
-bool allow_file_order(std::span<const std::string_view> names) {
-  static const std::regex axis{R"((?:^|[^a-z])[a-z]?([xyz])(?:$|[^a-z]))"};
-  int axes = 0;
-  bool in_order = true;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    const std::string name = plain(names[i]);
-    if (name.empty()) return false;
-    if (std::smatch found; std::regex_search(name, found, axis)) {
-      ++axes;
-      in_order = in_order && found.str(1)[0] == "xyz"[i % 3];
-    }
-  }
-  return in_order || axes < 2;
-}
-
 Cells names_in(const Record& header, char separator, const Row& row) {
-  Cells names = cells_of(header, separator);
+  Cells names = header.cells(separator);
   // Blanks make cells of the unit in "x (m)", and of the first word in "# columns: x y z".
   static const std::regex no_name{R"([(\[].*|.*:)"};
   if (separator == any_separator) std::erase_if(names, [](auto n) { return matches(n, no_name); });
   // R quotes the rows' names, and gives their column none.
   if (row && row->text.starts_with('"') && !row->text.ends_with('"') &&
-      cells_of(*row, separator).size() == names.size() + 1)
+      row->cells(separator).size() == names.size() + 1)
     names.insert(names.begin(), "");
   return names;
 }
@@ -174,58 +180,61 @@ std::optional<Layout> named_layout(const Record& header, const Row& row, std::si
   return misfit;
 }
 
-/// For a header that does not name the axes, which `lines` has just read. Nothing for a title.
-std::optional<Layout> unnamed_layout(const Lines& lines, const Record& header, const Row& row,
-                                     std::size_t columns) {
-  static const std::regex index{R"(|id|index|no\.?|nr\.?|row)"};
-  const Cells names = names_in(header, header.separator, row);
-  const bool has_index = names.size() == columns + 1 && matches(names[0], index) &&
-                         !(row && cells_of(*row, header.separator)[0].empty());
-  if (names.size() != columns && !has_index) {
-    if (!row || is_numbering(header)) lines.fail("expected rows of numbers, but found only words");
-    return std::nullopt;
-  }
-  if (!allow_file_order(std::span{names}.last(columns)))
-    lines.fail("the header does not tell the axes; ", advice_on_names(columns));
-  return file_order(names.size(), columns, header.separator);
-}
-
 }  // namespace
 
-bool Layout::split_row(const Record& row, Cells& cells) const {
-  const auto fits = [&](char at) { return row.split(at, cells) >= width && cells.size() <= width; };
-  // Other columns may hold text, with blanks and commas in it.
-  if (separator != any_separator && width > columns.size()) return fits(separator);
-  return fits(any_separator) || fits(row.separator) || fits(any_separator);
-}
-
 Layout read_layout(Lines& body, std::size_t columns) {
+  static const std::regex index{R"(|id|index|no\.?|nr\.?|row)"};
   const Row row = first_row(body, columns);
   Layout layout = file_order(columns, columns, row ? row->separator : any_separator);
   bool is_named = false;
-  bool may_be_data = false;  // of a line since `body`, until a header shows that it is a title
-  std::optional<std::pair<Lines, Record>> unnamed;
+  bool has_header = false;       // that names the axes, and is no comment
+  bool may_be_data = false;      // of a line since `body`, until a header shows that it is a title
+  std::size_t unclear_line = 0;  // of a header that forbids the order of the file
   Lines lines = body;
-  for (Row record;
-       (record = take_record(lines)) && !(row && row->text.data() == record->text.data());) {
+  while (const Row record = take_record(lines)) {
+    if (row && row->text.data() == record->text.data()) break;
+    if (trimmed(record->text).empty()) continue;
+    const bool is_comment = record->is_comment;
+    const bool is_title = are_words(record->cells()) || is_numbering(*record) ||
+                          (row && are_words(record->cells(row->separator)));
     const std::optional<Layout> named = named_layout(*record, row, columns);
-    if (named && !(is_named && record->is_comment)) layout = *named;
-    if (record->is_comment || trimmed(record->text).empty()) continue;
-    if (named) {
-      // If the names repeat, only the line above tells the origin from the direction.
-      const Cells names = names_in(*record, layout.separator, row);
-      if (columns == 6 && body.number() > 0 && names[layout.columns[0]] == names[layout.columns[3]])
-        lines.fail("the header repeats its names; ", advice_on_names(columns));
+    const Cells names = names_in(*record, record->separator, row);
+    const bool has_index = names.size() == columns + 1 && matches(names[0], index) &&
+                           !(row && row->text.starts_with(record->separator) && names[0].empty());
+    if (named && !(has_header && (is_comment || may_be_data))) {
+      layout = *named;
       is_named = true;
-      may_be_data = false;
-    } else if (!is_units(*record)) {
-      may_be_data = may_be_data || is_named || !is_title(*record, row);
-      if (!may_be_data) unnamed.emplace(lines, *record);
+      unclear_line = 0;
+      has_header = !is_comment;
+      may_be_data = may_be_data && is_comment;
+    } else if (is_units(*record, layout)) {
+      // Passed over, like a title.
+    } else if (has_header || !(is_title || (is_comment && record->text.starts_with(' ')))) {
+      // The reader of the rows refuses it, unless it is truly a comment.
+      if (is_comment) continue;
+      may_be_data = true;
+    } else if (is_title && !may_be_data && (names.size() == columns || has_index)) {
+      const Layout in_turn = file_order(names.size(), columns, record->separator);
+      const Cells own = in_turn.pick(names);
+      // Two triples may be a ray's ends. If their names repeat, a line above may tell their order.
+      const bool is_clear =
+          allow_file_order(own, is_comment || record->separator == any_separator) &&
+          (columns == 3 || vectors_in(own).size() < 2 || (own[0] == own[3] && body.number() == 0));
+      if (!is_clear && !(is_comment && is_named)) unclear_line = lines.number();
+      if (!is_named && !is_comment) layout = in_turn;
+    } else if (!is_comment && (!row || is_numbering(*record))) {
+      unclear_line = lines.number();
     }
     if (!may_be_data) body = lines;
   }
-  if (is_named || !unnamed || (may_be_data && !row)) return layout;
-  return unnamed_layout(unnamed->first, unnamed->second, row, columns).value_or(layout);
+  const std::string advice = advice_on_names(columns);
+  if (may_be_data && !row) return layout;
+  if (unclear_line != 0 && !row) refuse_line(unclear_line, "expected rows of numbers; ", advice);
+  if (unclear_line != 0) refuse_line(unclear_line, "the header does not tell the axes; ", advice);
+  if (row && body.number() == 0 && is_numbering(*row, false) &&
+      lines.unread().find_first_of(row->separator == ',' ? "." : ".,") != std::string::npos)
+    lines.fail("this may be a row or pandas' header; ", advice);
+  return layout;
 }
 
 }  // namespace formats::table

@@ -55,6 +55,7 @@ std::optional<Record> take_record(Lines& lines) {
   Record record{.text = {}, .is_comment = starts_comment(trimmed(text.substr(0, end)))};
   const std::size_t start = record.is_comment ? text.find('#') + 1 : 0;
   constexpr std::string_view ranks = " ,\t;";
+  std::size_t cell = start;
   for (std::size_t i = start; i < end; ++i) {
     const char c = text[i];
     if (c == '"' && !record.is_comment && (i == 0 || is_between_cells(text[i - 1]))) {
@@ -64,9 +65,18 @@ std::optional<Record> take_record(Lines& lines) {
         end += lines.take_line().size();
       }
     } else if (c == '#' && i > start && blanks.find(text[i - 1]) != npos) {
-      if (starts_comment(text.substr(i, end - i))) end = i;
-    } else if (ranks.find(c) != npos && ranks.find(c) > ranks.find(record.separator)) {
-      record.separator = c;
+      // In "door #4,1,2,3" the cell is text, and the row goes on.
+      const std::string_view rest = text.substr(i, end - i);
+      const char mark = record.separator;
+      const std::size_t next = mark == any_separator ? rest.find_first_of(",;\t") : rest.find(mark);
+      const Cells before = Record{text.substr(cell, i - cell)}.cells();
+      const bool is_text = before.empty() || !std::ranges::all_of(before, is_number);
+      const bool is_remark = rest.starts_with("# ") && !is_number(rest.substr(2, 1));
+      if (starts_comment(rest) && (next == npos || is_remark || !is_text)) end = i;
+      i += std::min(next, rest.size()) - 1;
+    } else if (c != ' ' && ranks.find(c) != npos) {
+      if (ranks.find(c) > ranks.find(record.separator)) record.separator = c;
+      cell = i + 1;
     }
   }
   record.text = text.substr(start, end - start);
@@ -81,6 +91,27 @@ std::size_t Record::split(char at, Cells& cells) const {
   }
   return split_at(text, ",; \t\f\v", blanks, cells);
 }
+
+Cells Record::cells(char at) const {
+  Cells found;
+  split(at, found);
+  return found;
+}
+
+bool Layout::split_row(const Record& row, Cells& cells) const {
+  const auto fits = [&](char at) { return row.split(at, cells) >= width && cells.size() <= width; };
+  // Other columns may hold text, with blanks and commas in it.
+  if (separator != any_separator && width > columns.size()) return fits(separator);
+  return fits(any_separator) || fits(row.separator) || fits(any_separator);
+}
+
+Cells Layout::pick(const Cells& cells) const {
+  Cells picked;
+  for (const std::size_t i : columns) picked.push_back(i < cells.size() ? cells[i] : "");
+  return picked;
+}
+
+bool is_number(std::string_view cell) { return parse_number(with_point(cell)).has_value(); }
 
 std::string with_point(std::string_view cell) {
   std::string text{cell};

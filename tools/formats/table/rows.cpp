@@ -1,45 +1,59 @@
 #include "rows.hpp"
 
+#include <algorithm>
+
 #include "input_file.hpp"
 #include "table.hpp"
 
-namespace formats {
+namespace formats::table {
 namespace {
 
-constexpr const char* advice_on_marks = "; write decimals with a point, and no mark for thousands";
+constexpr const char* advice_on_marks = "; write no mark for thousands, and cells as in 1.5,2,3";
 
 /// Reads a table's numbers, whose decimal mark is a point throughout or a comma throughout.
 struct NumberReader {
-  bool has_point = false;
-  std::size_t first_comma_line = 0;
-  bool may_be_thousands = true;  ///< Of every comma so far, as in 1,250.
+  char mark = 0;
+  std::size_t first_mark_line = 0;
+  bool may_be_thousands = true;  ///< Of every mark so far, as in 1,250.
 
   double read(const Lines& lines, std::string_view cell, char separator) {
     if (cell.empty()) lines.fail("a cell is empty; write nan for a missing number");
-    const std::size_t comma = cell.find(',');
-    has_point = has_point || cell.find('.') != std::string_view::npos;
-    if (comma != std::string_view::npos && first_comma_line == 0) first_comma_line = lines.number();
-    if (has_point && first_comma_line != 0)
+    const std::size_t at = cell.find_first_of(".,");
+    if (at == std::string_view::npos) return lines.to_number(cell);
+    if (mark == 0) std::tie(mark, first_mark_line) = std::pair{cell[at], lines.number()};
+    if (cell.find(mark == '.' ? ',' : '.') != std::string_view::npos)
       lines.fail("with ", excerpt(cell), " the numbers have commas and points", advice_on_marks);
-    if (comma == std::string_view::npos) return lines.to_number(cell);
-    // Spreadsheets use semicolons where the comma is the decimal mark.
+    // Spreadsheets use semicolons where the comma marks decimals, and the point thousands.
     const std::size_t first = cell.find_first_not_of("+-");
-    may_be_thousands &=
-        separator != ';' && cell[first] != '0' && comma <= first + 3 && cell.size() == comma + 4;
-    const std::string text = table::with_point(cell);
-    return lines.to_number(parse_number(text) ? text : cell);
+    may_be_thousands = may_be_thousands && (mark == '.') == (separator == ';') &&
+                       cell[first] > '0' && at <= first + 3 && cell.size() == at + 4 &&
+                       cell.find_last_not_of("0123456789") == at;
+    return lines.to_number(mark == ',' && is_number(cell) ? with_point(cell) : cell);
   }
 };
+
+/// A row may start with a name such as #2, or with a spreadsheet's error in any language.
+bool may_be_row(const Record& comment, const Layout& layout) {
+  Cells cells;
+  if (!layout.split_row(comment, cells) || cells.empty()) return false;
+  // In a plain list, a number there shows a row that is commented out.
+  if (layout.width == layout.columns.size() && is_number(cells[0])) return false;
+  if (comment.separator == layout.separator && layout.separator != any_separator) return true;
+  const auto is_value = [](auto cell) { return cell.starts_with('#') || is_number(cell); };
+  return !comment.text.starts_with(' ') && std::ranges::count_if(layout.pick(cells), is_value) >= 2;
+}
 
 std::vector<double> read_table(const std::filesystem::path& path, std::size_t columns) {
   const std::string text = decode_text(read_file(path));
   Lines lines{text};
-  const table::Layout layout = table::read_layout(lines, columns);
+  const Layout layout = read_layout(lines, columns);
   std::vector<double> numbers;
   NumberReader reader;
   std::size_t empty_line = 0;
-  table::Cells cells;
-  while (const std::optional<table::Record> row = table::take_record(lines)) {
+  Cells cells;
+  while (const std::optional<Record> row = take_record(lines)) {
+    if (row->is_comment && may_be_row(*row, layout))
+      lines.fail("this may be a row or a comment; put its first cell in quotes, or remove it");
     // Where tabs part the cells, as many as a row has make an empty row and not a blank line.
     const bool is_tabs = layout.separator == '\t' && row->text.size() + 1 == layout.width;
     if (row->is_comment || (trimmed(row->text).empty() && !is_tabs)) continue;
@@ -51,21 +65,20 @@ std::vector<double> read_table(const std::filesystem::path& path, std::size_t co
     const bool lacks_names = numbers.empty() && cells.size() > layout.width;
     if (!fits)
       lines.fail("expected ", layout.width, " cells, but found ", cells.size(),
-                 lacks_names ? message("; ", table::advice_on_names(columns), " in a header") : "");
+                 lacks_names ? message("; ", advice_on_names(columns), " in a header") : "");
     cells.resize(layout.width);
     for (const std::size_t column : layout.columns)
       numbers.push_back(reader.read(lines, cells[column], row->separator));
   }
-  if (reader.first_comma_line != 0 && reader.may_be_thousands)
-    refuse_line(reader.first_comma_line, "the commas may mark thousands", advice_on_marks);
+  if (reader.mark != 0 && reader.may_be_thousands)
+    refuse_line(reader.first_mark_line, "each mark may be for thousands", advice_on_marks);
   if (empty_line != 0) warn({path, "the empty rows from here on get no answers", empty_line});
   return numbers;
 }
 
 }  // namespace
+}  // namespace formats::table
 
-std::vector<double> read_rows(const std::filesystem::path& path, std::size_t columns) {
-  return naming_file(path, [&] { return read_table(path, columns); });
+std::vector<double> formats::read_rows(const std::filesystem::path& path, std::size_t columns) {
+  return naming_file(path, [&] { return table::read_table(path, columns); });
 }
-
-}  // namespace formats

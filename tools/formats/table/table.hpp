@@ -20,12 +20,14 @@ struct Record {
 
   /// Fills `cells`, and gives their number with the empty ones at the end.
   std::size_t split(char at, Cells& cells) const;
+  [[nodiscard]] Cells cells(char at = any_separator) const;
 };
 
 [[nodiscard]] std::optional<Record> take_record(Lines& lines);
 
 /// The cell with points for its commas.
 [[nodiscard]] std::string with_point(std::string_view cell);
+[[nodiscard]] bool is_number(std::string_view cell);
 
 [[nodiscard]] inline const char* advice_on_names(std::size_t columns) {
   return columns == 3 ? "name the columns x, y, z" : "name the columns ox, oy, oz, dx, dy, dz";
@@ -39,6 +41,7 @@ struct Layout {
 
   /// Fills `cells`, and says whether the row has the table's width.
   bool split_row(const Record& row, Cells& cells) const;
+  [[nodiscard]] Cells pick(const Cells& cells) const;
 };
 
 /// Moves `body` from the start of a table past its titles, its header and its units.

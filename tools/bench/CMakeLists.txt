@@ -7,42 +7,46 @@ if(bifold_backend STREQUAL "cuda" AND CUDAToolkit_VERSION VERSION_LESS 12.9)
   return()
 endif()
 
-add_executable(bifold-bench
-  main.cpp bvh_cases.cpp cases.cpp data.cpp expression_cases.cpp fluid_cases.cpp image_cases.cpp
-  index_cases.cpp lsh_cases.cpp measure.cpp neighbor_cases.cpp report.cpp runtime_cases.cpp
-  segment_cases.cpp sort_cases.cpp small_step.cpp surface.cpp workload.cpp)
+add_executable(bifold-bench main.cpp cases.cpp data.cpp measure.cpp report.cpp workload.cpp
+  cases/bvh_cases.cpp cases/expression_cases.cpp cases/fluid_cases.cpp cases/image_cases.cpp
+  cases/index_cases.cpp cases/lsh_cases.cpp cases/neighbor_cases.cpp cases/runtime_cases.cpp
+  cases/segment_cases.cpp cases/small_step.cpp cases/sort_cases.cpp cases/surface.cpp)
 bifold_program(bifold-bench bifold-bench)
-bifold_embed_kernels(bifold-bench FILES data.kernel lsh_data.kernel neighbor_count.kernel small_step.kernel)
+bifold_embed_kernels(bifold-bench
+  FILES data.kernel cases/lsh_data.kernel cases/neighbor_count.kernel cases/small_step.kernel)
+target_include_directories(bifold-bench PRIVATE .)
 target_link_libraries(bifold-bench PRIVATE
   bifold-formats bifold-reference bifold-scenes CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only)
 
 if(bifold_backend STREQUAL "cuda")
-  bifold_add_cuda_source(bifold-bench peers_cuda.cu)
-  bifold_add_cuda_source(bifold-bench algorithm_peers_cuda.cu)
-  bifold_add_cuda_source(bifold-bench neighbor_peers_cuda.cu)
-  bifold_add_cuda_source(bifold-bench small_step_thrust.cu)
+  bifold_add_cuda_source(bifold-bench peers/peers_cuda.cu)
+  bifold_add_cuda_source(bifold-bench peers/algorithm_peers_cuda.cu)
+  bifold_add_cuda_source(bifold-bench peers/neighbor_peers_cuda.cu)
+  bifold_add_cuda_source(bifold-bench peers/small_step_thrust.cu)
 else()
-  target_sources(bifold-bench PRIVATE peers_opencl.cpp algorithm_peers_opencl.cpp)
+  target_sources(bifold-bench PRIVATE peers/peers_opencl.cpp peers/algorithm_peers_opencl.cpp)
   bifold_use_boost(bifold-bench)
 endif()
 
 if(TARGET bifold-readers)
   target_link_libraries(bifold-bench PRIVATE bifold-readers)
-  set_source_files_properties(surface.cpp PROPERTIES COMPILE_DEFINITIONS BIFOLD_READS_MESHES)
+  set_source_files_properties(cases/surface.cpp PROPERTIES COMPILE_DEFINITIONS BIFOLD_READS_MESHES)
+else()
+  tools_leave_out("bifold-bench's --mesh" bifold-readers)
 endif()
 
 if(TARGET bifold-mpi)
-  target_sources(bifold-bench PRIVATE mpi_cases.cpp)
+  target_sources(bifold-bench PRIVATE cases/mpi_cases.cpp)
   target_link_libraries(bifold-bench PRIVATE bifold::mpi)
   target_compile_definitions(bifold-bench PRIVATE BIFOLD_HAS_MPI)
 endif()
 
 find_package(hwy QUIET)
 if(hwy_FOUND AND bifold_backend STREQUAL "opencl")
-  target_sources(bifold-bench PRIVATE peers_host.cpp)
+  target_sources(bifold-bench PRIVATE peers/peers_host.cpp)
   target_link_libraries(bifold-bench PRIVATE hwy::hwy hwy::hwy_contrib)
 else()
-  target_sources(bifold-bench PRIVATE peers_no_host.cpp)
+  target_sources(bifold-bench PRIVATE peers/peers_no_host.cpp)
 endif()
 
 # Optimising CLI11 would triple this file's build time.

@@ -9,7 +9,6 @@
 #include <stdexcept>
 
 #include "cases.hpp"
-#include "output_check.hpp"
 #include "output_file.hpp"
 #include "report.hpp"
 

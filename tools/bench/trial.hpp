@@ -6,8 +6,8 @@
 #include <numeric>
 #include <random>
 
-#include "algorithm_peers.hpp"
 #include "data.hpp"
+#include "peers/algorithm_peers.hpp"
 #include "workload.hpp"
 
 namespace bench {

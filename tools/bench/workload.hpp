@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cases.hpp"
-#include "peers.hpp"
+#include "peers/peers.hpp"
 
 namespace bench {
 

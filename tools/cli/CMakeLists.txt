@@ -1,33 +1,77 @@
+set(BIFOLD_SUBCOMMANDS all CACHE STRING
+    "The subcommands of bifold to build: a list such as devices;bvh, or all whose packages are found")
+
 bifold_optional(found bifold CLI11 libcli11-dev nlohmann_json nlohmann-json3-dev)
-if(NOT found OR NOT TARGET bifold-readers)
+if(NOT found)
   return()
 endif()
 
-add_executable(bifold-cli main.cpp command.cpp progress.cpp
-  bandwidth.cpp bvh.cpp bvh_options.cpp devices.cpp devices_options.cpp
-  fluid.cpp fluid_options.cpp fluid_summary.cpp frames.cpp front_table.cpp setting.cpp snapshot.cpp
-  device_features.cpp knn.cpp knn_cost.cpp knn_options.cpp knn_problem.cpp knn_search.cpp
-  match_table.cpp recall.cpp)
+# Only these two files include CLI11 and nlohmann-json. Optimising them would triple their build time.
+add_library(bifold-command STATIC command.cpp json.cpp)
+bifold_own_target(bifold-command)
+target_compile_options(bifold-command PRIVATE -O0)
+target_compile_definitions(bifold-command PRIVATE BIFOLD_VERSION_TEXT="${PROJECT_VERSION}")
+target_include_directories(bifold-command PUBLIC .)
+target_link_libraries(bifold-command PUBLIC bifold::bifold nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
+
+add_library(bifold-cli-common STATIC EXCLUDE_FROM_ALL common/image_paths.cpp common/progress.cpp)
+bifold_own_target(bifold-cli-common)
+target_link_libraries(bifold-cli-common PUBLIC bifold-command bifold-formats)
+
+set(known "")
+set(built "")
+
+# add_subcommand(<name> SOURCES <file in its folder>... [LIBRARIES <target>...])
+# Builds the subcommand whole, as the library bifold-cli-<name>, or has the summary say why not.
+function(add_subcommand name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  set(known ${known} ${name} PARENT_SCOPE)
+  if(NOT "all" IN_LIST BIFOLD_SUBCOMMANDS AND NOT name IN_LIST BIFOLD_SUBCOMMANDS)
+    bifold_leave_out("bifold ${name}" "to be in BIFOLD_SUBCOMMANDS")
+    return()
+  endif()
+  foreach(library IN LISTS arg_LIBRARIES)
+    if(NOT TARGET ${library})
+      tools_leave_out("bifold ${name}" ${arg_LIBRARIES})
+      return()
+    endif()
+  endforeach()
+  string(REPLACE - _ folder ${name})
+  list(TRANSFORM arg_SOURCES PREPEND ${folder}/)
+  add_library(bifold-cli-${name} STATIC ${arg_SOURCES})
+  bifold_own_target(bifold-cli-${name})
+  target_link_libraries(bifold-cli-${name} PRIVATE bifold-command ${arg_LIBRARIES})
+  set(built ${built} ${name} PARENT_SCOPE)
+endfunction()
+
+add_subcommand(devices SOURCES bandwidth.cpp devices.cpp devices_options.cpp)
+add_subcommand(bvh SOURCES bvh.cpp bvh_options.cpp LIBRARIES bifold-png bifold-readers bifold-render)
+add_subcommand(fluid
+  SOURCES fluid.cpp fluid_options.cpp fluid_picture.cpp fluid_setup.cpp fluid_summary.cpp frames.cpp
+          front_table.cpp snapshot.cpp
+  LIBRARIES bifold-cli-common bifold-png bifold-readers bifold-render bifold-scenes)
+add_subcommand(knn
+  SOURCES device_features.cpp knn.cpp knn_cost.cpp knn_options.cpp knn_problem.cpp knn_search.cpp
+          match_table.cpp recall.cpp
+  LIBRARIES bifold-cli-common bifold-readers)
+add_subcommand(noise SOURCES noise.cpp LIBRARIES bifold-cli-common bifold-images bifold-reference)
+add_subcommand(sort-image SOURCES sort_image.cpp LIBRARIES bifold-cli-common bifold-images bifold-readers)
+add_subcommand(view SOURCES view.cpp LIBRARIES bifold-cli-common bifold-images bifold-readers bifold-viewer)
+
+foreach(name IN LISTS BIFOLD_SUBCOMMANDS)
+  if(NOT name STREQUAL "all" AND NOT name IN_LIST known)
+    list(JOIN known ", " known)
+    message(FATAL_ERROR "BIFOLD_SUBCOMMANDS names \"${name}\"; use all, or any of ${known}")
+  endif()
+endforeach()
+if(NOT built)
+  return()
+endif()
+
+add_executable(bifold-cli main.cpp)
 bifold_program(bifold-cli bifold)
-target_link_libraries(bifold-cli PRIVATE
-  bifold-formats bifold-readers bifold-scenes CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_compile_definitions(bifold-cli PRIVATE BIFOLD_VERSION_TEXT="${PROJECT_VERSION}")
-
-if(TARGET bifold-png)
-  target_sources(bifold-cli PRIVATE camera.cpp canvas.cpp fluid_picture.cpp render.cpp stage.cpp)
-  target_link_libraries(bifold-cli PRIVATE bifold-png)
-  target_compile_definitions(bifold-cli PRIVATE BIFOLD_WRITES_PICTURES)
-endif()
-if(TARGET bifold-images)
-  target_sources(bifold-cli PRIVATE image_paths.cpp noise.cpp sort_image.cpp)
-  target_link_libraries(bifold-cli PRIVATE bifold-images bifold-reference)
-  target_compile_definitions(bifold-cli PRIVATE BIFOLD_READS_IMAGES)
-endif()
-if(TARGET bifold-images AND TARGET bifold-viewer)
-  target_sources(bifold-cli PRIVATE view_options.cpp)
-  target_link_libraries(bifold-cli PRIVATE bifold-viewer)
-  target_compile_definitions(bifold-cli PRIVATE BIFOLD_HAS_VIEWER)
-endif()
-
-# Optimising CLI11 would triple this file's build time.
-set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+list(TRANSFORM built PREPEND bifold-cli- OUTPUT_VARIABLE libraries)
+target_link_libraries(bifold-cli PRIVATE bifold-command ${libraries})
+list(JOIN built ",add_" functions)
+string(REPLACE - _ functions "add_${functions}")
+target_compile_definitions(bifold-cli PRIVATE BIFOLD_SUBCOMMAND_FUNCTIONS=${functions})

@@ -1,13 +1,13 @@
 #include "output_file.hpp"
 
+#include <bifold/detail/whole_file.hpp>
+
 #include <array>
 #include <atomic>
 #include <csignal>
 #include <optional>
 
 #include "file_error.hpp"
-#include <bifold/detail/whole_file.hpp>
-#include "output_check.hpp"
 
 namespace formats {
 namespace {

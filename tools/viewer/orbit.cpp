@@ -12,7 +12,7 @@ void Orbit::react(const Input& input) {
   distance = std::clamp(distance / input.zoom, 0.2F, 20.0F);
 }
 
-Camera Orbit::camera() const {
+render::Camera Orbit::camera() const {
   constexpr float field = 0.45F;
   const float sine = std::sin(turn);
   const float cosine = std::cos(turn);

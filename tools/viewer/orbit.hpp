@@ -2,14 +2,10 @@
 
 #include <bifold/geometry.hpp>
 
+#include "camera.hpp"
 #include "viewer.hpp"
 
 namespace viewer {
-
-/// As in studio.kernel. The ray along `forward + right` is one height right of the middle.
-struct Camera {
-  bf::Point3f eye, forward, right, down;
-};
 
 /// A camera that goes round a point, above the floor. Angles are in radians.
 struct Orbit {
@@ -20,7 +16,7 @@ struct Orbit {
   float distance = 3.2F;  ///< In sizes.
 
   void react(const Input& input);
-  [[nodiscard]] Camera camera() const;
+  [[nodiscard]] render::Camera camera() const;
 };
 
 }  // namespace viewer

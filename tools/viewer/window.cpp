@@ -10,7 +10,7 @@
 #include <string_view>
 #include <utility>
 
-#include "screen.hpp"
+#include "display_texture.hpp"
 #include "viewer.hpp"
 
 namespace viewer {
@@ -151,18 +151,19 @@ class Player {
   void draw() {
     const Size window = size_of(window_);
     const Size wanted = show_->is_scaled ? show_->size : window;
-    Screen& screen =
-        screen_ && screen_->size() == wanted ? *screen_ : screen_.emplace(queue_.device(), wanted);
-    auto pixels = screen.texture().acquire_overwrite(queue_);
+    DisplayTexture& display = display_ && display_->size() == wanted
+                                  ? *display_
+                                  : display_.emplace(queue_.device(), wanted);
+    auto pixels = display.texture().acquire_overwrite(queue_);
     scene_.draw(queue_, {pixels.image(), number_, static_cast<float>(time_.count())});
     pixels.release();
-    screen.present(window);
+    display.present(window);
     SDL_GL_SwapWindow(window_.get());
     queue_.finish();  // for its faults
 
     const std::string title = show_->name + (scene_.status ? ", " + scene_.status() : "") + " - " +
                               queue_.device().info().name +
-                              (screen.texture().stays_on_device() ? "" : ", by copy") + " - " +
+                              (display.texture().stays_on_device() ? "" : ", by copy") + " - " +
                               (paused_ ? "paused" : rate_.text());
     if (title != SDL_GetWindowTitle(window_.get()))
       SDL_SetWindowTitle(window_.get(), title.c_str());
@@ -196,7 +197,7 @@ class Player {
   Window window_;
   bf::Queue queue_{bf::gl::current_device()};
   Scene scene_;
-  std::optional<Screen> screen_;
+  std::optional<DisplayTexture> display_;
   FrameRate rate_;
   Seconds time_{};
   std::uint32_t number_ = 0;

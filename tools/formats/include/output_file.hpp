@@ -10,4 +10,8 @@ namespace formats {
 /// open descriptor is simply written to. Throws FileError.
 void write_file(const std::filesystem::path& path, std::span<const std::byte> bytes);
 
+/// Throws the FileError that `write_file` would, as far as that can be known beforehand. Changes
+/// nothing.
+void check_writable(const std::filesystem::path& path);
+
 }  // namespace formats

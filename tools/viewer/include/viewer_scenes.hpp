@@ -1,11 +1,10 @@
 #pragma once
 
-#include <bifold/geometry.hpp>
-
 #include <cstddef>
 #include <optional>
 #include <span>
 
+#include "smooth_mesh.hpp"
 #include "viewer.hpp"
 
 namespace viewer {
@@ -16,9 +15,8 @@ namespace viewer {
 /// Its frames must have the picture's size.
 [[nodiscard]] Scene noise(bf::Queue& queue, std::span<const bf::u8x4> picture, float factor);
 
-/// Three corners and normals for each triangle. It stands on the origin, and is about 1 in size.
-[[nodiscard]] Scene mesh(bf::Queue& queue, std::span<const bf::Point3f> corners,
-                         std::span<const bf::Point3f> normals);
+/// The mesh stands on the origin, and is about 1 in size.
+[[nodiscard]] Scene mesh(bf::Queue& queue, const render::SmoothMesh& mesh);
 
 /// A dam break; by default, of as many particles as suit the device.
 [[nodiscard]] Scene fluid(bf::Queue& queue, std::optional<std::size_t> particles);

@@ -1,0 +1,5 @@
+add_library(bifold-render STATIC camera.cpp mesh_scene.cpp renderer.cpp smooth_mesh.cpp)
+bifold_own_target(bifold-render)
+bifold_embed_kernels(bifold-render FILES intersect.kernel render.kernel)
+target_include_directories(bifold-render PUBLIC include)
+target_link_libraries(bifold-render PUBLIC bifold::bifold bifold-formats)

@@ -1,63 +1,40 @@
-find_program(JQ jq)
 find_program(PYTHON python3)
 
-# add_script(<name> <need>...)
-function(add_script name)
-  bifold_add_test(tools.${name} NEEDS bifold-cli ${ARGN} ENVIRONMENT "PYTHON=${PYTHON}"
-    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" "${programs}")
+# add_pytest(<name> [BASIC] [NEEDS <target>...] [ENVIRONMENT <name>=<value>...])
+#
+# Registers test_<name>.py as tools.<name>. The module itself looks for a device, a subcommand, data
+# or a display when it runs, and counts as skipped if all its tests are.
+function(add_pytest name)
+  bifold_add_test(tools.${name} ${ARGN} NEEDS PYTHON ENVIRONMENT "BIFOLD_TEST_PROGRAMS=${programs}"
+    COMMAND "${PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/run_pytest.py" --basetemp=folders
+      "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
 endfunction()
 
-add_script(usage bifold-bench bifold-conformance)
-add_script(no_device bifold-bench bifold-conformance)
-add_script(devices)
-add_script(devices_json JQ)
-add_script(bench bifold-bench)
-add_script(bench_json bifold-bench JQ)
-add_script(conformance bifold-conformance)
-add_script(bvh JQ)
-add_script(bvh_files PYTHON)
-add_script(bvh_refusals)
-add_script(bvh_render bifold-png PYTHON)
-add_script(fluid JQ PYTHON)
-add_script(fluid_front PYTHON)
-add_script(fluid_obstacle JQ PYTHON)
-add_script(fluid_refusals)
-add_script(knn PYTHON)
-add_script(knn_files PYTHON)
-add_script(knn_real PYTHON)
-add_script(knn_refusals PYTHON)
-add_script(outputs PYTHON)
-
+set(no_denormals "")
 if(bifold_backend STREQUAL "opencl")
   add_library(no-denormals MODULE no_denormals.cpp)
   bifold_own_target(no-denormals)
   target_compile_features(no-denormals PRIVATE cxx_std_20)
   target_link_libraries(no-denormals PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
-  bifold_add_test(tools.fluid_arithmetic NEEDS bifold-cli
-    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/fluid_arithmetic.sh" "${programs}" $<TARGET_FILE:no-denormals>)
+  set(no_denormals $<TARGET_FILE:no-denormals>)
 endif()
 
-foreach(part Formats Noise Real Refusals Sort)
-  string(TOLOWER ${part} name)
-  bifold_add_test(tools.images_${name} NEEDS bifold-cli bifold-images PYTHON
-    ENVIRONMENT "PYTHON=${PYTHON}"
-    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/images.sh" "${programs}" ${part})
+add_pytest(smoke BASIC NEEDS bifold-cli)
+add_pytest(usage NEEDS bifold-cli bifold-bench bifold-conformance)
+add_pytest(bench NEEDS bifold-cli bifold-bench)
+add_pytest(conformance NEEDS bifold-cli bifold-conformance)
+add_pytest(fluid NEEDS bifold-cli ENVIRONMENT "BIFOLD_TEST_NO_DENORMALS=${no_denormals}")
+foreach(name bvh bvh_refusals devices fluid_real fluid_refusals image_formats image_real image_refusals
+    knn knn_real knn_refusals noise outputs sort_image view view_window)
+  add_pytest(${name} NEEDS bifold-cli)
 endforeach()
-
-find_program(XDOTOOL xdotool)
-find_program(XVFB Xvfb)
-foreach(part Offscreen "Window;XDOTOOL;XVFB")
-  list(POP_FRONT part class)
-  string(TOLOWER ${class} name)
-  bifold_add_test(tools.view_${name} NEEDS bifold-cli bifold-images bifold-viewer PYTHON ${part}
-    ENVIRONMENT "PYTHON=${PYTHON}"
-    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/view.sh" "${programs}" ${class})
-endforeach()
+add_pytest(compare)
+add_pytest(plot_front)
 # So that the same kernels are not compiled twice at once.
-set_tests_properties(tools.view_window PROPERTIES DEPENDS tools.view_offscreen)
+set_tests_properties(tools.view_window PROPERTIES DEPENDS tools.view)
 
 if(doctest_FOUND AND TARGET bifold-readers)
-  bifold_test_program(mesh-tests meshes.cpp "${PROJECT_SOURCE_DIR}/conformance/bvh_brute_force.cpp")
+  bifold_test_program(mesh-tests meshes.cpp "${PROJECT_SOURCE_DIR}/conformance/spatial/bvh_brute_force.cpp")
   target_include_directories(mesh-tests PRIVATE "${PROJECT_SOURCE_DIR}")
   target_link_libraries(mesh-tests PRIVATE bifold-readers doctest::doctest)
   # It meets every pair of triangles, which is slow without optimising.
@@ -74,10 +51,3 @@ if(doctest_FOUND AND TARGET bifold-readers)
   target_compile_definitions(format-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 endif()
 bifold_add_test(tools.formats NEEDS format-tests COMMAND "${programs}/format-tests")
-
-foreach(part table chart)
-  bifold_add_test(tools.compare_${part} NEEDS PYTHON
-    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compare.sh" "${PYTHON}" ${part})
-endforeach()
-bifold_add_test(tools.plot_front NEEDS PYTHON
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/plot_front.sh" "${PYTHON}")

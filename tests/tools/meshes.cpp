@@ -17,7 +17,7 @@
 #include <random>
 #include <set>
 
-#include "conformance/bvh_brute_force.hpp"
+#include "conformance/spatial/bvh_brute_force.hpp"
 #include "mesh.hpp"
 
 namespace {

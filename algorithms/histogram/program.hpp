@@ -34,7 +34,6 @@ struct HistogramVariant {
                      {"SERIAL_GROUPS", serial_groups ? "1" : "0"},
                      {"THREADS", cat(histogram_tuning::group_size)},
                      {"RESIDENT", cat(histogram_tuning::groups_per_compute_unit)}}},
-        {},
         registers_for(histogram_tuning::group_size * histogram_tuning::groups_per_compute_unit)};
   }
 };

@@ -34,7 +34,8 @@ class Running {
   T prefix_;
 };
 
-/// Sums in the order of fold.kernel. It has a block for each set bit of the count, largest first.
+/// Sums in the order of combining_order.kernel. It has a block for each set bit of the count,
+/// largest first.
 template <class T>
 class TreeSum {
  public:

@@ -35,10 +35,9 @@ inline constexpr SortShape narrow_keys{.threads = 384, .items = 28, .resident = 
 inline constexpr SortShape narrow_pairs{.threads = 448, .items = 20, .resident = 2};
 inline constexpr SortShape wide{.threads = 448, .items = 12, .resident = 2};
 inline constexpr SortShape few_keys{.threads = 256, .items = 16, .resident = 2};
-inline constexpr std::size_t few_keys_up_to = std::size_t{1}
-                                              << 19U;  ///< Twice for narrow keys alone.
-inline constexpr std::size_t look_back_window = 4;     ///< Descriptors loaded at once.
-inline constexpr std::size_t prefetch_distance = 128;  ///< In tiles.
+inline constexpr std::size_t few_keys_up_to = 1U << 19U;  ///< Twice for narrow keys alone.
+inline constexpr std::size_t look_back_window = 4;        ///< Descriptors loaded at once.
+inline constexpr std::size_t prefetch_distance = 128;     ///< In tiles.
 
 // The plan, and the local sort.
 inline constexpr std::size_t planned_from = std::size_t{1} << 22U;
@@ -67,8 +66,7 @@ inline constexpr std::size_t smallest_chunk = 32768;
 inline constexpr std::size_t chunks_per_core = 2;
 inline constexpr std::size_t max_chunks = 256;  ///< Each chunk reads the counts of all the others.
 inline constexpr std::size_t samples = 1024;    ///< Keys from which the buckets are chosen.
-inline constexpr std::size_t cached_bytes = std::size_t{1}
-                                            << 20U;  ///< A bucket that fits the cache.
+inline constexpr std::size_t cached_bytes = 1U << 20U;  ///< A bucket that fits the cache.
 inline constexpr std::size_t insertion_sort_up_to = 24;
 inline constexpr std::size_t batch = 64;  ///< Keys whose bins are worked out together.
 inline constexpr std::size_t read_ahead_bytes = 2048;

@@ -5,9 +5,9 @@
 #include <cstdio>
 #include <memory>
 
+#include <bifold/detail/whole_file.hpp>
 #include "hal/support/record.hpp"
 #include "hal/support/text.hpp"
-#include <bifold/detail/whole_file.hpp>
 
 namespace bifold::detail {
 namespace {

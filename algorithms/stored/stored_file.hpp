@@ -1,6 +1,7 @@
 #pragma once
 
-// Files that users keep. Each is a record (hal/record.hpp) with the heading "bifold KIND VERSION".
+// Files that users keep. Each is a record (hal/support/record.hpp) with the heading "bifold KIND
+// VERSION".
 
 #include <bifold/error.hpp>
 

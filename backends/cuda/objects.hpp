@@ -104,9 +104,9 @@ struct Stream {
 };
 
 struct NativeEvent {
-  Owned<cudaEvent_t, cudaEventDestroy> event;
+  Owned<cudaEvent_t, cudaEventDestroy> native;
 
-  [[nodiscard]] const Context& context() const noexcept { return event.get_deleter().context; }
+  [[nodiscard]] const Context& context() const noexcept { return native.get_deleter().context; }
 };
 
 struct Memory {

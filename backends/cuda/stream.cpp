@@ -24,31 +24,32 @@ void finish(Stream& stream) {
 
 Handle<NativeEvent> record(Stream& stream) {
   const OnDevice scope{stream.context};
-  auto marker = std::make_shared<NativeEvent>();
-  cudaEvent_t event = nullptr;
-  check(cudaEventCreateWithFlags(&event, stream.timing ? cudaEventDefault : cudaEventDisableTiming),
-        "cudaEventCreate");
-  marker->event = {event, {stream.context}};
-  check(cudaEventRecord(event, stream.native), "cudaEventRecord");
-  return marker;
+  auto event = std::make_shared<NativeEvent>();
+  cudaEvent_t native = nullptr;
+  check(
+      cudaEventCreateWithFlags(&native, stream.timing ? cudaEventDefault : cudaEventDisableTiming),
+      "cudaEventCreate");
+  event->native = {native, {stream.context}};
+  check(cudaEventRecord(native, stream.native), "cudaEventRecord");
+  return event;
 }
 
-bool is_done(const NativeEvent& marker) {
-  const OnDevice scope{marker.context()};
-  const cudaError_t status = cudaEventQuery(marker.event.get());
+bool is_done(const NativeEvent& event) {
+  const OnDevice scope{event.context()};
+  const cudaError_t status = cudaEventQuery(event.native.get());
   if (status == cudaErrorNotReady) return false;
   check(status, "cudaEventQuery");
   return true;
 }
 
-void wait(const NativeEvent& marker) {
-  const OnDevice scope{marker.context()};
-  check(cudaEventSynchronize(marker.event.get()), "cudaEventSynchronize");
+void wait(const NativeEvent& event) {
+  const OnDevice scope{event.context()};
+  check(cudaEventSynchronize(event.native.get()), "cudaEventSynchronize");
 }
 
-void wait_on_device(Stream& stream, const NativeEvent& marker) {
+void wait_on_device(Stream& stream, const NativeEvent& event) {
   const OnDevice scope{stream.context};
-  check(cudaStreamWaitEvent(stream.native, marker.event.get()), "cudaStreamWaitEvent");
+  check(cudaStreamWaitEvent(stream.native, event.native.get()), "cudaStreamWaitEvent");
 }
 
 std::chrono::duration<double> elapsed(const NativeEvent& start, const NativeEvent& stop) {
@@ -61,6 +62,6 @@ std::chrono::duration<double> elapsed(const NativeEvent& start, const NativeEven
 
 // CUDA's waits report every failure themselves.
 void throw_if_failed(Stream& /*stream*/) {}
-void throw_if_failed(const NativeEvent& /*marker*/) {}
+void throw_if_failed(const NativeEvent& /*event*/) {}
 
 }  // namespace bifold::backend

@@ -58,7 +58,7 @@ struct Stream {
 };
 
 struct NativeEvent {
-  boost::compute::event event;
+  boost::compute::event native;
   std::shared_ptr<CommandLog> commands;
   std::size_t known_failures = 0;  ///< Its stream's, when it was recorded.
 };

@@ -7,9 +7,9 @@
 namespace bifold::backend {
 namespace {
 
-cl_ulong end_time(const NativeEvent& marker) {
+cl_ulong end_time(const NativeEvent& event) {
   cl_ulong nanoseconds = 0;
-  check(clGetEventProfilingInfo(marker.event.get(), CL_PROFILING_COMMAND_END, sizeof nanoseconds,
+  check(clGetEventProfilingInfo(event.native.get(), CL_PROFILING_COMMAND_END, sizeof nanoseconds,
                                 &nanoseconds, nullptr),
         "clGetEventProfilingInfo");
   return nanoseconds;
@@ -60,25 +60,25 @@ void finish(Stream& stream) {
 }
 
 Handle<NativeEvent> record(Stream& stream) {
-  auto marker = detail::make_driver_object<NativeEvent>(
+  auto event = detail::make_driver_object<NativeEvent>(
       boost::compute::event{}, stream.context->commands, stream.known_failures.load());
-  check(clEnqueueMarkerWithWaitList(stream.queue.get(), 0, nullptr, &marker->event.get()),
+  check(clEnqueueMarkerWithWaitList(stream.queue.get(), 0, nullptr, &event->native.get()),
         "clEnqueueMarkerWithWaitList");
   // Unflushed work need never start, and then neither polling nor another queue would see it end.
   check(clFlush(stream.queue.get()), "clFlush");
-  return marker;
+  return event;
 }
 
 // Work that has failed is over too; `throw_if_failed` tells the two apart.
-bool is_done(const NativeEvent& marker) { return execution_status(marker.event) <= CL_COMPLETE; }
+bool is_done(const NativeEvent& event) { return execution_status(event.native) <= CL_COMPLETE; }
 
-void wait(const NativeEvent& marker) {
-  const cl_int status = clWaitForEvents(1, &marker.event.get());
+void wait(const NativeEvent& event) {
+  const cl_int status = clWaitForEvents(1, &event.native.get());
   if (status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) check(status, "clWaitForEvents");
 }
 
-void wait_on_device(Stream& stream, const NativeEvent& marker) {
-  check(clEnqueueBarrierWithWaitList(stream.queue.get(), 1, &marker.event.get(), nullptr),
+void wait_on_device(Stream& stream, const NativeEvent& event) {
+  check(clEnqueueBarrierWithWaitList(stream.queue.get(), 1, &event.native.get(), nullptr),
         "clEnqueueBarrierWithWaitList");
 }
 
@@ -94,11 +94,11 @@ void throw_if_failed(Stream& stream) {
   if (failure) throw FailedCommand{failure->what()};
 }
 
-void throw_if_failed(const NativeEvent& marker) {
-  std::size_t known = marker.known_failures;
-  if (const auto failure = marker.commands->failure_beyond(known))
+void throw_if_failed(const NativeEvent& event) {
+  std::size_t known = event.known_failures;
+  if (const auto failure = event.commands->failure_beyond(known))
     throw FailedCommand{failure->what()};
-  if (const cl_int status = execution_status(marker.event); status < 0) fail(status, "queued work");
+  if (const cl_int status = execution_status(event.native); status < 0) fail(status, "queued work");
 }
 
 }  // namespace bifold::backend

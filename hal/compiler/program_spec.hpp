@@ -4,8 +4,6 @@
 #include <bifold/source.hpp>
 
 #include <initializer_list>
-#include <string>
-#include <vector>
 
 #include "hal/support/kernel_files.hpp"
 
@@ -15,8 +13,7 @@ namespace bifold::detail {
 struct ProgramSpec {
   Source source;  ///< From `kernel_file`. The files that it includes need not be listed.
   ProgramOptions options = {};
-  std::vector<std::string> kernels = {};  // LEGACY: goes with builtin.hpp
-  unsigned max_registers = 0;             ///< See backend::CompileOptions.
+  unsigned max_registers = 0;  ///< See backend::CompileOptions.
 
   void define(std::initializer_list<Define> defines) {
     options.defines.insert(options.defines.end(), defines);

@@ -38,10 +38,9 @@ using Handle = std::shared_ptr<T>;
 
 /// What a device can do, beyond its DeviceInfo. Nothing above the contract asks who made it.
 struct Capabilities {
-  bool forward_progress =
-      false;                ///< A group that has started keeps running, so another may wait for it.
-  bool inline_ptx = false;  ///< Its compiler takes PTX for sm_75, which gives it a device fence.
-  bool vector_types = false;  ///< Its compiler has OpenCL C's vectors, such as `float8`.
+  bool forward_progress = false;  ///< A started group keeps running, so another may wait for it.
+  bool inline_ptx = false;        ///< Its compiler takes PTX for sm_75, and so has a device fence.
+  bool vector_types = false;      ///< Its compiler has OpenCL C's vectors, such as `float8`.
 };
 
 struct Description {
@@ -72,9 +71,9 @@ Handle<Stream> make_stream(const Handle<Context>& context, bool timing);
 std::uint64_t identity(const Stream& stream);
 void finish(Stream& stream);
 Handle<NativeEvent> record(Stream& stream);
-bool is_done(const NativeEvent& marker);
-void wait(const NativeEvent& marker);
-void wait_on_device(Stream& stream, const NativeEvent& marker);
+bool is_done(const NativeEvent& event);
+void wait(const NativeEvent& event);
+void wait_on_device(Stream& stream, const NativeEvent& event);
 std::chrono::duration<double> elapsed(const NativeEvent& start, const NativeEvent& stop);
 
 class FailedCommand : public DeviceError {
@@ -85,7 +84,7 @@ class FailedCommand : public DeviceError {
 // A driver may fail work that it has taken, and say so only if asked. Call these after a wait. They
 // throw FailedCommand for such a failure: the first once, and the second each time.
 void throw_if_failed(Stream& stream);
-void throw_if_failed(const NativeEvent& marker);
+void throw_if_failed(const NativeEvent& event);
 
 // Memory
 

@@ -25,7 +25,7 @@ class ExpressionText {
   /// On one line, without its comments.
   [[nodiscard]] std::string plain() const;
 
-  /// With operators and casts turned into the calls of dialect/operators.kernel.
+  /// With operators and casts turned into the calls of operators.kernel.
   /// Throws InvalidArgument if it does not parse.
   [[nodiscard]] std::string with_calls() const;
 

@@ -67,7 +67,7 @@ void Queue::finish() { Access::state(*this).finish(); }
 
 Event Queue::record() {
   detail::QueueState& state = Access::state(*this);
-  // The marker goes first, so that the time up to it does not include copying the fault record.
+  // The event goes first, so that the time up to it does not include copying the fault record.
   detail::EventState event{state.device(), backend::record(state.timeline()->stream()),
                            state.timing(), state.faults().snapshots(state)};
   return Access::event(std::make_shared<const detail::EventState>(std::move(event)));
@@ -78,10 +78,10 @@ void Queue::wait_for(const Event& event) {
   const detail::EventState* awaited = Access::state(event);
   if (awaited == nullptr) return;
   if (awaited->device == state.device()) {
-    backend::wait_on_device(state.timeline()->stream(), *awaited->marker);
+    backend::wait_on_device(state.timeline()->stream(), *awaited->native);
   } else {
-    backend::wait(*awaited->marker);
-    backend::throw_if_failed(*awaited->marker);
+    backend::wait(*awaited->native);
+    backend::throw_if_failed(*awaited->native);
   }
   state.faults().inherit(awaited->faults);
 }
@@ -91,8 +91,8 @@ void Queue::wait_for(const Event& event) {
 bool Event::done() const {
   if (!state_) return true;
   detail::check_not_forked();
-  // The snapshots follow the marker at once, so this wait is short.
-  const bool is_done = backend::is_done(*state_->marker);
+  // The snapshots follow the event at once, so this wait is short.
+  const bool is_done = backend::is_done(*state_->native);
   if (is_done) wait();
   return is_done;
 }
@@ -100,8 +100,8 @@ bool Event::done() const {
 void Event::wait() const {
   if (!state_) return;
   detail::check_not_forked();
-  backend::wait(*state_->marker);
-  backend::throw_if_failed(*state_->marker);
+  backend::wait(*state_->native);
+  backend::throw_if_failed(*state_->native);
   for (const auto& snapshot : state_->faults) snapshot->throw_fault();
 }
 
@@ -117,7 +117,7 @@ std::chrono::duration<double> elapsed(const Event& start, const Event& stop) {
   }
   start.wait();
   stop.wait();
-  return backend::elapsed(*first->marker, *second->marker);
+  return backend::elapsed(*first->native, *second->native);
 }
 
 }  // namespace bifold

@@ -19,9 +19,9 @@ namespace bifold::detail {
 
 struct EventState {
   Device device;
-  backend::Handle<backend::NativeEvent> marker;
+  backend::Handle<backend::NativeEvent> native;
   bool timing = false;
-  FaultSnapshots faults = {};  ///< Of the work before the marker.
+  FaultSnapshots faults = {};  ///< Of the work before the event.
 };
 
 /// Memory that a queue's primitives keep from one call to the next.

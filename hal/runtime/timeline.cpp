@@ -21,10 +21,10 @@ void Timeline::let_go() {
   const std::scoped_lock lock{mutex_};
   const backend::Handle<backend::Stream> stream = std::exchange(stream_, nullptr);
   ended_ = true;
-  marked_ = end_of_time;
-  marker_.reset();
+  recorded_ = end_of_time;
+  event_.reset();
   try {
-    marker_ = backend::record(*stream);
+    event_ = backend::record(*stream);
   } catch (...) {
     note_passed(end_of_time);
     throw;
@@ -43,38 +43,38 @@ bool Timeline::is_past(Period period) {
   const std::scoped_lock lock{mutex_};
   poll();
   if (known_past(period)) return true;
-  // A pending marker is kept: replacing it on each poll would chase a busy stream for ever.
-  if (!marker_) place_marker();
+  // A pending event is kept: replacing it on each poll would chase a busy stream for ever.
+  if (!event_) record_event();
   return false;
 }
 
 void Timeline::wait_until_past(Period period) {
-  if (const auto marker = marker_after(period)) backend::wait(*marker);
+  if (const auto event = event_after(period)) backend::wait(*event);
   note_passed(period);
 }
 
 void Timeline::hold_back(backend::Stream& other, Period period) {
-  if (const auto marker = marker_after(period)) backend::wait_on_device(other, *marker);
+  if (const auto event = event_after(period)) backend::wait_on_device(other, *event);
 }
 
-backend::Handle<backend::NativeEvent> Timeline::marker_after(Period period) {
+backend::Handle<backend::NativeEvent> Timeline::event_after(Period period) {
   check_not_forked();
   const std::scoped_lock lock{mutex_};
   if (known_past(period)) return nullptr;
-  if (!marker_ || marked_ < period) place_marker();
-  return marker_;
+  if (!event_ || recorded_ < period) record_event();
+  return event_;
 }
 
 void Timeline::poll() {
-  if (!marker_ || !backend::is_done(*marker_)) return;
-  note_passed(marked_);
-  marker_.reset();
+  if (!event_ || !backend::is_done(*event_)) return;
+  note_passed(recorded_);
+  event_.reset();
 }
 
-void Timeline::place_marker() {
+void Timeline::record_event() {
   const Period ending = current_++;
-  marker_ = backend::record(*stream_);
-  marked_ = ending;
+  event_ = backend::record(*stream_);
+  recorded_ = ending;
 }
 
 void Timeline::note_passed(Period period) noexcept {

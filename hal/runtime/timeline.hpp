@@ -38,7 +38,7 @@ class Timeline {
   /// Finishes, for a stream that will get no more work: every period is then past.
   void close();
 
-  /// The same without waiting, for a stream that its owner may now destroy. One last marker
+  /// The same without waiting, for a stream that its owner may now destroy. One last event
   /// answers all later questions.
   void let_go();
 
@@ -67,9 +67,9 @@ class Timeline {
  private:
   static constexpr Period end_of_time = ~Period{0};
 
-  backend::Handle<backend::NativeEvent> marker_after(Period period);
+  backend::Handle<backend::NativeEvent> event_after(Period period);
   void poll();
-  void place_marker();
+  void record_event();
   void note_passed(Period period) noexcept;
 
   backend::Handle<backend::Stream> stream_;
@@ -78,8 +78,8 @@ class Timeline {
   std::atomic<Period> passed_{0};
   std::atomic<bool> ended_ = false;
   std::mutex mutex_;
-  backend::Handle<backend::NativeEvent> marker_;
-  Period marked_ = 0;
+  backend::Handle<backend::NativeEvent> event_;
+  Period recorded_ = 0;
 };
 
 /// The last time that one queue used a block of memory.

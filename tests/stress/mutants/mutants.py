@@ -43,10 +43,10 @@ MUTANTS = [
         "cpu",
     ),
     Mutant(
-        "the sort's sweep lacks a barrier",
+        "the sort's look-back lacks a barrier",
         "primitives/sort",
-        "before - start;\n  }\n  group_barrier();",
-        "before - start;\n  }\n",
+        "prefix - first_rank;\n  }\n  group_barrier();",
+        "prefix - first_rank;\n  }\n",
         "nvidia",
     ),
     Mutant(

@@ -1,6 +1,7 @@
 #pragma once
 
-// The peers of algorithm_cases.cpp. A library that lacks an algorithm gives none.
+// The peers of the cases beyond scan, reduce and sort. A library that lacks an algorithm gives
+// none.
 
 #include <bifold/extremes.hpp>
 #include <bifold/vector_types.hpp>

@@ -55,7 +55,7 @@ void wait_on_device(Stream& stream, const NativeEvent& event) {
 std::chrono::duration<double> elapsed(const NativeEvent& start, const NativeEvent& stop) {
   const OnDevice scope{start.context()};
   float milliseconds = 0;
-  check(cudaEventElapsedTime(&milliseconds, start.event.get(), stop.event.get()),
+  check(cudaEventElapsedTime(&milliseconds, start.native.get(), stop.native.get()),
         "cudaEventElapsedTime");
   return std::chrono::duration<float, std::milli>{milliseconds};
 }

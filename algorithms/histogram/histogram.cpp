@@ -1,6 +1,7 @@
 #include <bifold/histogram.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -20,14 +21,23 @@ constexpr std::size_t pack_bytes = 16;
 
 __extension__ using Wide = unsigned __int128;
 
+/// A number of the bounds' type, in its first bytes.
+using Constant = std::array<std::byte, sizeof(std::uint64_t)>;
+
+Constant constant_of(const auto& number) {
+  Constant constant{};
+  std::ranges::copy(bytes_of(number), constant.begin());
+  return constant;
+}
+
 /// How a value finds its bin. The rules and their two constants are explained in bins.kernel.
 struct Binning {
   BinRule rule = BinRule::index;
   Type bound = type_of<std::uint64_t>;
-  Bytes low = Bytes(sizeof(std::uint64_t));
-  Bytes high = low;
-  Bytes first_constant = low;
-  Bytes second_constant = low;
+  Constant low = {};
+  Constant high = {};
+  Constant first_constant = {};
+  Constant second_constant = {};
 };
 
 Binning binning_for(const Checks& /*check*/, std::monostate /*range*/, std::size_t /*bins*/) {
@@ -39,13 +49,13 @@ void choose_rule(Binning& binning, const Binned<T>& range, std::uint64_t bins) {
   const auto width = static_cast<std::uint64_t>(range.high) - static_cast<std::uint64_t>(range.low);
   if (width % bins == 0 && std::has_single_bit(width / bins)) {
     binning.rule = BinRule::shift;
-    binning.first_constant = copy_of_bytes(std::int64_t{std::countr_zero(width / bins)});
+    binning.first_constant = constant_of(std::int64_t{std::countr_zero(width / bins)});
     return;
   }
   binning.rule = BinRule::division;
-  binning.first_constant = copy_of_bytes(bins / width);
+  binning.first_constant = constant_of(bins / width);
   binning.second_constant =
-      copy_of_bytes(static_cast<std::uint64_t>((Wide{bins % width} << 64U) / width));
+      constant_of(static_cast<std::uint64_t>((Wide{bins % width} << 64U) / width));
 }
 
 // In long double, whose range holds any width.
@@ -57,22 +67,25 @@ void choose_rule(Binning& binning, const Binned<T>& range, std::uint64_t bins) {
   const int exponent = std::clamp(std::ilogb(std::max(-low, high)), -widest, widest);
   const long double unit = std::ldexp(1.0L, -exponent);
   binning.rule = BinRule::floats;
-  binning.first_constant = copy_of_bytes(static_cast<T>(unit));
+  binning.first_constant = constant_of(static_cast<T>(unit));
   binning.second_constant =
-      copy_of_bytes(static_cast<T>(static_cast<long double>(bins) / ((high - low) * unit)));
+      constant_of(static_cast<T>(static_cast<long double>(bins) / ((high - low) * unit)));
 }
 
 template <class T>
 Binning binning_for(const Checks& check, const Binned<T>& range, std::size_t bins) {
-  const auto low = static_cast<long double>(range.low);
-  const auto high = static_cast<long double>(range.high);
-  if (!(low < high)) check.refuse("the range is empty: `low` must be below `high`");
-  if (!is_finite(high - low)) check.refuse("the range is infinite: give finite bounds");
-  if (bins == 0) check.refuse("there are no bins: the count span is empty");
-  Binning binning{
-      .bound = type_of<T>, .low = copy_of_bytes(range.low), .high = copy_of_bytes(range.high)};
-  choose_rule(binning, range, bins);
-  return binning;
+  const auto checked = [&] {
+    const auto low = static_cast<long double>(range.low);
+    const auto high = static_cast<long double>(range.high);
+    if (!(low < high)) check.refuse("the range is empty: `low` must be below `high`");
+    if (!is_finite(high - low)) check.refuse("the range is infinite: give finite bounds");
+    if (bins == 0) check.refuse("there are no bins: the count span is empty");
+    Binning binning{
+        .bound = type_of<T>, .low = constant_of(range.low), .high = constant_of(range.high)};
+    choose_rule(binning, range, bins);
+    return binning;
+  };
+  return std::floating_point<T> ? in_default_arithmetic(checked) : checked();
 }
 
 void count_values(Queue& queue, const Type& value, const Region& values,
@@ -94,14 +107,18 @@ void count_values(Queue& queue, const Type& value, const Region& values,
   const std::size_t groups = std::max(
       std::min(
           divide_up(values.count, histogram_tuning::fewest_values_per_group + (2 * local_bins)),
-          histogram_tuning::groups_per_compute_unit * device.compute_units),
+          variant.shape().resident * device.compute_units),
       divide_up(values.count, most_values_per_group));
   const std::size_t head = (pack_bytes - (values.offset % pack_bytes)) % pack_bytes / value.size;
+  const auto bound = [&](const Constant& each) {
+    return std::span{each}.first(binning.bound.size);
+  };
   fill(queue, counts, Bytes(counts.element_size));
   run(queue, kernel, groups_of_up_to(serial ? 1 : histogram_tuning::group_size, kernel, groups),
       values, counts, LocalArgument{local_bins, sizeof(std::uint32_t)}, length,
-      static_cast<std::uint32_t>(head), static_cast<std::uint32_t>(counts.count), binning.low,
-      binning.high, binning.first_constant, binning.second_constant,
+      static_cast<std::uint32_t>(head), static_cast<std::uint32_t>(counts.count),
+      bound(binning.low), bound(binning.high), bound(binning.first_constant),
+      bound(binning.second_constant),
       FaultArgument{"a value is not the index of a bin", length.call,
                     binning.rule == BinRule::index});
 }
@@ -117,10 +134,8 @@ void histogram(Queue& queue, const Type& value, const List& values, const Type& 
   spans.also_writes("the count span", {counts});
   check.fits_32_bits({"the count span", counts});
   check.can_hold("the count span", count, values.elements.count);
-  const Binning binning = in_default_arithmetic([&] {
-    return std::visit([&](const auto& each) { return binning_for(check, each, counts.count); },
-                      range);
-  });
+  const Binning binning =
+      std::visit([&](const auto& each) { return binning_for(check, each, counts.count); }, range);
   if (values.elements.count == 0) return fill(queue, counts, Bytes(counts.element_size));
   check.naming_the_call(
       [&] { count_values(queue, value, values.elements, spans.length(), counts, binning); });

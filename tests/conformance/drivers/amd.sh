@@ -12,10 +12,12 @@ declare -A texts
 for text in "$1"/*.cl; do
   # The file in which the last kernel stands. Those of the suite itself are named otherwise.
   file=$(awk -F'"' '/^#line /{ name = $2 } /BF_KERNEL void bf_kernel_/{ last = name } END { print last }' "$text")
-  [[ $file != *.kernel || $file == *_cpu.kernel ]] || texts[$file]=$text
+  [[ $file != */*.kernel || $file == */cpu/* ]] || texts[$file]=$text
 done
-for file in scan_portable sort_portable sort_relabel scan_segments vote compact histogram permute \
-  search bvh_batches neighbor_rows fluid_step lsh_hashes similarity noise random_fill; do
+for file in hal/scan/portable/scan algorithms/{sort/portable/sort,segmented/{scan,portable/sort}} \
+  algorithms/{select/portable/{vote,compact},histogram/histogram,permute/permute,search/search} \
+  algorithms/{spatial/{bvh/bvh_batches,neighbors/neighbor_rows},fluid/fluid_step} \
+  algorithms/{lsh/{lsh_hashes,similarity},image/noise,random/random_fill}; do
   [[ ${texts[$file.kernel]-} ]] || fail "no program was made from $file.kernel"
 done
 

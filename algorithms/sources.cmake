@@ -1,7 +1,7 @@
 bifold_public_headers(include)
 bifold_library_folders(
-  by_key distributed fluid histogram host image lsh permute random reduce search segmented select sort
-  spatial stored transform warm_up
+  by_key distributed fluid histogram host image lsh permute random reduce search segmented select
+  similarity sort spatial stored transform warm_up
   EXCEPT distributed/mpi)
 bifold_dialect_includes(bifold
   random/random.kernel spatial/bvh/bvh.kernel spatial/geometry/geometry.kernel

@@ -36,7 +36,7 @@ void match_by_collisions(Queue& queue, const LshState& index, const Span<const u
       index.shape, index.sizes, index.ids, reservoirs, lists, queries, first_id,
       key_bytes(lists, index.rows), matches.k, LocalMemory<u32>{local ? words : 1}, global_tables,
       kept);
-  finish_matches(queue, kept, lists, matches);
+  finish_matches(queue, kept, {.most_collisions = lists}, matches);
 }
 
 }  // namespace bifold::detail

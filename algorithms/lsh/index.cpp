@@ -1,9 +1,6 @@
-#include <bifold/lsh.hpp>
-#include <bifold/transfer.hpp>
+#include "algorithms/lsh/index.hpp"
 
-#include "algorithms/lsh/exact.hpp"
-#include "algorithms/lsh/tables.hpp"
-#include "algorithms/lsh/tuning.hpp"
+#include <bifold/transfer.hpp>
 
 namespace bifold {
 namespace detail {
@@ -25,11 +22,12 @@ Similarity similarity_of(const Checks& check, const LshState& index) {
 /// Rows to be hashed, or their hashes.
 class HashSource {
  public:
+  HashSource(const LshState& index, std::string_view name, Features rows)
+      : shape_{index.shape}, name_{name}, features_{std::move(rows)} {}
+
   HashSource(const Checks& check, const LshState& index, std::string_view name,
              const FeatureRows& rows)
-      : shape_{index.shape},
-        name_{name},
-        features_{features_of(check, name, rows, similarity_of(check, index))} {}
+      : HashSource{index, name, features_of(check, name, rows, similarity_of(check, index))} {}
 
   HashSource(const Checks& check, const LshState& index, const Span<const std::uint32_t>& hashes)
       : shape_{index.shape}, hashes_{hashes} {
@@ -64,15 +62,13 @@ class HashSource {
   Span<const u32> hashes_;
 };
 
-LshState empty_index(const Checks& check, Queue& queue, const LshSettings& settings) {
-  return check.naming_the_call([&] {
-    LshState index{settings, Buffer<std::uint32_t>{queue, settings.shape.reservoirs},
-                   Buffer<std::uint32_t>{queue, settings.shape.places()}};
-    bifold::fill(queue, index.sizes, 0U);
-    // `save` fetches the unused places too, and a memory checker would report them if unwritten.
-    bifold::fill(queue, index.ids, 0U);
-    return index;
-  });
+LshState empty_index(Queue& queue, const LshSettings& settings) {
+  LshState index{settings, Buffer<std::uint32_t>{queue, settings.shape.reservoirs},
+                 Buffer<std::uint32_t>{queue, settings.shape.places()}};
+  bifold::fill(queue, index.sizes, 0U);
+  // `save` fetches the unused places too, and a memory checker would report them if unwritten.
+  bifold::fill(queue, index.ids, 0U);
+  return index;
 }
 
 void add_rows(const Checks& check, Queue& queue, LshState& index, const HashSource& source) {
@@ -87,12 +83,60 @@ void add_rows(const Checks& check, Queue& queue, LshState& index, const HashSour
   });
 }
 
-/// The places to fill by collisions. Refuses options that do not suit.
+/// `asked` is the queries as the scorer compares them.
+Matches match_source(const Checks& check, Queue& queue, const LshState& index,
+                     const HashSource& queries, const Features& asked, const IndexQuery& query) {
+  Matches matches = room_for_matches(queue, queries.rows(), query.k);
+  const std::size_t most =
+      std::min(rows_at_once(index.shape, index.options.query_probes),
+               similarity_tuning::keys_at_once / std::max(query.places, 2 * query.k));
+  queries.each_batch(
+      check, queue, most, [&](std::size_t first, std::size_t count, const Span<const u32>& hashes) {
+        const MatchSpans best = spans_of(matches).part(first, count);
+        if (query.scorer == nullptr)
+          return match_by_collisions(queue, index, hashes, query.first_id + first, best);
+        Matches candidates = room_for_matches(queue, count, query.places);
+        match_by_collisions(queue, index, hashes, query.first_id + first, spans_of(candidates));
+        query.scorer->rerank(asked.part(first, count), first, candidates.ids, query.places, best);
+      });
+  return matches;
+}
+
+Matches query_index(const Checks& check, Queue& queue, const LshState& index,
+                    const HashSource& queries, const FeatureRows& query_rows, std::size_t k,
+                    const LshQueryOptions& options) {
+  IndexQuery query{
+      .k = k,
+      .places = places_for(check, index.rows, k, options),
+      .first_id = checked_first_id(check, options.first_id, queries.rows(), index.rows)};
+  if (!options.rerank)
+    return check.naming_the_call(
+        [&] { return match_source(check, queue, index, queries, {}, query); });
+
+  const Similarity similarity = options.similarity.value_or(similarity_of(check, index));
+  const Features data = features_of(check, "the data's rows", *options.rerank, similarity);
+  const Features asked = features_of(check, "the queries", query_rows, similarity);
+  check_comparable(check, data, asked);
+  if (data.rows != index.rows)
+    check.refuse("rerank has ", counted(data.rows, "row"), ", but the index has ", index.rows);
+  return check.naming_the_call([&] {
+    const Scorer scorer{check, queue, similarity, data};
+    query.scorer = &scorer;
+    // Minhash does not look at the values, and so does not check them.
+    if (asked.values.size() > queries.features().values.size())
+      check_contents(check, queue, "the queries", asked);
+    return match_source(check, queue, index, queries, asked, query);
+  });
+}
+
+}  // namespace
+
 std::size_t places_for(const Checks& check, std::size_t rows, std::size_t k,
                        const LshQueryOptions& options) {
   check_places(check, "k", k);
   if (!options.rerank) {
     if (options.candidates) check.refuse("candidates is set, but nothing is re-ranked");
+    if (options.similarity) check.refuse("similarity is set, but nothing is re-ranked");
     return k;
   }
   const std::size_t candidates = options.candidates.value_or(default_candidates(rows, k));
@@ -101,48 +145,26 @@ std::size_t places_for(const Checks& check, std::size_t rows, std::size_t k,
   return candidates;
 }
 
-Matches query_index(const Checks& check, Queue& queue, const LshState& index,
-                    const HashSource& queries, std::size_t k, const LshQueryOptions& options) {
-  const std::size_t places = places_for(check, index.rows, k, options);
-  const std::uint64_t first_id =
-      checked_first_id(check, options.first_id, queries.rows(), index.rows);
-  std::optional<Features> data;
-  if (options.rerank) {
-    data = features_of(check, "the data's rows", *options.rerank, similarity_of(check, index));
-    check_comparable(check, *data, queries.features());
-    if (data->rows != index.rows)
-      check.refuse("rerank has ", counted(data->rows, "row"), ", but the index has ", index.rows);
-  }
-
-  return check.naming_the_call([&] {
-    Matches matches = room_for_matches(queue, queries.rows(), k);
-    std::optional<Scorer> scorer;
-    if (data) scorer.emplace(check, queue, similarity_of(check, index), *data);
-    const std::size_t most = std::min(rows_at_once(index.shape, index.options.query_probes),
-                                      lsh_tuning::keys_at_once / places);
-    queries.each_batch(check, queue, most,
-                       [&](std::size_t first, std::size_t count, const Span<const u32>& hashes) {
-                         const MatchSpans best = spans_of(matches).part(first, count);
-                         if (!scorer)
-                           return match_by_collisions(queue, index, hashes, first_id + first, best);
-                         Matches candidates = room_for_matches(queue, count, places);
-                         match_by_collisions(queue, index, hashes, first_id + first,
-                                             spans_of(candidates));
-                         scorer->rank(queries.features().part(first, count), first, candidates.ids,
-                                      places, no_first_id, best);
-                       });
-    return matches;
-  });
+LshState index_of(const Checks& check, Queue& queue, const LshSettings& settings,
+                  const Features& rows) {
+  LshState index = empty_index(queue, settings);
+  add_rows(check, queue, index, {index, "the rows", rows});
+  return index;
 }
 
-}  // namespace
+Matches match_rows(const Checks& check, Queue& queue, const LshState& index, const Features& rows,
+                   const IndexQuery& query) {
+  return match_source(check, queue, index, {index, "the rows", rows}, rows, query);
+}
+
 }  // namespace detail
 
 LshIndex::LshIndex(Queue& queue, LshFamily family, std::size_t expected_rows,
                    const LshOptions& options) {
   const detail::Checks check{"LshIndex", queue};
-  state_ = std::make_unique<detail::LshState>(detail::empty_index(
-      check, queue, detail::settings_for(check, family, expected_rows, options)));
+  const detail::LshSettings settings = detail::settings_for(check, family, expected_rows, options);
+  state_ = std::make_unique<detail::LshState>(
+      check.naming_the_call([&] { return detail::empty_index(queue, settings); }));
 }
 
 LshIndex::LshIndex(LshIndex&& other) noexcept = default;
@@ -196,31 +218,15 @@ void LshIndex::add_hashes(Queue& queue, const Span<const std::uint32_t>& hashes)
 Matches LshIndex::query(Queue& queue, const FeatureRows& queries, std::size_t k,
                         const LshQueryOptions& options) const {
   const detail::Checks check = detail::checks_for("LshIndex::query", queue, *state_);
-  return detail::query_index(check, queue, *state_, {check, *state_, "the queries", queries}, k,
-                             options);
+  return detail::query_index(check, queue, *state_, {check, *state_, "the queries", queries},
+                             queries, k, options);
 }
 
 Matches LshIndex::query_hashes(Queue& queue, const Span<const std::uint32_t>& hashes, std::size_t k,
                                const MatchOptions& options) const {
   const detail::Checks check = detail::checks_for("LshIndex::query_hashes", queue, *state_);
-  return detail::query_index(check, queue, *state_, {check, *state_, hashes}, k,
+  return detail::query_index(check, queue, *state_, {check, *state_, hashes}, {}, k,
                              {.first_id = options.first_id});
-}
-
-Matches knn_graph(Queue& queue, Similarity similarity, const FeatureRows& rows, std::size_t k,
-                  const KnnGraphOptions& options) {
-  const detail::Checks check{"knn_graph", queue};
-  const std::size_t count = detail::features_of(check, "the rows", rows, similarity).rows;
-  const LshFamily family =
-      similarity == Similarity::jaccard ? LshFamily::minhash : LshFamily::projections;
-  const LshQueryOptions asked{options.rerank ? std::optional{rows} : std::nullopt,
-                              options.candidates, 0};
-  detail::places_for(check, count, k, asked);
-  detail::LshState index =
-      detail::empty_index(check, queue, detail::settings_for(check, family, count, options.index));
-  const detail::HashSource source{check, index, "the rows", rows};
-  detail::add_rows(check, queue, index, source);
-  return detail::query_index(check, queue, index, source, k, asked);
 }
 
 }  // namespace bifold

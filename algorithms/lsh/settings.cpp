@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "algorithms/similarity/ranking.hpp"
 #include "hal/support/arithmetic.hpp"
 
 namespace bifold::detail {
@@ -57,7 +58,8 @@ LshSettings settings_for(const Checks& check, LshFamily family, std::size_t expe
     return value;
   };
   const unsigned tables = within("tables", all.tables, 1, 1024);
-  const unsigned hashes = within("hashes_per_table", all.hashes_per_table, 1, 32);
+  const unsigned hashes =
+      within("hashes_per_table", all.hashes_per_table, 1, most_hashes_per_table);
   // K projections cannot reach more than 2^K buckets.
   const unsigned bits = std::min(within("bucket_bits", all.bucket_bits, 0, 30),
                                  family == LshFamily::projections ? hashes : 30);
@@ -69,7 +71,7 @@ LshSettings settings_for(const Checks& check, LshFamily family, std::size_t expe
     check.refuse("query_probes is ", all.query_probes, ", but insert_probes is only ",
                  all.insert_probes, "; in this family the other probes would meet no row");
   }
-  if (tables * hashes > 4096)
+  if (tables * hashes > most_hashes_per_row)
     check.refuse(tables, " tables of ", hashes, " hashes are more than 4096 hashes a row");
   if (std::size_t{tables} * all.query_probes * size > most_candidates_counted)
     check.refuse(tables, " tables times ", all.query_probes, " probes times reservoirs of ", size,
@@ -89,10 +91,17 @@ LshSettings settings_for(const Checks& check, LshFamily family, std::size_t expe
            family == LshFamily::projections ? 1U : 0U}};
 }
 
+bool makes_an_index(LshFamily family, const LshOptions& options) try {
+  settings_for(Checks{"LshIndex"}, family, 0, options);
+  return true;
+} catch (const InvalidArgument&) {
+  return false;
+}
+
 std::size_t default_candidates(std::size_t rows, std::size_t k) {
   const std::size_t under_a_fiftieth = (std::max<std::size_t>(rows, 1) - 1) / 50;
   return std::min<std::size_t>(std::max(4 * k, std::min<std::size_t>(under_a_fiftieth, 512)),
-                               65'536);
+                               most_places);
 }
 
 }  // namespace bifold::detail

@@ -11,6 +11,9 @@
 
 namespace bifold::detail {
 
+inline constexpr unsigned most_hashes_per_table = 32;
+inline constexpr unsigned most_hashes_per_row = 4096;
+
 /// As in lsh_layout.kernel.
 struct LshShape {
   std::array<std::uint32_t, 4> keys;
@@ -18,6 +21,7 @@ struct LshShape {
   std::uint32_t reservoirs, reservoir_size;
   std::uint32_t projections;
 
+  bool operator==(const LshShape&) const = default;
   [[nodiscard]] std::size_t hashes_per_row() const noexcept {
     return std::size_t{tables} * hashes_per_table;
   }
@@ -41,6 +45,9 @@ struct LshSettings {
 /// Refuses options that make no index.
 LshSettings settings_for(const Checks& check, LshFamily family, std::size_t expected_rows,
                          const LshOptions& options);
+
+/// Whether `settings_for` would take these options, which are all filled in.
+bool makes_an_index(LshFamily family, const LshOptions& options);
 
 std::size_t default_candidates(std::size_t rows, std::size_t k);
 

@@ -3,9 +3,9 @@
 #include <bifold/buffer.hpp>
 #include <bifold/lsh.hpp>
 
-#include "algorithms/lsh/features.hpp"
-#include "algorithms/lsh/ranking.hpp"
 #include "algorithms/lsh/settings.hpp"
+#include "algorithms/similarity/features.hpp"
+#include "algorithms/similarity/ranking.hpp"
 
 namespace bifold::detail {
 
@@ -27,7 +27,7 @@ void insert_rows(Queue& queue, LshState& index, const Span<const u32>& hashes);
 Span<std::uint32_t> reservoirs_for(Queue& queue, const LshState& index,
                                    const Span<const u32>& hashes);
 
-/// For at most `lsh_tuning::keys_at_once` places.
+/// For at most `similarity_tuning::keys_at_once` places.
 void match_by_collisions(Queue& queue, const LshState& index, const Span<const u32>& hashes,
                          std::uint64_t first_id, const MatchSpans& matches);
 

@@ -10,8 +10,10 @@ using Refusal = bf::InvalidArgument;
 void check_faults_name_row_2(bf::Queue& queue, Similarity similarity, const bf::FeatureRows& good,
                              const bf::FeatureRows& bad) {
   const auto check = [&](const std::string& start, const auto& call) {
-    static_cast<void>(call());
-    const std::string text = message_of<bf::KernelFault>([&] { queue.finish(); });
+    const std::string text = message_of<bf::KernelFault>([&] {
+      static_cast<void>(call());
+      queue.finish();
+    });
     CHECK_MESSAGE((contains(text, start) && contains(text, "(first at index 2)")), text);
   };
   const bf::LshOptions options{2, 2, 1, 4};
@@ -32,6 +34,9 @@ void check_faults_name_row_2(bf::Queue& queue, Similarity similarity, const bf::
         [&] { return bf::rerank(queue, similarity, good, bad, all, 4); });
   check("knn_graph: one of the",
         [&] { return bf::knn_graph(queue, similarity, bad, 2, {options}); });
+  check("advise_lsh: one of the rows", [&] { return bf::advise_lsh(queue, similarity, bad, 2); });
+  check("advise_lsh: one of the queries",
+        [&] { return bf::advise_lsh(queue, similarity, good, 2, {.queries = bad}); });
   check("LshIndex::query: one of the queries", [&] { return index.query(queue, bad, 2); });
   check("LshIndex::query: one of the data's rows",
         [&] { return index.query(queue, good, 2, {bad}); });
@@ -212,14 +217,22 @@ TEST_CASE("searches refuse rows that cannot be compared and places out of range"
                 bf::knn_graph(queue, Similarity::jaccard, dense, 1));
   CHECK_REFUSED(Refusal, "knn_graph: candidates is set, but nothing is re-ranked",
                 bf::knn_graph(queue, Similarity::cosine, rows, 1, {{}, false, 4}));
+  CHECK_REFUSED(Refusal, "exact_knn: the data's rows are sparse, but the Euclidean distance is for",
+                bf::exact_knn(queue, Similarity::euclidean, rows, rows, 1));
+  for (const f32 recall : {0.0F, 1.01F, std::numeric_limits<f32>::quiet_NaN()}) {
+    CHECK_REFUSED(Refusal, "knn_graph: recall must be above 0 and at most 1",
+                  bf::knn_graph(queue, Similarity::cosine, rows, 1, {.recall = recall}));
+  }
+  CHECK_REFUSED(Refusal, "advise_lsh: the data's rows are sparse, but the queries are dense",
+                bf::advise_lsh(queue, Similarity::cosine, rows, 1, {.queries = dense}));
 }
 
 TEST_CASE("a similarity that does not exist is refused") {
   bf::Queue queue{device()};
   const bf::FeatureRows rows = sets_of({{0}}).sparse(queue);
-  const auto unknown = std::bit_cast<Similarity>(2);
-  CHECK_REFUSED(Refusal, "no similarity 2", bf::exact_knn(queue, unknown, rows, rows, 1));
-  CHECK_REFUSED(Refusal, "no similarity 2", bf::knn_graph(queue, unknown, rows, 1));
+  const auto unknown = std::bit_cast<Similarity>(3);
+  CHECK_REFUSED(Refusal, "no similarity 3", bf::exact_knn(queue, unknown, rows, rows, 1));
+  CHECK_REFUSED(Refusal, "no similarity 3", bf::knn_graph(queue, unknown, rows, 1));
 }
 
 TEST_CASE("[own scratch] an add that runs out of memory leaves the index as it was") {

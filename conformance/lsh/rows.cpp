@@ -10,7 +10,7 @@
 namespace conformance::lsh {
 namespace {
 
-constexpr f64 score_tolerance = 2e-6;
+constexpr f64 score_tolerance = 1e-6;  // relative, for a distance
 
 template <class T>
 std::vector<T> run_of(const std::vector<T>& values, std::size_t first, std::size_t count) {
@@ -22,8 +22,24 @@ f64 entry_value(const HostRows& rows, u64 entry) {
   return rows.values.empty() ? 1 : rows.values[entry];
 }
 
+f64 distance_of(const HostRows& left, std::size_t a, const HostRows& right, std::size_t b) {
+  f64 squares = 0;
+  u64 i = left.offsets[a], j = right.offsets[b];
+  const u64 left_end = left.offsets[a + 1], right_end = right.offsets[b + 1];
+  while (i < left_end || j < right_end) {
+    const u32 column =
+        std::min(i < left_end ? left.columns[i] : ~0U, j < right_end ? right.columns[j] : ~0U);
+    const f64 x = i < left_end && left.columns[i] == column ? entry_value(left, i++) : 0;
+    const f64 y = j < right_end && right.columns[j] == column ? entry_value(right, j++) : 0;
+    squares += (x - y) * (x - y);
+  }
+  return std::sqrt(squares);
+}
+
+/// Higher is better, so a distance is negated.
 f64 similarity_of(Similarity similarity, const HostRows& left, std::size_t a, const HostRows& right,
                   std::size_t b) {
+  if (similarity == Similarity::euclidean) return -distance_of(left, a, right, b);
   const auto dot = [&](const HostRows& one, std::size_t x, const HostRows& other, std::size_t y) {
     f64 sum = 0;
     u64 j = other.offsets[y];
@@ -41,7 +57,13 @@ f64 similarity_of(Similarity similarity, const HostRows& left, std::size_t a, co
 }
 
 /// What is wrong with one query's matches, if anything. `exact` is empty for rows not eligible.
-std::string flaw_in(const Found& got, std::vector<std::optional<f64>> exact, bool ties_are_exact) {
+std::string flaw_in(Found got, std::vector<std::optional<f64>> exact, Similarity similarity) {
+  const bool ties_are_exact = similarity == Similarity::jaccard && has_strict_arithmetic();
+  const bool are_distances = similarity == Similarity::euclidean;
+  const auto tolerance_at = [&](f64 score) {
+    return score_tolerance * (are_distances ? -score : 1);
+  };
+  for (f32& score : got.scores) score = are_distances ? -score : score;
   const auto eligible = static_cast<std::size_t>(
       std::ranges::count_if(exact, [](const auto& score) { return score.has_value(); }));
   const std::size_t count = got.counts[0];
@@ -57,14 +79,15 @@ std::string flaw_in(const Found& got, std::vector<std::optional<f64>> exact, boo
         id < exact.size() ? std::exchange(exact[id], {}) : std::nullopt;
     if (!score) return row + " is not eligible, or is there twice";
     last = *score;
-    if (!(std::abs(got.scores[i] - last) <= score_tolerance) || std::abs(got.scores[i]) > 1)
+    if (!(std::abs(got.scores[i] - last) <= tolerance_at(last)) ||
+        (!are_distances && std::abs(got.scores[i]) > 1))
       return row + " scores " + std::to_string(got.scores[i]) + ", not " + std::to_string(last);
     if (i != 0 && std::pair{-got.scores[i], id} < std::pair{-got.scores[i - 1], got.ids[i - 1]})
       return row + " is out of order";
   }
   for (u32 id = 0; id < exact.size(); ++id) {
-    const f64 score = exact[id].value_or(-2);
-    if (score > last + (2 * score_tolerance) ||
+    const f64 score = exact[id].value_or(-std::numeric_limits<f64>::infinity());
+    if (score > last + (2 * tolerance_at(last)) ||
         (ties_are_exact && score == last && id < got.ids[count - 1]))
       return "row " + std::to_string(id) + " is missing";
   }
@@ -160,7 +183,6 @@ void check_found(const Found& got, const Found& wanted) {
 void check_best(const Found& got, Similarity similarity, const HostRows& data,
                 const HostRows& queries, const Eligible& eligible) {
   REQUIRE_EQ(got.counts.size(), queries.size());
-  const bool ties_are_exact = similarity == Similarity::jaccard && has_strict_arithmetic();
   std::vector<u32> all(data.size());
   std::iota(all.begin(), all.end(), 0U);
   std::string flaw;
@@ -171,7 +193,7 @@ void check_best(const Found& got, Similarity similarity, const HostRows& data,
       if (id != bf::no_match) exact.at(id) = similarity_of(similarity, queries, query, data, id);
     }
     if (eligible.first_id) exact.at(*eligible.first_id + query).reset();
-    flaw = flaw_in(got.part(query, 1), std::move(exact), ties_are_exact);
+    flaw = flaw_in(got.part(query, 1), std::move(exact), similarity);
   }
   CHECK_MESSAGE(flaw.empty(), "for query ", query - 1, ", ", flaw);
 }

@@ -3,6 +3,7 @@
 #include "cases/algorithm_cases.hpp"
 #include "cases/bvh_cases.hpp"
 #include "cases/fluid_cases.hpp"
+#include "cases/knn_cases.hpp"
 #include "cases/lsh_cases.hpp"
 #include "cases/mpi_cases.hpp"
 #include "cases/neighbor_cases.hpp"
@@ -131,8 +132,9 @@ std::vector<Case> cases_for(const bf::DeviceInfo& device, const std::string& mes
   }
   for (const std::size_t particles : {4096U, 65'536U})
     cases.push_back({"small_step", particles, small_step_case});
-  for (const auto& kind : {bvh_cases(device, mesh_path), neighbor_cases(device),
-                           fluid_cases(device), lsh_cases(device), image_cases(device)})
+  for (const auto& kind :
+       {bvh_cases(device, mesh_path), neighbor_cases(device), fluid_cases(device),
+        knn_cases(device), lsh_cases(device), image_cases(device)})
     cases.insert(cases.end(), kind.begin(), kind.end());
 #ifdef BIFOLD_HAS_MPI
   std::ranges::copy(mpi_cases(), std::back_inserter(cases));

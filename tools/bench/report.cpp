@@ -80,10 +80,11 @@ struct Deadline {
 };
 
 constexpr std::array deadlines{
-    Deadline{"bvh_build", 93'696, 0.25},   Deadline{"bvh_build", 5'996'544, 1.7},
-    Deadline{"bvh_closest", 93'696, 35},   Deadline{"bvh_closest", 5'996'544, 300},
-    Deadline{"bvh_rays", 93'696, 2},       Deadline{"bvh_rays", 5'996'544, 3.5},
-    Deadline{"fluid_step", 3'000'000, 10}, Deadline{"lsh_graph", 350'000, 200}};
+    Deadline{"bvh_build", 93'696, 0.25},      Deadline{"bvh_build", 5'996'544, 1.7},
+    Deadline{"bvh_closest", 93'696, 35},      Deadline{"bvh_closest", 5'996'544, 300},
+    Deadline{"bvh_rays", 93'696, 2},          Deadline{"bvh_rays", 5'996'544, 3.5},
+    Deadline{"fluid_step", 3'000'000, 10},    Deadline{"lsh_graph", 350'000, 200},
+    Deadline{"exact_knn_128", 1'000'000, 15}, Deadline{"exact_knn_768", 1'000'000, 46}};
 
 std::string judged(const std::string& target, bool met) {
   return target + (met ? " met" : " MISSED");

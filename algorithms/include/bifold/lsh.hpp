@@ -1,7 +1,8 @@
 #pragma once
 
 // Approximate search by counting hash collisions, after Wang, Shrivastava, Wang and Ryu, "FLASH"
-// (2018). Only `save` and `load` wait. Bad rows raise faults, as in <bifold/similarity.hpp>.
+// (2018). Of an index's calls, only `save` and `load` wait. Bad rows raise faults, as in
+// <bifold/similarity.hpp>.
 
 #include <bifold/detail/export.hpp>
 #include <bifold/queue.hpp>
@@ -29,7 +30,8 @@ enum class LshFamily {
 /// A hash that keeps its row out of that table. An empty row has no others.
 inline constexpr std::uint32_t no_hash = 0xffffffff;
 
-/// What is left out follows from the family and the expected number of rows.
+/// An index takes what is left out from its family and its expected number of rows. `advise_lsh`
+/// finds what suits the data.
 struct LshOptions {
   std::optional<unsigned> tables = {};            ///< L, up to 1,024
   std::optional<unsigned> hashes_per_table = {};  ///< K, up to 32; and L K is at most 4,096
@@ -64,6 +66,9 @@ struct LshQueryOptions {
 
   /// Says that the queries are rows of the index, from this id on. None then matches itself.
   std::optional<std::size_t> first_id = {};
+
+  /// What the candidates are re-ranked by. By default it is the family's own similarity.
+  std::optional<Similarity> similarity = {};
 };
 
 /// Tables of row ids on the device; it keeps no rows. Move-only; one that was moved from can only
@@ -121,13 +126,50 @@ class BIFOLD_API LshIndex {
   std::unique_ptr<detail::LshState> state_;
 };
 
+struct LshAdviceOptions {
+  /// What will be asked. Without them each row seeks the others, as in `knn_graph`.
+  std::optional<FeatureRows> queries = {};
+
+  /// The share of the exact top k to find, above 0 and up to 1.
+  float recall = 0.9F;
+
+  // What is given here is kept, and the rest is chosen.
+  LshOptions index = {};
+  bool rerank = true;
+  std::optional<std::size_t> candidates = {};
+
+  /// Lets the advice be an exact search, unless the three fields above ask for an index. A seed
+  /// alone does not.
+  bool allow_exact = false;
+};
+
+struct LshAdvice {
+  /// Whether `exact_knn` is the quicker way to the recall, or the only one. There is then no index.
+  bool exact = false;
+
+  LshFamily family = LshFamily::minhash;
+  LshOptions index = {};                       ///< All filled in.
+  std::optional<std::size_t> candidates = {};  ///< For a query that re-ranks.
+  float recall = 1;  ///< On the sample. If no index reaches the aim, it is the highest found.
+};
+
+/// The quickest index that finds enough of each query's `k` nearest rows. It builds indices of the
+/// data, and tries them on a sample of the queries. The advice is the same on every device. Waits.
+/// Memory: an index of up to 1 GiB, or twice the default one if that is more, and its scratch.
+[[nodiscard]] BIFOLD_API LshAdvice advise_lsh(Queue& queue, Similarity similarity,
+                                              const FeatureRows& data, std::size_t k,
+                                              const LshAdviceOptions& options = {});
+
+/// As in LshAdviceOptions.
 struct KnnGraphOptions {
   LshOptions index = {};
   bool rerank = true;
-  std::optional<std::size_t> candidates = {};  ///< As for a query.
+  std::optional<std::size_t> candidates = {};
+  float recall = 0.9F;  ///< 1 asks for the exact graph.
 };
 
-/// For each row, the `k` others that an index of them all finds.
+/// For each row, its `k` nearest others. It takes the advice of `advise_lsh`, with `allow_exact`.
+/// So it may wait, unless the options leave nothing to choose.
 [[nodiscard]] BIFOLD_API Matches knn_graph(Queue& queue, Similarity similarity,
                                            const FeatureRows& rows, std::size_t k,
                                            const KnnGraphOptions& options = {});

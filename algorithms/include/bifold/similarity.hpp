@@ -32,15 +32,16 @@ struct DenseRows {
 
 using FeatureRows = std::variant<SparseRows, DenseRows>;
 
-/// With an empty row, or one of zeros, either is 0.
+/// With an empty row, or one of zeros, the first two are 0.
 enum class Similarity {
   jaccard,  ///< Of the columns that sparse rows list. Values play no part.
   cosine,
+  euclidean,  ///< For dense rows. The score is the distance, and so the lowest is the best.
 };
 
 inline constexpr std::uint32_t no_match = 0xffffffff;
 
-/// `k` places for each query, the highest score first, and the lower id on a tie.
+/// `k` places for each query, the best score first, and the lower id on a tie.
 struct Matches {
   std::size_t k = 0;
   Buffer<std::uint32_t> ids;     ///< `no_match` in the places that are left over.
@@ -53,7 +54,7 @@ struct MatchOptions {
   std::optional<std::size_t> first_id = {};
 };
 
-/// Compares each query with every row. Scratch: 384 MiB, and 16 bytes a row. Throws
+/// Compares each query with every row. Scratch: 384 MiB, and 8 bytes a row. Throws
 /// InvalidArgument unless `k` is from 1 to 65,536, both sides are sparse or both dense and as wide,
 /// and the rows are fewer than 2^32 - 1.
 [[nodiscard]] BIFOLD_API Matches exact_knn(Queue& queue, Similarity similarity,

@@ -17,8 +17,6 @@
 namespace cli {
 namespace {
 
-constexpr double good_recall = 0.9;
-
 /// Even if no index is built, so that a command is not right for small files alone.
 void check_index_options(const KnnProblem& problem, const bifold::LshOptions& options) try {
   static_cast<void>(
@@ -34,35 +32,37 @@ std::string problem_text(const KnnProblem& problem) {
     const std::size_t count = formats::row_count(features);
     return std::to_string(count) + (count == 1 ? one : many);
   };
-  return (problem.similarity == bifold::Similarity::jaccard ? "jaccard, " : "cosine, ") +
+  return metric_names.at(static_cast<std::size_t>(problem.similarity)) + std::string{", "} +
          counted(problem.queries(), " query, ", " queries, ") +
          counted(problem.data, " row", " rows");
 }
 
 /// As the options that would build it again.
-std::string index_text(const bifold::LshOptions& options) {
-  return "--tables " + std::to_string(options.tables.value_or(0)) + " --hashes-per-table " +
-         std::to_string(options.hashes_per_table.value_or(0)) + " --bucket-bits " +
-         std::to_string(options.bucket_bits.value_or(0)) + " --reservoir-size " +
-         std::to_string(options.reservoir_size.value_or(0));
+std::string index_text(const bifold::LshAdvice& advice) {
+  const auto option = [](const std::string& name, const auto& value) {
+    return value ? " --" + name + " " + std::to_string(*value) : "";
+  };
+  const bifold::LshOptions& index = advice.index;
+  return option("tables", index.tables) + option("hashes-per-table", index.hashes_per_table) +
+         option("bucket-bits", index.bucket_bits) + option("reservoir-size", index.reservoir_size) +
+         option("candidates", advice.candidates);
 }
 
-MatchTable search_index(const KnnRequest& request, const KnnSearch& search) {
+MatchTable search_index(const bifold::LshAdvice& advice, const KnnSearch& search) {
   constexpr std::size_t mebibyte = 1U << 20U;
-  const bifold::LshIndex index = search.build_index(request.index);
-  std::cerr << "index: " << index_text(index.options()) << ", "
+  const bifold::LshIndex index = search.build_index(advice.index);
+  std::cerr << "index:" << index_text(advice) << ", "
             << (index.memory_bytes() + mebibyte - 1) / mebibyte << " MiB\n";
-  return search.approximate(index, request);
+  return search.approximate(index, advice.candidates);
 }
 
 void report_recall(const KnnRequest& request, const Recall& recall) {
   std::cerr << "sampled recall: " << formats::number_text(recall.share, 4) << ", on "
             << recall.queries << " queries\n";
-  if (recall.share >= good_recall) return;
-  std::cerr << "bifold: warning: the recall is under " << formats::number_text(good_recall, 1)
-            << ", so many of the nearest rows are missing; "
-            << (request.counts_only ? "drop --no-rerank" : "raise --candidates and --tables")
-            << ", or use --exact\n";
+  if (static_cast<float>(recall.share) >= request.target_recall) return;
+  std::cerr
+      << "bifold: warning: the recall is under " << request.target_recall
+      << ", so some of the nearest rows are missing; drop the index's options, or use --exact\n";
 }
 
 }  // namespace
@@ -72,18 +72,19 @@ void run_knn(const KnnRequest& request, std::ostream& out) {
   formats::check_writable(request.table);
   const KnnProblem problem = problem_of(request);
   check_index_options(problem, request.index);
-  const bool wants_index = request.approximate || request.counts_only;
 
   bifold::Queue queue{bifold::default_device()};
   const KnnSearch search{queue, problem};
   Recall recall;
-  if (request.exact || (!wants_index && exact_is_cheap(problem))) {
-    std::cerr << "exact search" << (request.exact ? ": " : ", as that is cheap: ")
+  const bifold::LshAdvice advice =
+      request.exact ? bifold::LshAdvice{.exact = true} : search.advice(request);
+  if (advice.exact) {
+    std::cerr << "exact search" << (request.exact ? ": " : ", as no index would be quicker: ")
               << problem_text(problem) << '\n';
     search.exact().write_csv(request.table);
   } else {
     std::cerr << "approximate search: " << problem_text(problem) << '\n';
-    const MatchTable found = search_index(request, search);
+    const MatchTable found = search_index(advice, search);
     recall = measure_recall(problem, search, found);
     found.write_csv(request.table);
     report_recall(request, recall);

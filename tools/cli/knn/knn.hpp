@@ -21,6 +21,7 @@ struct KnnRequest {
   bool approximate = false;
   bool counts_only = false;  ///< No re-ranking, and so no exact search.
   bool recall = false;
+  float target_recall = bifold::LshAdviceOptions{}.recall;
   std::optional<std::size_t> candidates;
   bifold::LshOptions index;
 };

@@ -1,15 +1,13 @@
 #pragma once
 
-// What exact searches cost. Only the rows count, so that every device chooses alike.
+// How much exact searching to do at a time. Only the rows count, so that every device samples
+// alike.
 
 #include <cstddef>
 
 #include "knn_problem.hpp"
 
 namespace cli {
-
-/// Whether it takes a few seconds on two CPU cores, or no longer than measuring a recall would.
-[[nodiscard]] bool exact_is_cheap(const KnnProblem& problem);
 
 /// How many queries the recall is measured on.
 [[nodiscard]] std::size_t recall_sample_size(const KnnProblem& problem);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 #include <limits>
@@ -5,6 +6,7 @@
 #include <system_error>
 
 #include "knn.hpp"
+#include "knn_problem.hpp"
 #include "subcommands.hpp"
 
 namespace cli {
@@ -16,7 +18,7 @@ void add_knn_index(Command command, KnnRequest& request, Option exact) {
                                               "Use the index, and score by collisions alone");
   for (Option option : {
            command.add_flag("--approximate", request.approximate,
-                            "Use the index, however few the rows"),
+                            "Use an index, even where an exact search is quicker"),
            counts_only,
            command
                .add_number<std::size_t>("--candidates", request.candidates, 1, 65'536,
@@ -46,6 +48,7 @@ void add_knn_index(Command command, KnnRequest& request, Option exact) {
 }
 
 void check_knn(const KnnRequest& request) {
+  if (request.target_recall == 0) throw UsageError{"--target-recall", "must be above 0"};
   if (request.candidates && *request.candidates < request.k)
     throw UsageError{"--candidates", "must be at least -k, " + std::to_string(request.k)};
   for (const std::string& input : {request.data, request.queries}) {
@@ -69,15 +72,22 @@ void add_knn(Command program) {
       .value_name("FILE.csv")
       .required();
   const auto set_metric = [request](const std::string& name) {
-    request->similarity =
-        name == "jaccard" ? bifold::Similarity::jaccard : bifold::Similarity::cosine;
+    request->similarity = static_cast<bifold::Similarity>(std::ranges::find(metric_names, name) -
+                                                          metric_names.begin());
   };
-  command.add_choice("--metric", {"jaccard", "cosine"}, set_metric,
-                     "By default jaccard for libsvm text, and otherwise cosine");
+  command.add_choice(
+      "--metric", {metric_names.begin(), metric_names.end()}, set_metric,
+      "By default jaccard for libsvm text whose values are all 1, and otherwise cosine");
   command.add_flag("--recall", request->recall,
                    "Print the share of the exact matches that it found");
-  add_knn_index(command, *request,
-                command.add_flag("--exact", request->exact, "Compare every pair, however many"));
+  const Option exact =
+      command.add_flag("--exact", request->exact, "Compare every pair, however many");
+  command
+      .add_number<float>("--target-recall", request->target_recall, 0, 1,
+                         "The share of the exact matches to find; 0.9 by default")
+      .value_name("R")
+      .excludes(exact);
+  add_knn_index(command, *request, exact);
   command.on_run([request] {
     check_knn(*request);
     run_knn(*request, std::cout);

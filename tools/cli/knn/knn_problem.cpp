@@ -29,6 +29,36 @@ void make_sparse(formats::Features& features) {
     features = formats::to_sparse(*dense);
 }
 
+/// Sets have no values, so only a file that lists nothing but ones is taken for sets.
+bool holds_sets(const formats::Features& features) {
+  const auto* sparse = std::get_if<formats::SparseFeatures>(&features);
+  return sparse != nullptr && std::ranges::all_of(sparse->values, [](float x) { return x == 1; });
+}
+
+std::size_t width_of(const formats::Features& features) {
+  const std::vector<std::uint32_t>& columns = std::get<formats::SparseFeatures>(features).columns;
+  return std::size_t{1} + (columns.empty() ? 0 : std::ranges::max(columns));
+}
+
+void make_dense(formats::Features& features, std::size_t width, const std::string& path) {
+  constexpr std::size_t most_values = std::size_t{1} << 28U;
+  const std::size_t rows = formats::row_count(features);
+  if (width > most_values / rows) {
+    throw formats::FileError{path, "for --metric euclidean its rows are made dense, but with " +
+                                       std::to_string(width) +
+                                       " columns they would pass 2^28 values; use --metric cosine"};
+  }
+  const auto& sparse = std::get<formats::SparseFeatures>(features);
+  formats::DenseFeatures dense;
+  dense.width = width;
+  dense.values.resize(rows * width);
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t entry = sparse.offsets[row]; entry < sparse.offsets[row + 1]; ++entry)
+      dense.values[(row * width) + sparse.columns[entry]] = sparse.values[entry];
+  }
+  features = std::move(dense);
+}
+
 }  // namespace
 
 KnnProblem problem_of(const KnnRequest& request) {
@@ -38,8 +68,14 @@ KnnProblem problem_of(const KnnRequest& request) {
   if (!request.queries.empty()) problem.own_queries = formats::read_features(request.queries);
   check_alike(request, problem);
 
-  const bool is_dense = std::holds_alternative<formats::DenseFeatures>(problem.data);
-  problem.similarity = request.similarity.value_or(is_dense ? cosine : jaccard);
+  const bool are_sets = holds_sets(problem.data) && holds_sets(problem.queries());
+  problem.similarity = request.similarity.value_or(are_sets ? jaccard : cosine);
+  if (problem.similarity == euclidean &&
+      std::holds_alternative<formats::SparseFeatures>(problem.data)) {
+    const std::size_t width = std::max(width_of(problem.data), width_of(problem.queries()));
+    make_dense(problem.data, width, request.data);
+    if (problem.own_queries) make_dense(*problem.own_queries, width, request.queries);
+  }
   if (problem.similarity == jaccard) {
     make_sparse(problem.data);
     if (problem.own_queries) make_sparse(*problem.own_queries);

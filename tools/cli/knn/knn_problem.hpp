@@ -3,6 +3,7 @@
 #include <bifold/lsh.hpp>
 #include <bifold/similarity.hpp>
 
+#include <array>
 #include <cstddef>
 #include <optional>
 
@@ -27,6 +28,9 @@ struct KnnProblem {
                                                      : bifold::LshFamily::projections;
   }
 };
+
+/// As `--metric` spells them, in the order of bifold::Similarity.
+inline constexpr std::array metric_names{"jaccard", "cosine", "euclidean"};
 
 /// Reads the request's files. Throws FileError.
 [[nodiscard]] KnnProblem problem_of(const KnnRequest& request);

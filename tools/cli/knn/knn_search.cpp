@@ -42,6 +42,17 @@ KnnSearch::KnnSearch(bifold::Queue& queue, const KnnProblem& problem)
                                   : upload_features(queue, problem.queries(), problem.similarity)} {
 }
 
+bifold::LshAdvice KnnSearch::advice(const KnnRequest& request) const {
+  return bifold::advise_lsh(
+      queue_, problem_.similarity, data_, problem_.k,
+      {.queries = problem_.is_graph() ? std::nullopt : std::optional{queries_},
+       .recall = request.target_recall,
+       .index = request.index,
+       .rerank = !request.counts_only,
+       .candidates = request.candidates,
+       .allow_exact = !request.approximate});
+}
+
 MatchTable KnnSearch::exact() const {
   const std::size_t queries = formats::row_count(problem_.queries());
   MatchTable table{queries, problem_.k};
@@ -66,10 +77,14 @@ bifold::LshIndex KnnSearch::build_index(const bifold::LshOptions& options) const
   return index;
 }
 
-MatchTable KnnSearch::approximate(const bifold::LshIndex& index, const KnnRequest& request) const {
+MatchTable KnnSearch::approximate(const bifold::LshIndex& index,
+                                  std::optional<std::size_t> candidates) const {
   const std::size_t queries = formats::row_count(problem_.queries());
-  bifold::LshQueryOptions options{.candidates = request.candidates};
-  if (!request.counts_only) options.rerank = data_;
+  bifold::LshQueryOptions options{.candidates = candidates};
+  if (candidates) {
+    options.rerank = data_;
+    options.similarity = problem_.similarity;
+  }
   MatchTable table{queries, problem_.k};
   in_batches(queries, batch_size(queries, least_index_batch, problem_.k), "queries answered",
              [&](std::size_t first, std::size_t count) {

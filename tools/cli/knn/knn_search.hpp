@@ -20,11 +20,15 @@ class KnnSearch {
   /// The queue and the problem must outlive it.
   KnnSearch(bifold::Queue& queue, const KnnProblem& problem);
 
+  [[nodiscard]] bifold::LshAdvice advice(const KnnRequest& request) const;
+
   [[nodiscard]] MatchTable exact() const;
 
   [[nodiscard]] bifold::LshIndex build_index(const bifold::LshOptions& options) const;
+
+  /// With no `candidates`, nothing is re-ranked.
   [[nodiscard]] MatchTable approximate(const bifold::LshIndex& index,
-                                       const KnnRequest& request) const;
+                                       std::optional<std::size_t> candidates) const;
 
   /// The exact matches of some queries. In a graph each has one more, which may be itself.
   [[nodiscard]] MatchTable exact(std::span<const std::size_t> sample) const;

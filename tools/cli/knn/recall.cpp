@@ -21,14 +21,19 @@ std::vector<std::size_t> spread_sample(std::size_t population, std::size_t size)
   return sample;
 }
 
-/// The scores of a query's exact matches, without its own row and without zeros.
+/// Whether a match only fills its query's list.
+bool is_filler(const KnnProblem& problem, float score) {
+  return score == 0 && problem.similarity != bifold::Similarity::euclidean;
+}
+
+/// The scores of a query's exact matches, without its own row and without fillers.
 std::vector<float> wanted_scores(const KnnProblem& problem, std::size_t query,
                                  std::span<const std::uint32_t> ids,
                                  std::span<const float> scores) {
   std::vector<float> wanted;
   for (std::size_t i = 0; i < ids.size() && wanted.size() < problem.k; ++i)
     if (!problem.is_graph() || ids[i] != query) wanted.push_back(scores[i]);
-  std::erase(wanted, 0.0F);
+  std::erase_if(wanted, [&](float score) { return is_filler(problem, score); });
   return wanted;
 }
 
@@ -46,7 +51,11 @@ Recall measure_recall(const KnnProblem& problem, const KnnSearch& search, const 
     const std::vector<float> wanted =
         wanted_scores(problem, sample[i], best.ids(i), best.scores(i));
     if (wanted.empty()) continue;
-    const auto is_hit = [&](float score) { return score >= wanted.back() && score != 0; };
+    const auto is_hit = [&](float score) {
+      const bool is_distance = problem.similarity == bifold::Similarity::euclidean;
+      return (is_distance ? score <= wanted.back() : score >= wanted.back()) &&
+             !is_filler(problem, score);
+    };
     hits += static_cast<std::size_t>(std::ranges::count_if(rescored.scores(i), is_hit));
     possible += wanted.size();
   }

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <string>
 #include <string_view>
 
 #include "hal/launch/typed_launch.hpp"
@@ -27,6 +27,9 @@ struct Features {
 /// Refuses what the host can see to be wrong. `name` is plural.
 Features features_of(const Checks& check, std::string_view name, const FeatureRows& rows,
                      Similarity similarity);
+
+/// What a fault says of one of these rows.
+std::string bad_row_message(std::string_view name);
 
 /// Raises a fault for the first row that is wrong within.
 void check_contents(const Checks& check, Queue& queue, std::string_view name, const Features& rows);

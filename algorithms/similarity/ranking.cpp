@@ -1,4 +1,4 @@
-#include "algorithms/lsh/ranking.hpp"
+#include "algorithms/similarity/ranking.hpp"
 
 #include <bifold/segmented.hpp>
 #include <bifold/transfer.hpp>
@@ -6,7 +6,7 @@
 
 #include <bit>
 
-#include "algorithms/lsh/programs.hpp"
+#include "algorithms/similarity/programs.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -21,7 +21,7 @@ void sort_each_query(Queue& queue, const Span<Key>& keys, std::size_t width) {
 }  // namespace
 
 void check_places(const Checks& check, std::string_view name, std::size_t places) {
-  if (places < 1 || places > 65'536)
+  if (places < 1 || places > most_places)
     check.refuse(name, " is ", places, ", but must be from 1 to 65536");
 }
 
@@ -53,15 +53,15 @@ std::uint32_t key_bytes(std::uint32_t highest_rank, std::size_t rows) {
   return (used(highest_rank) << 4U) | used(rows) | 1U;
 }
 
-void finish_matches(Queue& queue, const Span<std::uint64_t>& kept, std::uint32_t most_collisions,
+void finish_matches(Queue& queue, const Span<std::uint64_t>& kept, const Ranks& ranks,
                     const MatchSpans& matches) {
   sort_each_query(queue, kept, matches.k);
   const auto unpack_matches =
-      similarity_program(queue)
-          .kernel<Span<const u64>, u32, u32, u32, Span<u32>, Span<f32>, Span<u32>>(
+      matches_program(queue)
+          .kernel<Span<const u64>, u32, u32, u32, f32, Span<u32>, Span<f32>, Span<u32>>(
               "unpack_matches");
-  unpack_matches(queue, kept.size(), kept, kept.size(), matches.k, most_collisions, matches.ids,
-                 matches.scores, matches.counts);
+  unpack_matches(queue, kept.size(), kept, kept.size(), matches.k, ranks.most_collisions,
+                 ranks.are_distances ? -1.0F : 1.0F, matches.ids, matches.scores, matches.counts);
 }
 
 }  // namespace bifold::detail

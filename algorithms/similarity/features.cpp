@@ -1,8 +1,8 @@
-#include "algorithms/lsh/features.hpp"
+#include "algorithms/similarity/features.hpp"
 
 #include <algorithm>
 
-#include "algorithms/lsh/programs.hpp"
+#include "algorithms/similarity/programs.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -40,11 +40,14 @@ Features Features::part(std::size_t first, std::size_t count) const {
 
 Features features_of(const Checks& check, std::string_view name, const FeatureRows& rows,
                      Similarity similarity) {
-  if (similarity != Similarity::jaccard && similarity != Similarity::cosine)
+  if (similarity != Similarity::jaccard && similarity != Similarity::cosine &&
+      similarity != Similarity::euclidean)
     check.refuse("there is no similarity ", static_cast<int>(similarity));
   const auto* sparse = std::get_if<SparseRows>(&rows);
   if (sparse == nullptr && similarity == Similarity::jaccard)
     check.refuse(name, " are dense, but Jaccard's similarity is of sets; give SparseRows");
+  if (sparse != nullptr && similarity == Similarity::euclidean)
+    check.refuse(name, " are sparse, but the Euclidean distance is for DenseRows");
   Features made = sparse != nullptr ? sparse_features(check, name, *sparse)
                                     : dense_features(check, name, std::get<DenseRows>(rows));
   if (similarity == Similarity::jaccard) made.values = {};
@@ -54,18 +57,21 @@ Features features_of(const Checks& check, std::string_view name, const FeatureRo
   return made;
 }
 
+std::string bad_row_message(std::string_view name) {
+  return cat("one of ", name,
+             " has offsets that fall or pass the end, columns that do not ascend, or a value that "
+             "is not finite");
+}
+
 void check_contents(const Checks& check, Queue& queue, std::string_view name,
                     const Features& rows) {
   if (rows.rows == 0) return;
-  const auto check_rows =
-      feature_kernel<u64, FaultArgument>(similarity_program(queue), "check_rows");
-  const std::string message = cat("one of ", name,
-                                  " has offsets that fall or pass the end, columns that do not "
-                                  "ascend, or a value that is not finite");
-  const std::size_t groups = std::min(rows.rows, lsh_tuning::most_checking_groups);
-  check_rows(queue, cooperative_groups(queue, check_rows, groups, lsh_tuning::checking_group_size),
+  const auto check_rows = feature_kernel<u64, FaultArgument>(matches_program(queue), "check_rows");
+  const std::size_t groups = std::min(rows.rows, similarity_tuning::most_checking_groups);
+  check_rows(queue,
+             cooperative_groups(queue, check_rows, groups, similarity_tuning::checking_group_size),
              rows.offsets, rows.columns, rows.values, rows.extent, rows.rows,
-             FaultArgument{message, check.call()});
+             FaultArgument{bad_row_message(name), check.call()});
 }
 
 }  // namespace bifold::detail

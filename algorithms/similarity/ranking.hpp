@@ -6,12 +6,15 @@
 
 #include <optional>
 
-#include "algorithms/lsh/features.hpp"
+#include "algorithms/similarity/features.hpp"
 
 namespace bifold::detail {
 
 /// As a first id, it makes no query its own match.
 inline constexpr std::uint64_t no_first_id = std::uint64_t{1} << 63U;
+
+/// For `k`, and for the candidates of one query.
+inline constexpr std::size_t most_places = 65'536;
 
 /// A run of queries' places in a Matches.
 struct MatchSpans {
@@ -50,8 +53,13 @@ Span<std::uint32_t> sorted_candidates(Queue& queue, const Span<const std::uint32
 /// For radix_select.kernel: a bit for each byte of a key that may be other than 0.
 std::uint32_t key_bytes(std::uint32_t highest_rank, std::size_t rows);
 
-/// `most_collisions` is 0 if the keys' ranks are of scores.
-void finish_matches(Queue& queue, const Span<std::uint64_t>& kept, std::uint32_t most_collisions,
+/// What the ranks in keys stand for.
+struct Ranks {
+  std::uint32_t most_collisions = 0;  ///< 0 if they are of scores.
+  bool are_distances = false;
+};
+
+void finish_matches(Queue& queue, const Span<std::uint64_t>& kept, const Ranks& ranks,
                     const MatchSpans& matches);
 
 }  // namespace bifold::detail

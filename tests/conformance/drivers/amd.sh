@@ -17,7 +17,8 @@ done
 for file in hal/scan/portable/scan algorithms/{sort/portable/sort,segmented/{scan,portable/sort}} \
   algorithms/{select/portable/{vote,compact},histogram/histogram,permute/permute,search/search} \
   algorithms/{spatial/{bvh/bvh_batches,neighbors/neighbor_rows},fluid/fluid_step} \
-  algorithms/{lsh/{lsh_hashes,similarity},image/noise,random/random_fill}; do
+  algorithms/similarity/{pairs,dense_tiles,posting_search} \
+  algorithms/{lsh/lsh_hashes,image/noise,random/random_fill}; do
   [[ ${texts[$file.kernel]-} ]] || fail "no program was made from $file.kernel"
 done
 

@@ -5,7 +5,6 @@ source "$(dirname "$0")/../check.sh"
 # shellcheck source=conda.sh
 source "$(dirname "$0")/conda.sh"
 
-command -v jq >/dev/null || skip "there is no jq"
 from_conda_forge boost libboost-{headers,devel}=1.86
 export CMAKE_BUILD_TYPE=None
 boost=-DBoost_DIR=$PWD/boost/lib/cmake/Boost-1.86.0
@@ -13,9 +12,10 @@ boost=-DBoost_DIR=$PWD/boost/lib/cmake/Boost-1.86.0
 rm -rf library
 exits 0 "$CMAKE" -S "$SOURCE" -B library "$boost" -DBIFOLD_BUILD_TOOLS=OFF -DBIFOLD_BUILD_MPI=OFF \
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-compile=$(jq -r '.[] | select(.file | endswith("opencl/vendor.cpp")) | .command' library/compile_commands.json)
+vendor=$SOURCE/backends/opencl/vendor/vendor.cpp
+compile=$(grep -F -- "-c $vendor" library/compile_commands.json | cut -d '"' -f 4)
 [[ $compile == *"$PWD/boost/include"* ]] || fail "another Boost was found: $compile"
-exits 0 sh -c "${compile%% -o *} -fsyntax-only \"\$0\"" "$SOURCE/backends/opencl/vendor.cpp"
+exits 0 sh -c "${compile%% -o *} -fsyntax-only \"\$0\"" "$vendor"
 
 # Through Bifold's header, the hash must still tell kernels apart: Boost.Compute caches by it.
 cat >user.cpp <<'CODE'

@@ -49,7 +49,7 @@ def main(root, folder):
     here = Path(__file__).parent
     pages = [root / "README.md", *sorted(root.glob("docs/*.md")), *root.glob("examples/*/README.md")]
     snippets = [snippet for page in pages for snippet in snippets_in(page)]
-    if unknown := {snippet.language for snippet in snippets} - {"", "sh", "c", "cpp", "cmake"}:
+    if unknown := {snippet.language for snippet in snippets} - {"", "sh", "c", "cpp", "cmake", "mermaid"}:
         sys.exit(f"nothing compiles snippets of {unknown}")
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(here / "project", folder)

@@ -179,7 +179,7 @@ TEST_CASE("a title may hold numbers, but a row above a header is no title") {
        {"Scan 3 of 12 on 5 May\n", "Scan 3 of 12, 5 May 2024\nBy me\n\n", "Origin,10,20,30\n"})
     check_points({title + "x,z,y\n1.5,-3,2\n4,6,5.25\n"});
   check_refusals(3, {{"A,1,2,3\nid,x,y,z\nB,4,5,6\n", "1: expected 3 cells"},
-                     {"id,x,y,z\nA,1,2,3\nx,y,z\n4,5,6\n", "2: expected 3 cells"},
+                     {"id,x,y,z\nA,1,2,3\nx,y,z\n4,5,6\n", "3: expected 4 cells"},
                      {"x,y,z\nNA,NA,NA\nx,y,z\n4,5,6\n", "2: \"NA\" is not a number"}});
 }
 

@@ -26,9 +26,6 @@ says() {
   grep -qE -- "$1" <<<"$(tr -s ' \n' ' ' <<<"$output")" || fail "no \"$1\" in:"$'\n'"$output"
 }
 
-# holds FILE FILTER: jq's filter is true of the file.
-holds() { [[ $(jq "$2" "$1") == true ]] || fail "$2 is not true of:"$'\n'"$(<"$1")"; }
-
 without_devices() {
   mkdir -p no-drivers
   env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$PWD/no-drivers" CUDA_VISIBLE_DEVICES= "$@"

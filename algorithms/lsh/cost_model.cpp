@@ -5,24 +5,24 @@
 namespace bifold::detail {
 namespace {
 
-// The exact search.
-constexpr double per_dense_pair = 1e-3;
-constexpr double per_product = 5e-5;
-constexpr double per_squared_difference = 9e-5;
-constexpr double per_sparse_pair = 5e-4;
-constexpr double per_posting = 1e-3;
+// The exact search, with the kernels that every GPU has.
+constexpr double per_dense_pair = 3e-3;
+constexpr double per_product = 6e-5;
+constexpr double per_squared_difference = 1e-4;
+constexpr double per_sparse_pair = 4e-4;
+constexpr double per_posting = 2e-3;
 constexpr double per_query_entry_and_row = 1.5e-5;
 
 // Hashing.
-constexpr double per_minhashed_entry = 5e-3;
-constexpr double per_minhash_probe = 2e-3;
-constexpr double per_dense_projected_entry = 2e-4;
-constexpr double per_sparse_projected_entry = 8e-4;
+constexpr double per_minhashed_entry = 1e-2;
+constexpr double per_minhash_probe = 3e-3;
+constexpr double per_dense_projected_entry = 4e-4;
+constexpr double per_sparse_projected_entry = 1.4e-3;
 
 // The index.
-constexpr double per_insertion = 0.1;
-constexpr double per_counted_id = 0.05;
-constexpr double per_candidate = 0.1;
+constexpr double per_insertion = 0.25;
+constexpr double per_counted_id = 0.07;
+constexpr double per_candidate = 0.15;
 constexpr double per_candidate_entry = 3e-3;
 
 double hashing_cost(Metric metric, const LshShape& shape, double length) {

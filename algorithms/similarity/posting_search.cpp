@@ -82,6 +82,7 @@ void search_postings(Queue& queue, const ExactSearch& search, std::size_t first_
        similarity_tuning::posting_groups_per_compute_unit * queue.device().info().compute_units});
   const Span<u64> lists = scratch_span<u64>(queue, groups * capacity);
   const Range range = cooperative_groups(queue, search_chunk.kernel(), groups,
+
                                          similarity_tuning::posting_group_size);
 
   const InvertedIndex index{queue, search, first_row};

@@ -134,6 +134,30 @@ TEST_CASE("an exact search is right when each row beats the last or ties with it
   }
 }
 
+TEST_CASE("[large] cosines that half precision cannot tell apart are ranked rightly") {
+  bf::Queue queue{device()};
+  // With an offset, all rows are within its rounding of each other.
+  for (const auto& [width, low] :
+       {std::pair{3U, -1.0F}, {50U, -1.0F}, {50U, 30.0F}, {260U, -1.0F}}) {
+    INFO("width ", width, " from ", low);
+    check_every_way(queue, forms[2], full_rows(6001, width, low, 2),
+                    full_rows(21, width, low, 2, 2), width, 9);
+  }
+
+  // Scaled to the length 1, the query and the last rows have values just under halfway between two
+  // halves, so that every product is rounded down by nearly the most. A few earlier rows are as
+  // near.
+  constexpr f32 low_value = 0x1.001fp-3F;
+  std::vector<f32> query(64, low_value);
+  query.back() = std::sqrt(1 - (63 * low_value * low_value));
+  HostRows data = full_rows(5000, 64, -1, 2);
+  for (const u32 row : {10U, 11U, 4998U, 4999U}) {
+    std::ranges::copy(query, &data.values[row * std::size_t{64}]);
+    data.values[(row * std::size_t{64}) + 63] += row < 100 ? 0.004F : 0.0F;
+  }
+  check_every_way(queue, forms[2], data, vectors_of(std::vector(9, query)), 64, 2);
+}
+
 TEST_CASE("[large] a sparse search goes on past the rows that it inverts at once") {
   bf::Queue queue{device()};
   // Those are about half a million.

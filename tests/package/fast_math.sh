@@ -3,7 +3,7 @@
 # shellcheck source=../check.sh
 source "$(dirname "$0")/../check.sh"
 
-for tool in "$CXX" jq; do command -v "$tool" >/dev/null || skip "there is no $tool"; done
+command -v "$CXX" >/dev/null || skip "there is no $CXX"
 project=$SOURCE/tests/package/fast_math
 export CMAKE_BUILD_TYPE=Release CXXFLAGS=
 
@@ -11,7 +11,7 @@ export CMAKE_BUILD_TYPE=Release CXXFLAGS=
 rm -rf parent
 exits 0 "$CMAKE" -S "$project" -B parent -DBIFOLD_SOURCE="$SOURCE" -DBIFOLD_BACKEND="$BACKEND" \
   -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-compile=$(jq -r '.[] | select(.command | test("/bifold\\.dir/.*probe")) | .command' parent/compile_commands.json)
+compile=$(grep '"command".*/bifold\.dir/.*probe' parent/compile_commands.json | cut -d '"' -f 4)
 exits 0 sh -c "${compile%% -o *} -o librarys-probe \"\$0\"" "$project/probe.cpp"
 exits 0 ./librarys-probe
 exits 0 "$CMAKE" --build parent --target parents-probe

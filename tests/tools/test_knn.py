@@ -4,6 +4,7 @@ import random
 import struct
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support.brute_force import checked_recall, count_matches, read_table
 from support.feature_files import fvecs, libsvm, npy, npy_with_header
@@ -60,7 +61,7 @@ def search(knn):
 
 class TestExactSearch:
     def test_each_row_finds_its_best_other_rows(self, search):
-        assert search.run("clusters.svm -k 5 --exact --recall").stdout == "recall: 1\n"
+        assert search.run("clusters.svm -k 5 --metric jaccard --exact --recall").stdout == "recall: 1\n"
         assert count_matches("found.csv") == 1500
         assert checked_recall("found.csv", "jaccard", 5, "clusters.svm") == 1
 
@@ -70,6 +71,7 @@ class TestExactSearch:
             ("cosine", 5, "clusters.svm", "some.svm", 215),
             ("cosine", 3, "noise.fvecs", "other.fvecs", 60),
             ("jaccard", 3, "noise.fvecs", "other.fvecs", 60),
+            ("euclidean", 3, "noise.fvecs", "other.fvecs", 60),
         ],
     )
     def test_each_query_finds_its_best_rows(self, search, metric, k, data, queries, matches):
@@ -77,23 +79,45 @@ class TestExactSearch:
         assert count_matches("found.csv") == matches
         assert checked_recall("found.csv", metric, k, data, queries) == 1
 
+    @pytest.mark.parametrize(("options", "metric"), [("", "cosine"), ("--metric euclidean", "euclidean")])
+    def test_real_values_in_libsvm_text_are_not_taken_for_sets(self, search, options, metric):
+        write("real.svm", "1 1:0.9 2:0.1\n2 1:-0.8 2:0.7\n1 1:0.91 2:0.1\n2 1:-0.8 2:0.71\n")
+        assert_says(search.run(f"real.svm -k 1 {options}").stderr, f": {metric}, 4 queries")
+        assert [found[0][0] for found in read_table("found.csv").values()] == [2, 3, 0, 1]
+        assert checked_recall("found.csv", metric, 1, "real.svm") == 1
+
+    def test_sparse_rows_too_wide_to_be_made_dense_have_no_distance(self, search):
+        said = search.failure("-k 1 --metric euclidean", write("wide.svm", "1 1:2\n1 4000000000:3\n"))
+        assert_says(said, "wide.svm: .* 4000000001 columns .* use --metric cosine")
+
 
 class TestApproximateSearch:
+    @pytest.mark.parametrize(("metric", "aim"), [("cosine", 0.9), ("euclidean", 0.97)])
+    def test_rows_with_a_common_offset_reach_the_target_recall(self, search, metric, aim):
+        generator = np.random.default_rng(0)
+        rows = generator.normal(size=(1030, 6)) @ generator.normal(size=(6, 16)) + 12
+        write("offset.npy", npy(rows[30:]))
+        write("asked.npy", npy(rows[:30]))
+        target = f"--target-recall {aim}" if aim != 0.9 else ""
+        done = search.run(f"offset.npy --queries asked.npy -k 10 --metric {metric} --approximate {target}")
+        assert "warning" not in done.stderr
+        assert checked_recall("found.csv", metric, 10, "offset.npy", "asked.npy") >= aim
+
     def test_the_default_index_has_a_high_recall_and_reports_it_truly(self, search):
-        done = search.run("clusters.svm -k 5 --approximate --recall")
+        done = search.run("clusters.svm -k 5 --metric jaccard --approximate --recall")
         assert_says(done.stderr, "^approximate search: .* rows indexed index: --tables .* on 300 queries$")
         recall = checked_recall("found.csv", "jaccard", 5, "clusters.svm")
         assert recall >= 0.9
         assert done.stdout == f"recall: {recall:g}\n"
 
     def test_a_poor_index_gets_a_warning_and_its_matches_depend_on_the_seed(self, search):
-        done = search.run(f"clusters.svm -k 12 {POOR_INDEX} --recall")
+        done = search.run(f"clusters.svm -k 12 --metric jaccard {POOR_INDEX} --recall")
         warning = "index: --tables 1 --hashes-per-table 6 .* warning: the recall is under 0.9.*--exact"
         assert_says(done.stderr, warning)
         assert done.stdout == f"recall: {checked_recall('found.csv', 'jaccard', 12, 'clusters.svm'):g}\n"
         first = Path("found.csv").read_text()
 
-        done = search.run(f"clusters.svm -k 12 {POOR_INDEX} --seed 1")
+        done = search.run(f"clusters.svm -k 12 --metric jaccard {POOR_INDEX} --seed 1")
         assert_says(done.stderr, r"sampled recall: 0\.[0-8].* warning: ")
         assert Path("found.csv").read_text() != first
 
@@ -107,7 +131,7 @@ class TestApproximateSearch:
         assert_says(done.stderr, "^approximate search: .* sampled recall: 1,")
         assert read_table("found.csv") == {0: [(0, 24)]}
 
-    def test_many_rows_are_searched_approximately_and_in_batches(self, search):
+    def test_an_option_of_the_index_asks_for_one_and_many_rows_go_in_batches(self, search):
         # Each row's twin is 10,000 rows away.
         write("twins.svm", "".join(f"{2 * i}:1 {2 * i + 1}:1\n" for i in range(10_000)) * 2)
         done = search.run("twins.svm -k 1 --tables 4")

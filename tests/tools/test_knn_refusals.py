@@ -47,7 +47,9 @@ def test_the_data_k_and_the_output_are_required(knn, line, cause):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ("--metric euclid", "jaccard,cosine"),
+        ("--metric euclid", "jaccard,cosine,euclidean"),
+        ("--target-recall 0", "must be above 0"),
+        ("--target-recall 0.5 --exact", "excludes"),
         ("--exact --approximate", "excludes"),
         ("--exact --tables 4", "excludes"),
         ("--no-rerank --candidates 9", "excludes"),

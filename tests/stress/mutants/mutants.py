@@ -58,11 +58,19 @@ MUTANTS = [
     ),
     Mutant("a search is off by one", "primitives/indexing", "? left - step + 1 : 0", "? left - step : 0"),
     Mutant(
-        "a scatter's last writer wins", "primitives/indexing", "atomic_min(winners + to, (u32)i)", "winners[to] = (u32)i"
+        "a scatter's last writer wins",
+        "primitives/indexing",
+        "atomic_min(winners + to, (u32)i)",
+        "winners[to] = (u32)i",
     ),
-    Mutant("a histogram includes its upper end", "primitives/histogram", "value < bins.high", "value <=bins.high"),
     Mutant(
-        "a BVH node's range is one short", "spatial/bvh_build", "max(index, other_end) + 1}", "max(index, other_end)}"
+        "a histogram includes its upper end", "primitives/histogram", "value < bins.high", "value <=bins.high"
+    ),
+    Mutant(
+        "a BVH node's range is one short",
+        "spatial/bvh_build",
+        "max(index, other_end) + 1}",
+        "max(index, other_end)}",
     ),
     Mutant(
         "neighbours exclude the radius",
@@ -72,6 +80,14 @@ MUTANTS = [
     ),
     Mutant("the fluid's diffusion swaps operands", "fluid/physics", "other.w - own.w", "own.w - other.w"),
     Mutant("LSH forgets a batch's first id", "lsh/reservoirs", "ids[i] = first_id + i /", "ids[i] = i /"),
+    Mutant(
+        "the half filter's margin is too small",
+        "lsh/scores",
+        "margin = 0x1p-10f",
+        "margin = 0x1p-11f",
+        "nvidia",
+    ),
+    Mutant("long sums are not compensated", "lsh/scores", "*block -= sum - *total;", "*block = 0.0f;"),
     Mutant(
         "infinite pixels tie with NaNs",
         "image/pixel_order",

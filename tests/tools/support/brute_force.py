@@ -11,7 +11,9 @@ TOLERANCE = 2e-6
 
 
 def read_rows(path):
-    """Reads fvecs or plain libsvm text into a dense matrix."""
+    """Reads .npy, fvecs or plain libsvm text into a dense matrix."""
+    if Path(path).suffix == ".npy":
+        return np.load(path).astype(float)
     if Path(path).suffix == ".fvecs":
         words = np.fromfile(path, "<i4")
         return words.reshape(-1, 1 + words[0])[:, 1:].view("<f4").astype(float)
@@ -24,7 +26,9 @@ def read_rows(path):
 
 
 def all_scores(metric, queries, data):
-    """The score of each query against each row. An empty row scores 0."""
+    """The score of each query against each row. An empty row scores 0, and a distance is negated."""
+    if metric == "euclidean":
+        return -np.linalg.norm(queries[:, None] - data[None], axis=2)
     if metric == "jaccard":
         queries, data = (queries != 0).astype(float), (data != 0).astype(float)
     # Where only one side has values, they add nothing to a product.
@@ -65,7 +69,8 @@ def checked_recall(table, metric, k, data_path, queries_path=None, stride=1):
     hits = possible = 0
     for place, scores in enumerate(all_scores(metric, queries[::stride], data)):
         query = place * stride
-        found = matches[query]
+        sign = -1 if metric == "euclidean" else 1
+        found = [(row, sign * score) for row, score in matches[query]]
         assert len(dict(found)) == len(found) <= k
         assert found == sorted(found, key=lambda match: (-match[1], match[0]))
         for row, score in found:

@@ -1,3 +1,4 @@
+#include "algorithms/similarity/nvidia/half_filter.hpp"
 #include "algorithms/similarity/programs.hpp"
 #include "compile.hpp"
 
@@ -11,7 +12,7 @@ TEST_CASE("the exact search and re-ranking compile") {
   for (const Metric metric : {jaccard, sparse_cosine, dense_cosine, euclidean}) {
     const Scoring scoring{metric};
     check_compiles(PairsVariant{scoring}.spec(),
-                   {"measure_rows", "offer_pairs", "score_candidates"});
+                   {"measure_rows", "offer_pairs", "offer_survivors", "score_candidates"});
     if (metric == jaccard || metric == sparse_cosine) {
       check_compiles(PostingsVariant{scoring}.spec(),
                      {"find_chunk", "count_postings", "place_postings", "search_postings"});
@@ -20,6 +21,12 @@ TEST_CASE("the exact search and re-ranking compile") {
       check_compiles(tiles.spec(), {"offer_tiles"});
     }
   }
+}
+
+TEST_CASE("the filter in half precision compiles for every GPU") {
+  check_compiles(HalfFilterVariant::spec(), {"pack_rows", "filter_pairs"});
+  for (const unsigned architecture : other_architectures)
+    check_compiles(HalfFilterVariant::spec(), {"pack_rows", "filter_pairs"}, architecture);
 }
 
 }  // namespace

@@ -68,7 +68,7 @@ struct Corpus {
 };
 
 bf::SparseRows text_like_rows(bf::Queue& queue, std::size_t n, const Corpus& corpus) {
-  constexpr double vocabulary = 200'000;
+  constexpr u32 vocabulary = 200'000;
   std::mt19937_64 random{std::random_device{}()};
   std::uniform_real_distribution<double> log_of_rank{0, std::log(vocabulary)};
   std::vector<u64> offsets{0};
@@ -80,7 +80,7 @@ bf::SparseRows text_like_rows(bf::Queue& queue, std::size_t n, const Corpus& cor
     const u64 topic = random() % (n / 20);
     std::ranges::shuffle(places, random);
     for (const u32 place : std::span{places}.first(corpus.topic_words))
-      row.push_back(static_cast<u32>(mixed((topic * corpus.topic_size) + place) % u64{vocabulary}));
+      row.push_back(static_cast<u32>(mixed((topic * corpus.topic_size) + place) % vocabulary));
     std::ranges::sort(row);
     std::ranges::unique_copy(row, std::back_inserter(columns));
     offsets.push_back(columns.size());

@@ -2,9 +2,12 @@ if(BIFOLD_QUICK_TOOLS)
   add_compile_options(-Og)
 endif()
 
-# tools_missing(<library> <what it needs> <apt packages>): notes why a library cannot be built.
-function(tools_missing library need apt)
-  set_property(GLOBAL APPEND PROPERTY BIFOLD_MISSING_${library} "${need} (apt install ${apt})")
+# tools_need(<library> <what it needs> <apt packages> <condition>...): unless the condition holds,
+# notes why the library cannot be built.
+function(tools_need library need apt)
+  if(NOT (${ARGN}))
+    set_property(GLOBAL APPEND PROPERTY BIFOLD_MISSING_${library} "${need} (apt install ${apt})")
+  endif()
 endfunction()
 
 # tools_leave_out(<part> <library>...): tells the summary what those libraries are missing.

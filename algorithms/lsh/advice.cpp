@@ -48,7 +48,7 @@ class Plan {
   /// Without `must_measure`, it takes no sample if the options leave nothing to choose.
   void choose(Queue& queue, bool must_measure) {
     const bool allows_exact = options_.allow_exact && !asks_for_an_index(options_);
-    if (allows_exact && (options_.recall == 1 || is_too_small_to_sample())) return chosen_.reset();
+    if (allows_exact && (options_.recall == 1 || is_surely_too_small())) return chosen_.reset();
     if (problem_.data.rows == 0 || problem_.queries.rows == 0) return;
     if (!must_measure && leaves_no_choice(options_)) return;
     const Scorer& checked = scorer(queue);
@@ -82,17 +82,17 @@ class Plan {
   }
 
  private:
-  /// By the most that the lengths of sparse rows can be.
-  [[nodiscard]] bool is_too_small_to_sample() const {
+  /// The adviser would find the same, but only after a wait for the lengths of sparse rows.
+  [[nodiscard]] bool is_surely_too_small() const {
     const auto longest_mean = [](const Features& rows) {
-      return static_cast<double>(rows.sparse ? rows.extent / std::max<std::size_t>(rows.rows, 1)
-                                             : rows.extent);
+      return static_cast<double>(rows.extent) /
+             static_cast<double>(rows.sparse ? std::max<std::size_t>(rows.rows, 1) : 1);
     };
-    const double length = longest_mean(problem_.queries);
-    return exact_cost({metric_of(problem_.similarity, problem_.data),
-                       static_cast<double>(problem_.data.rows),
-                       static_cast<double>(problem_.queries.rows), longest_mean(problem_.data),
-                       length, length}) <= least_advice_cost;
+    return is_too_small_to_index({.metric = metric_of(problem_.similarity, problem_.data),
+                                  .rows = static_cast<double>(problem_.data.rows),
+                                  .queries = static_cast<double>(problem_.queries.rows),
+                                  .row_length = longest_mean(problem_.data),
+                                  .query_length = longest_mean(problem_.queries)});
   }
 
   const Scorer& scorer(Queue& queue) {

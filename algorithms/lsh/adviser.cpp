@@ -1,5 +1,7 @@
 #include "algorithms/lsh/adviser.hpp"
 
+#include <bifold/transfer.hpp>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -12,8 +14,8 @@ struct Effort {
   unsigned reservoir_size;
 };
 
-constexpr std::array<Effort, 7> efforts{
-    {{16, 64}, {32, 64}, {64, 64}, {128, 64}, {128, 256}, {128, 1024}, {512, 1024}}};
+constexpr std::array<Effort, 8> efforts{
+    {{16, 64}, {32, 64}, {64, 64}, {128, 64}, {128, 256}, {512, 64}, {128, 1024}, {512, 1024}}};
 
 constexpr std::size_t least_memory_limit = std::size_t{1} << 30U;
 constexpr std::size_t least_candidates = 32;
@@ -48,6 +50,8 @@ Adviser::Adviser(const Checks& check, Queue& queue, const SearchProblem& problem
       sample_{check, queue, problem, scorer} {}
 
 std::optional<Trial> Adviser::choose(bool allows_exact) {
+  if (allows_exact && (is_too_small_to_index(sample_.size()) || has_rows_at_the_origin()))
+    return std::nullopt;
   const double exact =
       allows_exact ? exact_cost(sample_.size()) : std::numeric_limits<double>::infinity();
   double spent = 0;
@@ -73,6 +77,20 @@ const LshState& Adviser::index_for(const LshSettings& settings) {
   return *index_;
 }
 
+bool Adviser::has_rows_at_the_origin() const {
+  if (problem_->similarity != Similarity::euclidean) return false;
+  const Span<f32> zeros = scratch_span<f32>(*queue_, problem_->data.extent);
+  bifold::fill(*queue_, zeros, 0.0F);
+  const auto touches = [&](const Scorer& scorer) {
+    Matches nearest = room_for_matches(*queue_, 1, 1);
+    scorer.search({false, {}, {}, zeros, zeros.size(), 1}, no_first_id, spans_of(nearest));
+    return to_host(*queue_, nearest.scores)[0] == 0;
+  };
+  return touches(*scorer_) ||
+         (!problem_->is_graph &&
+          touches({*check_, *queue_, Similarity::euclidean, problem_->queries}));
+}
+
 std::vector<LshSettings> Adviser::ladder() const {
   const LshFamily family = family_of(problem_->similarity);
   const std::size_t rows = problem_->data.rows;
@@ -93,18 +111,23 @@ LshOptions Adviser::options_for(unsigned tables, unsigned reservoir_size) const 
   LshOptions options = options_->index;
   options.tables = tables = options.tables.value_or(tables);
   options.reservoir_size = reservoir_size = options.reservoir_size.value_or(reservoir_size);
-  // The rows fill up to a quarter of the reservoirs' places.
-  const std::size_t buckets = std::max<std::size_t>(4 * problem_->data.rows / reservoir_size, 2);
-  if (!options.bucket_bits)
-    options.bucket_bits = std::min(static_cast<unsigned>(std::bit_width(buckets - 1)), 24U);
+  const bool needs_a_bit_a_hash = family_of(problem_->similarity) == LshFamily::projections;
   if (!options.hashes_per_table) {
-    const unsigned probes = std::max(options.insert_probes, options.query_probes);
+    auto [least, hashes] = possible_hashes(options);
+    if (needs_a_bit_a_hash) least = std::max(least, options.bucket_bits.value_or(0));
     const double share = (1 + options_->recall) / 2;
-    unsigned hashes = std::min(most_hashes_per_table, most_hashes_per_row / tables);
-    while (hashes > std::max(probes, 2U) - 1 &&
-           share_met_twice(sample_.agreements(), tables, hashes) < share)
+    while (hashes > least && share_met_twice(sample_.agreements(), tables, hashes) < share)
       --hashes;
     options.hashes_per_table = hashes;
+  }
+  if (!options.bucket_bits) {
+    // The rows fill up to a quarter of the reservoirs' places. If nothing is re-ranked, rows that
+    // meet by chance do more harm, and so there are as many buckets as rows while that is cheap.
+    const std::size_t rows = problem_->data.rows;
+    const std::size_t cheap = least_memory_limit / 8 / sizeof(u32) / tables / reservoir_size;
+    const std::size_t buckets = std::max(
+        {4 * rows / reservoir_size, options_->rerank ? 0 : std::min(rows, cheap), std::size_t{2}});
+    options.bucket_bits = std::min(static_cast<unsigned>(std::bit_width(buckets - 1)), 24U);
   }
   return options;
 }

@@ -39,6 +39,9 @@ class Adviser {
   const LshState& index_for(const LshSettings& settings);
 
  private:
+  /// Such a row has no projections, so no index holds it, yet by distance it has neighbours.
+  [[nodiscard]] bool has_rows_at_the_origin() const;
+
   /// The settings for each effort that is within the limits, with the user's options kept.
   [[nodiscard]] std::vector<LshSettings> ladder() const;
   [[nodiscard]] LshOptions options_for(unsigned tables, unsigned reservoir_size) const;

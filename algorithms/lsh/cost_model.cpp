@@ -20,6 +20,7 @@ constexpr double per_dense_projected_entry = 4e-4;
 constexpr double per_sparse_projected_entry = 1.4e-3;
 
 // The index.
+constexpr double per_sample = 2e6;
 constexpr double per_insertion = 0.25;
 constexpr double per_counted_id = 0.07;
 constexpr double per_candidate = 0.15;
@@ -48,6 +49,11 @@ double pair_cost(const SearchSize& size) {
 }  // namespace
 
 double exact_cost(const SearchSize& size) { return size.rows * size.queries * pair_cost(size); }
+
+bool is_too_small_to_index(SearchSize size) {
+  size.shared_columns = size.query_length;
+  return exact_cost(size) <= per_sample;
+}
 
 double building_cost(const SearchSize& size, const LshSettings& index) {
   const double insertions = index.shape.tables * index.options.insert_probes;

@@ -17,8 +17,8 @@ struct SearchSize {
   double shared_columns = 0;  ///< Of a sparse query and any row.
 };
 
-/// Of drawing a sample and waiting for its results.
-inline constexpr double least_advice_cost = 2e6;
+/// Whether the exact search costs less than taking a sample, even if all columns are shared.
+bool is_too_small_to_index(SearchSize size);
 
 double exact_cost(const SearchSize& size);
 double building_cost(const SearchSize& size, const LshSettings& index);

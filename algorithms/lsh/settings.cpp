@@ -22,8 +22,10 @@ LshOptions with_defaults(LshFamily family, std::size_t expected_rows, LshOptions
   // Large indices give up some recall to fit in memory.
   if (!options.reservoir_size) options.reservoir_size = row_bits <= 20 ? 64 : 32;
   if (!options.tables) options.tables = row_bits <= 22 ? 128 : 64;
-  if (!options.hashes_per_table)
-    options.hashes_per_table = projections ? std::max(bits, 2U) - 1 : 3;
+  if (!options.hashes_per_table) {
+    const auto [least, most] = possible_hashes(options);
+    options.hashes_per_table = std::clamp(projections ? std::max(bits, 2U) - 1 : 3, least, most);
+  }
   if (!options.bucket_bits) options.bucket_bits = std::min(bits, 24U);
   return options;
 }
@@ -43,6 +45,13 @@ std::array<std::uint32_t, 4> keys_from(std::uint64_t seed) {
 }
 
 }  // namespace
+
+std::pair<unsigned, unsigned> possible_hashes(const LshOptions& options) {
+  const unsigned most = std::clamp(most_hashes_per_row / std::max(options.tables.value_or(1), 1U),
+                                   1U, most_hashes_per_table);
+  const unsigned probes = std::max({options.insert_probes, options.query_probes, 2U});
+  return {std::min(probes - 1, most), most};
+}
 
 LshSettings settings_for(const Checks& check, LshFamily family, std::size_t expected_rows,
                          const LshOptions& options) {

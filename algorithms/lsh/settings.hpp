@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include "hal/launch/signature.hpp"
 #include "hal/runtime/checks.hpp"
@@ -41,6 +42,9 @@ struct LshSettings {
   LshOptions options;  ///< All filled in.
   LshShape shape;
 };
+
+/// The fewest and the most hashes for a table that its probes and the number of tables allow.
+std::pair<unsigned, unsigned> possible_hashes(const LshOptions& options);
 
 /// Refuses options that make no index.
 LshSettings settings_for(const Checks& check, LshFamily family, std::size_t expected_rows,

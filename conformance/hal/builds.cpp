@@ -204,12 +204,13 @@ TEST_CASE("a binary from an earlier release loads even if its text is now refuse
   const std::string set = "\nKERNEL void set(GLOBAL i32* out) { *out = f(5); }";
   const std::string overloaded =
       bf::backend_name() == "CUDA" ? "" : "__attribute__((overloadable))";
-  for (const std::string& text :
-       {"DEVICE i32 f(i32 x) { if (x) return x; }" + set,
-        "#define OVERLOAD DEVICE " + overloaded +
-            "\nOVERLOAD i32 g(long x) { return 5; }\nOVERLOAD i32 g(long long x) { return 6; }\n"
-            "#define f(x) g((long)x)" +
-            set}) {
+  const std::array texts{
+      "DEVICE i32 f(i32 x) { if (x) return x; }" + set,
+      "#define OVERLOAD DEVICE " + overloaded +
+          "\nOVERLOAD i32 g(long x) { return 5; }\nOVERLOAD i32 g(long long x) { return 6; }\n"
+          "#define f(x) g((long)x)" +
+          set};
+  for (const std::string& text : texts) {
     const bf::Program loaded = bf::Program::from_binary(device(), stored_earlier(text));
     CHECK_EQ(result_of(loaded), 5);
     CHECK_EQ(result_of(bf::Program::from_binary(device(), loaded.binary())), 5);

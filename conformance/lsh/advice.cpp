@@ -107,6 +107,35 @@ TEST_CASE("[strict] advice keeps the options that are given and tells what they 
   CHECK_FALSE(bf::advise_lsh(queue, Similarity::jaccard, rows, top, {.rerank = false}).candidates);
 }
 
+TEST_CASE("advice fits the hashes of a table to the options that are given") {
+  bf::Queue queue{device()};
+  const bf::FeatureRows rows = random_rows(std::min<std::size_t>(60, max_size()), 16).sparse(queue);
+  const auto advised = [&](Similarity similarity, const bf::LshOptions& index) {
+    return bf::advise_lsh(queue, similarity, rows, 2, {.index = index, .candidates = 8}).index;
+  };
+  CHECK_EQ(advised(Similarity::cosine, {.tables = 2, .bucket_bits = 12}).bucket_bits, 12U);
+  CHECK_GE(advised(Similarity::jaccard, {.tables = 2, .insert_probes = 6}).hashes_per_table, 5U);
+  CHECK_GT(bf::LshIndex::memory_bytes(LshFamily::projections, 100'000, {.tables = 1024}), 0);
+}
+
+TEST_CASE("[large] the choice of an index depends on the rows alone and loses no row of zeros") {
+  bf::Queue queue{device()};
+  const auto is_exact = [&](Similarity similarity, const bf::FeatureRows& rows) {
+    return bf::advise_lsh(queue, similarity, rows, top, {.allow_exact = true}).exact;
+  };
+  const HostRows sets = topical_rows(24'000, 0, 24);
+  const HostRows first{{sets.offsets.begin(), sets.offsets.begin() + 6001},
+                       {sets.columns.begin(), sets.columns.begin() + (6000L * 24)}};
+  CHECK_EQ(is_exact(Similarity::jaccard, part_of(sets.sparse(queue), 0, 6000)),
+           is_exact(Similarity::jaccard, first.sparse(queue)));
+
+  HostRows points = offset_rows(60'000);
+  for (f32& value : points.values) value -= 40;
+  CHECK_FALSE(is_exact(Similarity::euclidean, points.dense(queue, 32)));
+  points.add({}, {});
+  CHECK(is_exact(Similarity::euclidean, points.dense(queue, 32)));
+}
+
 TEST_CASE("a small graph is exact") {
   bf::Queue queue{device()};
   const HostRows data = topical_rows(std::min<std::size_t>(300, max_size()), 22, 12);

@@ -56,14 +56,20 @@ f64 similarity_of(Similarity similarity, const HostRows& left, std::size_t a, co
   return both / (similarity == Similarity::jaccard ? of_a + of_b - both : std::sqrt(of_a * of_b));
 }
 
+f64 tolerance_at(Similarity similarity, f64 score) {
+  return score_tolerance * (similarity == Similarity::euclidean ? -score : 1);
+}
+
+bool is_close(Similarity similarity, f32 got, f64 exact) {
+  return std::abs(got - exact) <= tolerance_at(similarity, exact) &&
+         (similarity == Similarity::euclidean || std::abs(got) <= 1);
+}
+
 /// What is wrong with one query's matches, if anything. `exact` is empty for rows not eligible.
 std::string flaw_in(Found got, std::vector<std::optional<f64>> exact, Similarity similarity) {
   const bool ties_are_exact = similarity == Similarity::jaccard && has_strict_arithmetic();
-  const bool are_distances = similarity == Similarity::euclidean;
-  const auto tolerance_at = [&](f64 score) {
-    return score_tolerance * (are_distances ? -score : 1);
-  };
-  for (f32& score : got.scores) score = are_distances ? -score : score;
+  if (similarity == Similarity::euclidean)
+    std::ranges::transform(got.scores, got.scores.begin(), std::negate{});
   const auto eligible = static_cast<std::size_t>(
       std::ranges::count_if(exact, [](const auto& score) { return score.has_value(); }));
   const std::size_t count = got.counts[0];
@@ -79,15 +85,14 @@ std::string flaw_in(Found got, std::vector<std::optional<f64>> exact, Similarity
         id < exact.size() ? std::exchange(exact[id], {}) : std::nullopt;
     if (!score) return row + " is not eligible, or is there twice";
     last = *score;
-    if (!(std::abs(got.scores[i] - last) <= tolerance_at(last)) ||
-        (!are_distances && std::abs(got.scores[i]) > 1))
+    if (!is_close(similarity, got.scores[i], last))
       return row + " scores " + std::to_string(got.scores[i]) + ", not " + std::to_string(last);
     if (i != 0 && std::pair{-got.scores[i], id} < std::pair{-got.scores[i - 1], got.ids[i - 1]})
       return row + " is out of order";
   }
   for (u32 id = 0; id < exact.size(); ++id) {
     const f64 score = exact[id].value_or(-std::numeric_limits<f64>::infinity());
-    if (score > last + (2 * tolerance_at(last)) ||
+    if (score > last + (2 * tolerance_at(similarity, last)) ||
         (ties_are_exact && score == last && id < got.ids[count - 1]))
       return "row " + std::to_string(id) + " is missing";
   }

@@ -91,10 +91,11 @@ class Fuser {
   Fuser(ProgramSpec& spec, const Fusion& fusion) : spec_{&spec}, fusion_{fusion} {
     if (const Fold* fold = fusion.fold) {
       elements_.push_back(*fold);
-      combination_.emplace(fold->custom ? fold->custom->expression : builtin_combination(*fold));
+      auto& combination = combination_.emplace(fold->custom ? fold->custom->expression
+                                                            : builtin_combination(*fold));
       if (fold->custom) {
         add_definitions(*fold->custom);
-        saturate_casts(*combination_);
+        saturate_casts(combination);
         if (is_integer(fold->type)) conversions_.insert(conversions_to(spelled(*fold)));
       }
     }

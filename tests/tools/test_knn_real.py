@@ -21,7 +21,7 @@ def test_the_index_finds_similar_mushrooms(real_data, knn):
 def test_a_thousand_vectors_are_searched_exactly(real_data, knn):
     vectors = real_data("fvecs/queries_f32.fvecs")
     done = knn.run("", vectors)
-    assert_says(done.stderr, "^exact search, as no index would be quicker: cosine, 1000 queries, 1000 rows ")
+    assert_says(done.stderr, "^exact search, as no index would do better: cosine, 1000 queries, 1000 rows ")
     assert done.stdout == "recall: 1\n"
     assert count_matches("found.csv") == 10_000
     assert checked_recall("found.csv", "cosine", 10, vectors, stride=50) == 1

@@ -25,6 +25,7 @@ def test_knn_ranks_three_rows_for_a_query_from_a_pipe(bifold):
     )
     assert done.stdout == ""
     assert done.stderr == (
-        "exact search, as no index would be quicker: jaccard, 1 query, 3 rows\n100%: 1 of 1 queries answered\n"
+        "exact search, as no index would do better: jaccard, 1 query, 3 rows\n"
+        "100%: 1 of 1 queries answered\n"
     )
     assert Path("found.csv").read_text() == "query,rank,neighbor,score\n0,0,0,1\n0,1,1,0.6666667\n0,2,2,0\n"

@@ -9,7 +9,7 @@
 #include <stdexcept>
 
 #include "cases.hpp"
-#include "output_file.hpp"
+#include "file_bytes.hpp"
 #include "report.hpp"
 
 namespace {

@@ -51,8 +51,8 @@ add_subcommand(fluid
           front_table.cpp snapshot.cpp
   LIBRARIES bifold-cli-common bifold-png bifold-readers bifold-render bifold-scenes)
 add_subcommand(knn
-  SOURCES device_features.cpp knn.cpp knn_cost.cpp knn_options.cpp knn_problem.cpp knn_search.cpp
-          match_table.cpp recall.cpp
+  SOURCES device_features.cpp host_features.cpp knn.cpp knn_cost.cpp knn_options.cpp knn_problem.cpp
+          knn_search.cpp match_table.cpp recall.cpp
   LIBRARIES bifold-cli-common bifold-readers)
 add_subcommand(noise SOURCES noise.cpp LIBRARIES bifold-cli-common bifold-images bifold-reference)
 add_subcommand(sort-image SOURCES sort_image.cpp LIBRARIES bifold-cli-common bifold-images bifold-readers)

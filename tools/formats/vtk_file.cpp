@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "file_bytes.hpp"
 #include "lines.hpp"
-#include "output_file.hpp"
 
 namespace formats {
 namespace {
@@ -25,17 +25,12 @@ void append_base64(std::string& text, std::span<const std::byte> bytes) {
 }
 
 template <class T>
-constexpr std::string_view vtk_type = R"(type="UInt32")";
-template <>
-constexpr std::string_view vtk_type<std::uint64_t> = R"(type="UInt64")";
-template <>
-constexpr std::string_view vtk_type<float> = R"(type="Float32")";
-template <>
-constexpr std::string_view vtk_type<bifold::Point3f> = R"(type="Float32" NumberOfComponents="3")";
-
-template <class T>
 void append_array(std::string& text, std::string_view name, std::span<const T> values) {
-  text += message("<DataArray Name=\"", name, "\" ", vtk_type<T>, " format=\"binary\">");
+  constexpr bool is_point = std::same_as<T, bifold::Point3f>;
+  const char* const integer = std::same_as<T, std::uint64_t> ? "UInt64" : "UInt32";
+  text += message("<DataArray Name=\"", name, "\" type=\"",
+                  is_point || std::same_as<T, float> ? "Float32" : integer,
+                  is_point ? R"(" NumberOfComponents="3)" : "", R"(" format="binary">)");
   // The length and the values are encoded as one.
   const std::array<std::uint64_t, 1> length{values.size_bytes()};
   std::vector<std::byte> block(sizeof length + values.size_bytes());

@@ -21,6 +21,7 @@ namespace render {
 namespace bf = bifold;
 
 // render.kernel has the same two structs.
+// NOLINTBEGIN(misc-use-internal-linkage): they are members of Renderer::State
 
 struct Sample {
   float x, y;
@@ -37,6 +38,7 @@ struct Settings {
   bf::Box3f tank = {};
   float edge_radius = 0;
 };
+// NOLINTEND(misc-use-internal-linkage)
 
 using Points = bf::Span<const Vec>;
 

@@ -1,9 +1,7 @@
 find_package(SDL2 CONFIG QUIET)
-if(NOT SDL2_FOUND)
-  tools_missing(bifold-viewer SDL2 libsdl2-dev)
-  return()
-elseif(NOT TARGET bifold-gl)
-  tools_missing(bifold-viewer bifold::gl "libgl-dev libopengl-dev")
+tools_need(bifold-viewer SDL2 libsdl2-dev SDL2_FOUND)
+tools_need(bifold-viewer bifold::gl "libgl-dev libopengl-dev" TARGET bifold-gl)
+if(NOT SDL2_FOUND OR NOT TARGET bifold-gl)
   return()
 endif()
 

@@ -154,7 +154,8 @@ struct LshAdvice {
 };
 
 /// The quickest index that finds enough of each query's `k` nearest rows. It builds indices of the
-/// data, and tries them on a sample of the queries. The advice is the same on every device. Waits.
+/// data, and tries them on a sample of the queries. The advice is for that many rows, and for
+/// re-ranking by `similarity`. It is the same on every device. Waits.
 /// Memory: an index of up to 1 GiB, or twice the default one if that is more, and its scratch.
 [[nodiscard]] BIFOLD_API LshAdvice advise_lsh(Queue& queue, Similarity similarity,
                                               const FeatureRows& data, std::size_t k,
@@ -165,7 +166,7 @@ struct KnnGraphOptions {
   LshOptions index = {};
   bool rerank = true;
   std::optional<std::size_t> candidates = {};
-  float recall = 0.9F;  ///< 1 asks for the exact graph.
+  float recall = 0.9F;  ///< 1 gives the exact graph, unless an index is asked for.
 };
 
 /// For each row, its `k` nearest others. It takes the advice of `advise_lsh`, with `allow_exact`.

@@ -40,6 +40,7 @@ ProgramSpec HalfFilterVariant::spec() {
 bool HalfFilter::suits(const Queue& queue, const ExactSearch& search) {
   return search.scoring.metric == Metric::dense_cosine && family_for(queue) == Family::nvidia &&
          search.data.extent <= similarity_tuning::widest_filtered &&
+         search.queries.values.size() <= similarity_tuning::packed_values_at_once / 4 &&
          search.data.rows >= similarity_tuning::fewest_filtered_rows;
 }
 

@@ -2,9 +2,9 @@
 
 #include "examples/cg/matrix_market.hpp"
 #include "features.hpp"
+#include "file_bytes.hpp"
 #include "file_error.hpp"
-#include "image_file.hpp"
-#include "input_file.hpp"
+#include "image.hpp"
 #include "mesh.hpp"
 #include "parser.hpp"
 #include "rows.hpp"

@@ -2,13 +2,13 @@
 
 #include <bifold/bifold.hpp>
 
+#include "file_bytes.hpp"
 #include "hal/compiler/diagnostics.hpp"
 #include "hal/compiler/program_binary.hpp"
 #include "hal/compiler/translate.hpp"
 #include "hal/fusion/expression_text.hpp"
 #include "hal/fusion/name_isolation.hpp"
 #include "hal/support/record.hpp"
-#include "input_file.hpp"
 #include "parser.hpp"
 
 namespace fuzz {

@@ -15,10 +15,10 @@
 #include <sstream>
 #include <vector>
 
-#include "image_file.hpp"
+#include "file_bytes.hpp"
+#include "image.hpp"
 #include "json.hpp"
 #include "mesh.hpp"
-#include "output_file.hpp"
 #include "rows.hpp"
 
 namespace cli {

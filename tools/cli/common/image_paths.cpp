@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <system_error>
 
-#include "output_file.hpp"
+#include "file_bytes.hpp"
 
 namespace cli {
 

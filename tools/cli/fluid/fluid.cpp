@@ -8,12 +8,12 @@
 #include <vector>
 
 #include "common/progress.hpp"
+#include "file_bytes.hpp"
 #include "fluid_setup.hpp"
 #include "fluid_summary.hpp"
 #include "frames.hpp"
 #include "front_table.hpp"
 #include "lines.hpp"
-#include "output_file.hpp"
 #include "snapshot.hpp"
 
 namespace cli {

@@ -6,9 +6,9 @@
 #include <system_error>
 #include <utility>
 
+#include "file_bytes.hpp"
 #include "file_error.hpp"
-#include "image_file.hpp"
-#include "output_file.hpp"
+#include "image.hpp"
 
 namespace cli {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "file_bytes.hpp"
 #include "lines.hpp"
-#include "output_file.hpp"
 #include "surge.hpp"
 
 namespace cli {

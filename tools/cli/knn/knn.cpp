@@ -6,12 +6,12 @@
 #include <iostream>
 
 #include "command.hpp"
+#include "file_bytes.hpp"
 #include "knn_cost.hpp"
 #include "knn_problem.hpp"
 #include "knn_search.hpp"
 #include "lines.hpp"
 #include "match_table.hpp"
-#include "output_file.hpp"
 #include "recall.hpp"
 
 namespace cli {
@@ -79,7 +79,7 @@ void run_knn(const KnnRequest& request, std::ostream& out) {
   const bifold::LshAdvice advice =
       request.exact ? bifold::LshAdvice{.exact = true} : search.advice(request);
   if (advice.exact) {
-    std::cerr << "exact search" << (request.exact ? ": " : ", as no index would be quicker: ")
+    std::cerr << "exact search" << (request.exact ? ": " : ", as no index would do better: ")
               << problem_text(problem) << '\n';
     search.exact().write_csv(request.table);
   } else {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "host_features.hpp"
+
 namespace cli {
 namespace {
 
@@ -15,8 +17,8 @@ constexpr std::size_t most_sample = 1000;
 
 std::size_t queries_within(const KnnProblem& problem, std::size_t work) {
   const std::size_t query_entries =
-      formats::entry_count(problem.queries()) / formats::row_count(problem.queries());
-  return work / (formats::entry_count(problem.data) +
+      entry_count(problem.queries()) / formats::row_count(problem.queries());
+  return work / (entry_count(problem.data) +
                  (formats::row_count(problem.data) * (query_entries + work_of_ranking)));
 }
 

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "file_error.hpp"
+#include "host_features.hpp"
 
 namespace cli {
 namespace {
@@ -26,7 +27,7 @@ void check_alike(const KnnRequest& request, const KnnProblem& problem) {
 
 void make_sparse(formats::Features& features) {
   if (const auto* dense = std::get_if<formats::DenseFeatures>(&features))
-    features = formats::to_sparse(*dense);
+    features = to_sparse(*dense);
 }
 
 /// Sets have no values, so only a file that lists nothing but ones is taken for sets.
@@ -48,15 +49,7 @@ void make_dense(formats::Features& features, std::size_t width, const std::strin
                                        std::to_string(width) +
                                        " columns they would pass 2^28 values; use --metric cosine"};
   }
-  const auto& sparse = std::get<formats::SparseFeatures>(features);
-  formats::DenseFeatures dense;
-  dense.width = width;
-  dense.values.resize(rows * width);
-  for (std::size_t row = 0; row < rows; ++row) {
-    for (std::size_t entry = sparse.offsets[row]; entry < sparse.offsets[row + 1]; ++entry)
-      dense.values[(row * width) + sparse.columns[entry]] = sparse.values[entry];
-  }
-  features = std::move(dense);
+  features = to_dense(std::get<formats::SparseFeatures>(features), width);
 }
 
 }  // namespace

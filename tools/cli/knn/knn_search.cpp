@@ -6,6 +6,7 @@
 
 #include "common/progress.hpp"
 #include "device_features.hpp"
+#include "host_features.hpp"
 #include "knn_cost.hpp"
 
 namespace cli {
@@ -117,8 +118,7 @@ MatchTable KnnSearch::rescore(std::span<const std::size_t> sample, const MatchTa
 }
 
 bifold::FeatureRows KnnSearch::upload_sample(std::span<const std::size_t> sample) const {
-  return upload_features(queue_, formats::pick_rows(problem_.queries(), sample),
-                         problem_.similarity);
+  return upload_features(queue_, pick_rows(problem_.queries(), sample), problem_.similarity);
 }
 
 std::optional<std::size_t> KnnSearch::id_of_query(std::size_t query) const {

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <string>
 
-#include "output_file.hpp"
+#include "file_bytes.hpp"
 
 namespace cli {
 namespace {

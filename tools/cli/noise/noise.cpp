@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "common/image_paths.hpp"
-#include "image_file.hpp"
+#include "image.hpp"
 #include "lines.hpp"
 #include "noise_reference.hpp"
 #include "subcommands.hpp"

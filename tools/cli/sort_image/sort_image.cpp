@@ -13,7 +13,7 @@
 #include "common/image_paths.hpp"
 #include "features.hpp"
 #include "file_error.hpp"
-#include "image_file.hpp"
+#include "image.hpp"
 #include "lines.hpp"
 #include "subcommands.hpp"
 

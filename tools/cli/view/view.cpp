@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/image_paths.hpp"
-#include "image_file.hpp"
+#include "image.hpp"
 #include "mesh_scene.hpp"
 #include "subcommands.hpp"
 #include "viewer_scenes.hpp"

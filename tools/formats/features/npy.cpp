@@ -4,8 +4,8 @@
 
 #include "binary_number.hpp"
 #include "feature_readers.hpp"
+#include "file_bytes.hpp"
 #include "lines.hpp"
-#include "output_file.hpp"
 
 namespace formats {
 namespace {

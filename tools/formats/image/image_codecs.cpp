@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "output_file.hpp"
+#include "file_bytes.hpp"
 
 namespace formats {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "file_error.hpp"
-#include "image_file.hpp"
+#include "image.hpp"
 
 // Each format's library, between a file's bytes and an image. What fails throws a Refusal.
 namespace formats {

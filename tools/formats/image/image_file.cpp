@@ -1,10 +1,10 @@
-#include "image_file.hpp"
+#include "image.hpp"
 
 #include <algorithm>
 #include <array>
 
+#include "file_bytes.hpp"
 #include "image_codecs.hpp"
-#include "input_file.hpp"
 #include "lines.hpp"
 
 namespace formats {

@@ -33,12 +33,5 @@ void write_npy(const std::filesystem::path& path, std::span<const std::uint32_t>
                std::size_t width);
 
 [[nodiscard]] std::size_t row_count(const Features& features);
-[[nodiscard]] std::size_t entry_count(const Features& features);
-
-/// Those rows, in that order.
-[[nodiscard]] Features pick_rows(const Features& features, std::span<const std::size_t> rows);
-
-/// The entries that are not zero. The width must be below 2^32.
-[[nodiscard]] SparseFeatures to_sparse(const DenseFeatures& dense);
 
 }  // namespace formats

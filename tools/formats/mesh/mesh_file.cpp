@@ -3,7 +3,7 @@
 #include <limits>
 #include <utility>
 
-#include "input_file.hpp"
+#include "file_bytes.hpp"
 #include "lines.hpp"
 #include "mesh_readers.hpp"
 

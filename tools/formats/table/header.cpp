@@ -180,61 +180,74 @@ std::optional<Layout> named_layout(const Record& header, const Row& row, std::si
   return misfit;
 }
 
-}  // namespace
-
-Layout read_layout(Lines& body, std::size_t columns) {
-  static const std::regex index{R"(|id|index|no\.?|nr\.?|row)"};
-  const Row row = first_row(body, columns);
+/// What the lines above a table's first `row` have told so far.
+struct Preamble {
+  Row row;
+  std::size_t columns;
   Layout layout = file_order(columns, columns, row ? row->separator : any_separator);
   bool is_named = false;
   bool has_header = false;       // that names the axes, and is no comment
-  bool may_be_data = false;      // of a line since `body`, until a header shows that it is a title
+  bool may_be_data = false;      // of a line so far, until a header shows that it is a title
   std::size_t unclear_line = 0;  // of a header that forbids the order of the file
+
+  /// For words that name no axes. They are a header if there is one for each column.
+  void take_words(const Record& record, std::size_t line, bool is_first) {
+    static const std::regex index{R"(|id|index|no\.?|nr\.?|row)"};
+    const Cells names = names_in(record, record.separator, row);
+    const bool has_index = names.size() == columns + 1 && matches(names[0], index) &&
+                           !(row && row->text.starts_with(record.separator) && names[0].empty());
+    if (may_be_data || (names.size() != columns && !has_index)) {
+      if (!record.is_comment && (!row || is_numbering(record))) unclear_line = line;
+      return;
+    }
+    const Layout in_turn = file_order(names.size(), columns, record.separator);
+    const Cells own = in_turn.pick(names);
+    // Two triples may be a ray's ends. If their names repeat, a line above may tell their order.
+    const bool is_clear =
+        allow_file_order(own, record.is_comment || record.separator == any_separator) &&
+        (columns == 3 || vectors_in(own).size() < 2 || (own[0] == own[3] && is_first));
+    if (!is_clear && !(record.is_comment && is_named)) unclear_line = line;
+    if (!is_named && !record.is_comment) layout = in_turn;
+  }
+
+  /// Says whether the rows start after it. What may be data is left for their reader to refuse.
+  bool take(const Record& record, std::size_t line, bool is_first) {
+    const bool is_comment = record.is_comment;
+    const bool is_title = are_words(record.cells()) || is_numbering(record) ||
+                          (row && are_words(record.cells(row->separator)));
+    const std::optional<Layout> named = named_layout(record, row, columns);
+    if (named && !(has_header && (is_comment || may_be_data))) {
+      *this = {row, columns, *named, true, !is_comment, may_be_data && is_comment};
+    } else if (!is_units(record, layout)) {
+      if (has_header || !(is_title || (is_comment && record.text.starts_with(' ')))) {
+        may_be_data = may_be_data || !is_comment;
+        return false;
+      }
+      if (is_title) take_words(record, line, is_first);
+    }
+    return !may_be_data;
+  }
+};
+
+}  // namespace
+
+Layout read_layout(Lines& body, std::size_t columns) {
+  const Row row = first_row(body, columns);
+  Preamble seen{row, columns};
   Lines lines = body;
   while (const Row record = take_record(lines)) {
     if (row && row->text.data() == record->text.data()) break;
-    if (trimmed(record->text).empty()) continue;
-    const bool is_comment = record->is_comment;
-    const bool is_title = are_words(record->cells()) || is_numbering(*record) ||
-                          (row && are_words(record->cells(row->separator)));
-    const std::optional<Layout> named = named_layout(*record, row, columns);
-    const Cells names = names_in(*record, record->separator, row);
-    const bool has_index = names.size() == columns + 1 && matches(names[0], index) &&
-                           !(row && row->text.starts_with(record->separator) && names[0].empty());
-    if (named && !(has_header && (is_comment || may_be_data))) {
-      layout = *named;
-      is_named = true;
-      unclear_line = 0;
-      has_header = !is_comment;
-      may_be_data = may_be_data && is_comment;
-    } else if (is_units(*record, layout)) {
-      // Passed over, like a title.
-    } else if (has_header || !(is_title || (is_comment && record->text.starts_with(' ')))) {
-      // The reader of the rows refuses it, unless it is truly a comment.
-      if (is_comment) continue;
-      may_be_data = true;
-    } else if (is_title && !may_be_data && (names.size() == columns || has_index)) {
-      const Layout in_turn = file_order(names.size(), columns, record->separator);
-      const Cells own = in_turn.pick(names);
-      // Two triples may be a ray's ends. If their names repeat, a line above may tell their order.
-      const bool is_clear =
-          allow_file_order(own, is_comment || record->separator == any_separator) &&
-          (columns == 3 || vectors_in(own).size() < 2 || (own[0] == own[3] && body.number() == 0));
-      if (!is_clear && !(is_comment && is_named)) unclear_line = lines.number();
-      if (!is_named && !is_comment) layout = in_turn;
-    } else if (!is_comment && (!row || is_numbering(*record))) {
-      unclear_line = lines.number();
-    }
-    if (!may_be_data) body = lines;
+    if (!trimmed(record->text).empty() && seen.take(*record, lines.number(), body.number() == 0))
+      body = lines;
   }
   const std::string advice = advice_on_names(columns);
-  if (may_be_data && !row) return layout;
-  if (unclear_line != 0 && !row) refuse_line(unclear_line, "expected rows of numbers; ", advice);
-  if (unclear_line != 0) refuse_line(unclear_line, "the header does not tell the axes; ", advice);
+  const char* const cause = row ? "the header does not tell the axes" : "expected rows of numbers";
+  if (seen.unclear_line != 0 && (row || !seen.may_be_data))
+    refuse_line(seen.unclear_line, cause, "; ", advice);
   if (row && body.number() == 0 && is_numbering(*row, false) &&
       lines.unread().find_first_of(row->separator == ',' ? "." : ".,") != std::string::npos)
     lines.fail("this may be a row or pandas' header; ", advice);
-  return layout;
+  return seen.layout;
 }
 
 }  // namespace formats::table

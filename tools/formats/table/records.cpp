@@ -46,6 +46,14 @@ bool may_be_decimal(std::string_view cell) {
   return std::ranges::count(cell, ',') <= 1 && !cell.starts_with(',') && !cell.ends_with(',');
 }
 
+/// Whether `rest` is a comment. In "door #4,1,2,3" the cell is text, and the row goes on.
+bool ends_row(std::string_view cell, std::string_view rest, bool is_last_cell) {
+  const Cells before = Record{cell}.cells();
+  const bool is_text = before.empty() || !std::ranges::all_of(before, is_number);
+  const bool is_remark = rest.starts_with("# ") && !is_number(rest.substr(2, 1));
+  return starts_comment(rest) && (is_last_cell || is_remark || !is_text);
+}
+
 }  // namespace
 
 std::optional<Record> take_record(Lines& lines) {
@@ -65,14 +73,11 @@ std::optional<Record> take_record(Lines& lines) {
         end += lines.take_line().size();
       }
     } else if (c == '#' && i > start && blanks.find(text[i - 1]) != npos) {
-      // In "door #4,1,2,3" the cell is text, and the row goes on.
       const std::string_view rest = text.substr(i, end - i);
       const char mark = record.separator;
-      const std::size_t next = mark == any_separator ? rest.find_first_of(",;\t") : rest.find(mark);
-      const Cells before = Record{text.substr(cell, i - cell)}.cells();
-      const bool is_text = before.empty() || !std::ranges::all_of(before, is_number);
-      const bool is_remark = rest.starts_with("# ") && !is_number(rest.substr(2, 1));
-      if (starts_comment(rest) && (next == npos || is_remark || !is_text)) end = i;
+      const std::size_t next =
+          rest.find_first_of(mark == any_separator ? ",;\t" : std::string{mark});
+      if (ends_row(text.substr(cell, i - cell), rest, next == npos)) end = i;
       i += std::min(next, rest.size()) - 1;
     } else if (c != ' ' && ranks.find(c) != npos) {
       if (ranks.find(c) > ranks.find(record.separator)) record.separator = c;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "input_file.hpp"
+#include "file_bytes.hpp"
 #include "table.hpp"
 
 namespace formats::table {
@@ -43,6 +43,12 @@ bool may_be_row(const Record& comment, const Layout& layout) {
   return !comment.text.starts_with(' ') && std::ranges::count_if(layout.pick(cells), is_value) >= 2;
 }
 
+void refuse_width(const Lines& lines, const Layout& layout, std::size_t found, bool is_first) {
+  const std::string advice = message("; ", advice_on_names(layout.columns.size()), " in a header");
+  lines.fail("expected ", layout.width, " cells, but found ", found,
+             is_first && found > layout.width ? advice : "");
+}
+
 std::vector<double> read_table(const std::filesystem::path& path, std::size_t columns) {
   const std::string text = decode_text(read_file(path));
   Lines lines{text};
@@ -62,10 +68,7 @@ std::vector<double> read_table(const std::filesystem::path& path, std::size_t co
     if (cells.empty()) continue;
     // It may be a gap or a missing row, and a wrong guess would shift every later answer.
     if (empty_line != 0) refuse_line(empty_line, "the row is empty; remove it, or write nan in it");
-    const bool lacks_names = numbers.empty() && cells.size() > layout.width;
-    if (!fits)
-      lines.fail("expected ", layout.width, " cells, but found ", cells.size(),
-                 lacks_names ? message("; ", advice_on_names(columns), " in a header") : "");
+    if (!fits) refuse_width(lines, layout, cells.size(), numbers.empty());
     cells.resize(layout.width);
     for (const std::size_t column : layout.columns)
       numbers.push_back(reader.read(lines, cells[column], row->separator));

@@ -22,7 +22,8 @@ Similarity similarity_of(const Checks& check, const LshState& index) {
 /// Rows to be hashed, or their hashes.
 class HashSource {
  public:
-  HashSource(const LshState& index, std::string_view name, Features rows)
+  /// An error calls the rows `name`. Without a name, their contents have been checked already.
+  HashSource(const LshState& index, std::optional<std::string_view> name, Features rows)
       : shape_{index.shape}, name_{name}, features_{std::move(rows)} {}
 
   HashSource(const Checks& check, const LshState& index, std::string_view name,
@@ -46,7 +47,7 @@ class HashSource {
   void each_batch(const Checks& check, Queue& queue, std::size_t most, const Work& work) const {
     const std::size_t each = shape_.hashes_per_row();
     const bool given = !hashes_.empty();
-    if (!given) check_contents(check, queue, name_, features_);
+    if (name_) check_contents(check, queue, *name_, features_);
     in_batches(rows(), most, [&](std::size_t first, std::size_t count) {
       if (given) return work(first, count, hashes_.subspan(first * each, count * each));
       const Span<u32> hashes = scratch_span<u32>(queue, count * each);
@@ -57,7 +58,7 @@ class HashSource {
 
  private:
   LshShape shape_;
-  std::string_view name_;
+  std::optional<std::string_view> name_;
   Features features_;
   Span<const u32> hashes_;
 };
@@ -154,7 +155,7 @@ LshState index_of(const Checks& check, Queue& queue, const LshSettings& settings
 
 Matches match_rows(const Checks& check, Queue& queue, const LshState& index, const Features& rows,
                    const IndexQuery& query) {
-  return match_source(check, queue, index, {index, "the rows", rows}, rows, query);
+  return match_source(check, queue, index, {index, std::nullopt, rows}, rows, query);
 }
 
 }  // namespace detail

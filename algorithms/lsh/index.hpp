@@ -21,6 +21,7 @@ struct IndexQuery {
   std::uint64_t first_id = no_first_id;
 };
 
+/// The contents of `rows` must have been checked, as `index_of` does for its own.
 Matches match_rows(const Checks& check, Queue& queue, const LshState& index, const Features& rows,
                    const IndexQuery& query);
 

@@ -11,7 +11,7 @@ libraries=$(dirname /usr/lib/*/amdgcn/bitcode/ocml.bc)
 declare -A texts
 for text in "$1"/*.cl; do
   # The file in which the last kernel stands. Those of the suite itself are named otherwise.
-  file=$(awk -F'"' '/^#line /{ name = $2 } /^ *BF_KERNEL .*void bf_kernel_/{ last = name } END { print last }' "$text")
+  file=$(awk -F'"' '/^#line /{ name = $2 } /BF_KERNEL .*void bf_kernel_/{ last = name } END { print last }' "$text")
   [[ $file != */*.kernel || $file == */cpu/* ]] || texts[$file]=$text
 done
 for file in hal/scan/portable/scan algorithms/{sort/portable/sort,segmented/{scan,portable/sort}} \

@@ -42,7 +42,7 @@ include(algorithms/sources.cmake)
 include(bindings/c/sources.cmake)
 include(backends/${bifold_backend}/sources.cmake)
 bifold_embed_kernel_files()
-bifold_shorten_the_build()
+bifold_precompile_standard_headers()
 
 if(BIFOLD_INSTALL)
   include(cmake/install.cmake)

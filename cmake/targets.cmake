@@ -135,14 +135,9 @@ function(bifold_embed_kernel_files)
   set_source_files_properties("${output}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-# The library's host code only prepares launches, so little of what a compiler can spend on it pays.
-function(bifold_shorten_the_build)
-  if(NOT PROJECT_IS_TOP_LEVEL)
-    return()
-  endif()
-  target_compile_options(bifold PRIVATE $<$<CONFIG:Release>:-O2>)
-  if(BIFOLD_UNITY)
-    # Each folder would spend over a second on these.
+# Each of the library's folders would spend over a second on these.
+function(bifold_precompile_standard_headers)
+  if(PROJECT_IS_TOP_LEVEL AND BIFOLD_UNITY)
     target_precompile_headers(bifold PRIVATE
       <algorithm> <array> <atomic> <bit> <charconv> <chrono> <cmath> <filesystem> <functional> <map>
       <memory> <mutex> <optional> <ranges> <span> <string> <variant> <vector>)

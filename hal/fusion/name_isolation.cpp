@@ -10,15 +10,26 @@
 namespace bifold::detail {
 namespace {
 
-// The last identifier outside braces before the first of `stops` there.
+// The last identifier outside braces and attributes before the first of `stops` there.
 std::string_view name_before(std::span<const Token> rest, std::string_view stops) {
   std::string_view name;
   int depth = 0;
+  bool in_attribute = false;
   for (const Token& token : rest) {
+    if (depth == 0 && token.text == "__attribute__") {
+      in_attribute = true;
+      continue;
+    }
+    if (in_attribute) {
+      if (token.text == "(") ++depth;
+      if (token.text == ")") --depth;
+      in_attribute = depth != 0;
+      continue;
+    }
     if (token.text == "{") ++depth;
     if (token.text == "}") --depth;
     if (depth != 0) continue;
-    if (token.text == "__attribute__" || stops.find(token.text) != std::string_view::npos) break;
+    if (stops.find(token.text) != std::string_view::npos) break;
     if (token.kind == Token::Kind::identifier) name = token.text;
   }
   return name;

@@ -17,5 +17,10 @@ TEST_CASE("the library's types and functions get reserved names") {
            "#undef node_at\n#define node_at bf_own_node_at\n");
 }
 
+TEST_CASE("an attribute is not taken for a type's name") {
+  CHECK_EQ(reserving_names("typedef struct __attribute__((aligned(N))) { u32 x; } Vector;"),
+           "#undef Vector\n#define Vector bf_own_Vector\n");
+}
+
 }  // namespace
 }  // namespace bifold::detail

@@ -1,7 +1,10 @@
 #include "algorithms/segmented/dispatch.hpp"
 
+#include "algorithms/segmented/cpu/sort.hpp"
+#include "algorithms/segmented/nvidia/sort.hpp"
+#include "algorithms/segmented/portable/scan.hpp"
+#include "algorithms/segmented/portable/sort.hpp"
 #include "algorithms/segmented/scan.hpp"
-#include "algorithms/segmented/sort.hpp"
 #include "hal/scan/family.hpp"
 #include "hal/scan/tuning.hpp"
 
@@ -9,15 +12,19 @@ namespace bifold::detail {
 
 void dispatch_segmented_scan(Queue& queue, const ScanCall& call, const Segments& segments) {
   if (segments.count.capacity == 0) return;
-  scan_segments(queue, call, segments,
-                family_for(queue) == Family::nvidia &&
-                    call.fold.type.size <= scan_tuning::max_single_pass_bytes);
+  const Family family = family_for(queue);
+  const bool in_warps =
+      family == Family::nvidia && call.fold.type.size <= scan_tuning::max_single_pass_bytes;
+  if (in_warps || family == Family::cpu) return scan_segments(queue, call, segments, in_warps);
+  scan_segments_portably(queue, call, segments);
 }
 
 void dispatch_segmented_sort(Queue& queue, const SortCall& call, const Segments& segments) {
   if (segments.count.capacity == 0) return;
-  family_for(queue) == Family::nvidia ? sort_segments_by_length(queue, call, segments)
-                                      : sort_segments_as_one(queue, call, segments);
+  const Family family = family_for(queue);
+  if (family == Family::cpu) return sort_segments_as_one(queue, call, segments);
+  if (family == Family::portable) return sort_segments_portably(queue, call, segments);
+  sort_segments_by_length(queue, call, segments);
 }
 
 }  // namespace bifold::detail

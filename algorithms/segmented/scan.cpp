@@ -56,7 +56,7 @@ void scan_segments(Queue& queue, const ScanCall& call, const Segments& segments,
   const Region tile_state =
       in_warps && slots != 0 ? tile_state_for(queue, slots, call.fold.type.size) : Region{};
 
-  const bool on_cpu = queue.device().info().kind == DeviceKind::cpu;
+  const bool on_cpu = !in_warps;
   const bool writes = call.output.count != 0;
   const std::size_t team = in_warps ? warp_size : 1;
   const std::size_t threads = on_cpu ? 1 : tuning::threads;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The segmented scan and reduction, for every device. scan.kernel describes the method.
+// The segmented scan and reduction, for NVIDIA GPUs and for CPUs. scan.kernel describes the method.
 
 #include <cstddef>
 

@@ -2,8 +2,6 @@
 
 #include <bifold/detail/argument.hpp>
 
-#include "hal/scan/nvidia/tile_state.hpp"
-
 namespace bifold::detail {
 
 /// The fault that segments.kernel raises.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "algorithms/select/cpu/select.hpp"
 #include "algorithms/select/nvidia/single_pass_select.hpp"
 #include "algorithms/select/portable/select.hpp"
 #include "hal/runtime/allocation.hpp"
@@ -17,8 +18,10 @@ void dispatch_select(Queue& queue, const SelectCall& call) {
     if (!call.closes_indices) return;
     return fill(queue, slice(call.indices, 0, 1), std::span{zero}.first(call.indices.element_size));
   }
-  family_for(queue) == Family::nvidia ? select_in_single_pass(queue, call)
-                                      : select_portably(queue, call);
+  const Family family = family_for(queue);
+  if (family == Family::cpu) return select_on_cpu(queue, call);
+  if (family == Family::portable) return select_portably(queue, call);
+  select_in_single_pass(queue, call);
 }
 
 }  // namespace bifold::detail

@@ -1,10 +1,12 @@
 #pragma once
 
-// The tuning of the selection for NVIDIA GPUs, found on an H100.
+// The tuning of the selections for GPUs, found on an H100.
 
 #include <cstddef>
 
 namespace bifold::detail::select_tuning {
+
+// NVIDIA GPUs.
 
 /// What StagedTileShape::fitted makes a tile from.
 struct TileBudget {
@@ -24,5 +26,10 @@ inline constexpr std::size_t staging_bytes = 46 * std::size_t{1024};
 
 /// How far ahead the kernel prefetches, in eighths of a round of tiles.
 inline constexpr std::size_t prefetch_eighths = 3;
+
+// Other GPUs.
+
+inline constexpr std::size_t portable_threads = 256;
+inline constexpr std::size_t portable_resident = 4;
 
 }  // namespace bifold::detail::select_tuning

@@ -35,7 +35,8 @@ void dispatch_sort(Queue& queue, const SortCall& call) {
   if (prefers_vendor(call.length) && sort_by_vendor(queue, call)) return;
   const Family family = family_for(queue);
   if (family == Family::cpu) return sort_on_cpu(queue, call);
-  if (family == Family::portable) return sort_portably(queue, call);
+  if (family == Family::portable)
+    return sort_portably(queue, call, PortableSortVariant::of(queue, call));
   suits_one_group(call) ? sort_in_one_group(queue, call)
                         : sort_by_onesweep(queue, call, SortValues::given);
 }

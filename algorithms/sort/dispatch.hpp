@@ -2,7 +2,7 @@
 
 // The untyped sort behind every other. It is a stable radix sort on all devices:
 // - On NVIDIA GPUs, nvidia/group_sort.hpp takes short inputs, and nvidia/onesweep.hpp the rest.
-// - cpu/sort.hpp is for CPUs, and portable/sort.hpp for all other devices.
+// - cpu/sort.hpp is for CPUs, and portable/sort.hpp for all other GPUs.
 
 #include <bifold/detail/argument.hpp>
 #include <bifold/detail/region.hpp>

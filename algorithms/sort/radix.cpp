@@ -34,6 +34,11 @@ RadixTypes radix_types(const SortCall& call) {
           .value_words = call.values ? call.values->element_size / word : 0};
 }
 
+bool ties_look_alike(const SortCall& call) {
+  const bool sorts_all_bits = call.end_bit - call.begin_bit == 8 * call.key.size;
+  return call.key.kind != Kind::floating && !call.values && sorts_all_bits;
+}
+
 ProgramSpec radix_spec(std::string_view path, const RadixTypes& types, unsigned digit_bits) {
   ProgramSpec spec{kernel_file(path)};
   spec.define({{"KEY_BYTES", cat(types.key_bytes)},

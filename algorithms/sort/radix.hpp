@@ -26,6 +26,9 @@ struct RadixTypes {
 
 RadixTypes radix_types(const SortCall& call);
 
+/// Whether keys that tie are identical and have no values, so that stability cannot be seen.
+bool ties_look_alike(const SortCall& call);
+
 /// The program at `path`, with the macros that radix.kernel needs.
 ProgramSpec radix_spec(std::string_view path, const RadixTypes& types, unsigned digit_bits = 1);
 

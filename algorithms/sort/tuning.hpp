@@ -49,13 +49,27 @@ inline constexpr std::size_t cell_retry_period = 8;  ///< In bucket tiles.
 
 }  // namespace nvidia_sort_tuning
 
+/// For any GPU. An H100 stood in, within 32 KiB of local memory.
 namespace portable_sort_tuning {
 
-inline constexpr unsigned digit_bits = 4;
-inline constexpr std::size_t lanes = 128;
-inline constexpr std::size_t items = 16;  ///< Keys for each lane in a tile.
-inline constexpr std::size_t chunks_per_compute_unit = 8;
-inline constexpr std::size_t max_chunks = 256;  ///< Each chunk reads the counts of all the others.
+inline constexpr unsigned digit_bits = 8;
+inline constexpr std::size_t threads = 256;
+
+/// Larger tiles shorten the look-back, and gain more than resident groups do.
+struct Tile {
+  std::size_t items;  ///< Keys for each work-item.
+  std::size_t resident;
+};
+inline constexpr Tile narrow{.items = 28, .resident = 2};  ///< For 32-bit keys and values.
+inline constexpr Tile wide{.items = 14, .resident = 3};    ///< For a key or a value of 64.
+
+inline constexpr std::size_t look_back_window = 3;  ///< Descriptors loaded at once.
+
+/// How often a group reads a pending descriptor before it counts that tile's keys itself.
+inline constexpr std::size_t polls = 64;
+
+inline constexpr std::size_t histogram_items = 16;
+inline constexpr std::size_t histogram_groups_per_unit = 4;
 
 }  // namespace portable_sort_tuning
 

@@ -59,7 +59,7 @@ Description describe(int ordinal) {
                    .atomics64 = true,
                    .strict_arithmetic = true},
           .dedicated_memory = device.integrated == 0,
-          .capabilities = {.forward_progress = true, .inline_ptx = true},
+          .capabilities = {.forward_progress = true, .inline_ptx = true, .subgroup_widths = 32},
           .ordinal = size_of(ordinal),
           .max_short_axis = size_of(device.maxGridSize[1])};
 }

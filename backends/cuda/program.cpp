@@ -81,7 +81,9 @@ class ArgumentTable {
 Preludes preludes() {
   return {detail::kernel_file("backends/cuda/glue.kernel"),
           detail::kernel_file("backends/cuda/dialect.kernel"),
-          detail::kernel_file("backends/common/nvidia.kernel"), kernel_keywords};
+          detail::kernel_file("backends/common/nvidia.kernel"),
+          {},
+          kernel_keywords};
 }
 
 std::string describe_compiler(const Context& context, const CompileOptions& options) {

@@ -67,7 +67,10 @@ Quirks quirks_of(const compute::device& device) {
 Description describe(const compute::device& device) {
   Description description;
   const bool ptx = takes_ptx(device);
-  description.capabilities = {.forward_progress = ptx, .inline_ptx = ptx, .vector_types = true};
+  description.capabilities = {.forward_progress = ptx,
+                              .inline_ptx = ptx,
+                              .vector_types = true,
+                              .subgroup_widths = ptx ? 32 : Subgroups{device}.widths()};
   description.has_costly_images = device.platform().name() == pocl_platform;
   description.ordinal = std::bit_cast<std::size_t>(device.id());
   description.dedicated_memory = device.get_info<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) == 0;
@@ -127,7 +130,7 @@ Handle<Context> open_in(const compute::context& context, const Description& desc
   return detail::make_driver_object<Context>(
       Context{description.info, quirks_of(device), device.id(), context,
               has_float_flags(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
-              cat(device.platform().version(), " ", device.version())});
+              cat(device.platform().version(), " ", device.version()), Subgroups{device}});
 }
 
 Handle<Context> open_device(const Description& description) try {

@@ -19,6 +19,7 @@
 #include "backends/opencl/command_log.hpp"
 #include "backends/opencl/launch_order.hpp"
 #include "backends/opencl/quirks.hpp"
+#include "backends/opencl/subgroups.hpp"
 #include "backends/opencl/uploads.hpp"
 #include "hal/contract/driver.hpp"
 #include "hal/support/fork.hpp"
@@ -38,6 +39,7 @@ struct Context {
   boost::compute::context context;
   bool rounds_division = false;  ///< Whether the compiler can be asked to round it correctly.
   std::string versions;          ///< Of the platform and the device, which may name the compiler.
+  Subgroups subgroups;
 
   /// Those of streams that were let go without waiting.
   std::unique_ptr<StagedUploads> orphaned_uploads = std::make_unique<StagedUploads>();
@@ -71,6 +73,7 @@ struct Memory {
 struct Module {
   Handle<Context> context;
   boost::compute::program program;
+  SubgroupRequest subgroups = {};
 };
 
 struct Function {

@@ -21,7 +21,9 @@ constexpr std::array<std::string_view, 2> kernel_keywords{"__kernel", "kernel"};
 std::string flags_for(const Context& context, const CompileOptions& options) {
   // Never -w: NVIDIA keeps it for all later builds of the process, and it would silence their
   // checks.
-  std::string flags = cat("-cl-std=CL1.2 -DBF_CHECKING=", static_cast<int>(options.checking));
+  std::string flags =
+      cat(options.subgroups.width != 0 ? context.subgroups.flags() : "-cl-std=CL1.2",
+          " -DBF_CHECKING=", static_cast<int>(options.checking));
   if (options.fast_arithmetic) {
     flags += " -cl-mad-enable -cl-denorms-are-zero -cl-no-signed-zeros";
   } else if (context.rounds_division) {
@@ -95,7 +97,8 @@ class ArgumentSetter {
 Preludes preludes() {
   return {detail::kernel_file("backends/opencl/glue.kernel"),
           detail::kernel_file("backends/opencl/dialect.kernel"),
-          detail::kernel_file("backends/common/nvidia.kernel"), kernel_keywords};
+          detail::kernel_file("backends/common/nvidia.kernel"),
+          detail::kernel_file("backends/opencl/subgroups.kernel"), kernel_keywords};
 }
 
 std::string describe_compiler(const Context& context, const CompileOptions& options) {
@@ -106,7 +109,7 @@ Handle<Module> compile(const Handle<Context>& context, const std::string& text,
                        const CompileOptions& options) {
   const Build build{*context, text, options};
   if (!build.succeeded) throw BuildError{build.log(*context, text)};
-  return detail::make_driver_object<Module>(context, build.program);
+  return detail::make_driver_object<Module>(context, build.program, options.subgroups);
 }
 
 std::string compiler_log(const Context& context, const std::string& text,
@@ -153,7 +156,7 @@ Handle<Module> load(const Handle<Context>& context, const std::string& image,
                      nullptr, nullptr) != CL_SUCCESS) {
     return nullptr;
   }
-  return detail::make_driver_object<Module>(Module{context, program});
+  return detail::make_driver_object<Module>(Module{context, program, options.subgroups});
 }
 
 std::optional<Entry> find_function(const Handle<Module>& module, const std::string& name) {
@@ -175,7 +178,12 @@ std::optional<Entry> find_function(const Handle<Module>& module, const std::stri
           ? context.info.max_group_size
           : kernel_limit<std::size_t>(function->kernel, context, CL_KERNEL_WORK_GROUP_SIZE);
   const auto local = kernel_limit<cl_ulong>(function->kernel, context, CL_KERNEL_LOCAL_MEM_SIZE);
-  return Entry{std::move(function), group_size, local};
+  const std::optional<std::size_t> width =
+      module->subgroups.width != 0
+          ? context.subgroups.width_for(function->kernel,
+                                        std::min(module->subgroups.group_size, group_size))
+          : std::nullopt;
+  return Entry{std::move(function), group_size, local, width};
 }
 
 void launch(Stream& stream, Function& function, const Range::Extent& groups,

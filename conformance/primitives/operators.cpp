@@ -16,6 +16,15 @@ struct Chain {
   std::array<u32, Padding> sound;
 };
 
+template <std::size_t Sums>
+struct Padded {
+  u8 last;
+  std::array<u64, Sums> sums;
+  u16 count;
+
+  friend bool operator==(const Padded&, const Padded&) = default;
+};
+
 struct Rgb {
   u8 r, g, b;
 };
@@ -27,11 +36,15 @@ enum class Level : i32 { low = -4, high = 9 };
 
 template <std::size_t Padding>
 inline constexpr std::string_view bifold::dialect_name<conformance::Chain<Padding>> = "Node";
+template <std::size_t Sums>
+inline constexpr std::string_view bifold::dialect_name<conformance::Padded<Sums>> = "Padded";
 template <>
 inline constexpr std::string_view bifold::dialect_name<conformance::Rgb> = "Rgb";
 TYPE_TO_STRING_AS("12 bytes", conformance::Chain<1>);
 TYPE_TO_STRING_AS("32 bytes", conformance::Chain<6>);
 TYPE_TO_STRING_AS("256 bytes", conformance::Chain<62>);
+TYPE_TO_STRING_AS("24 bytes", conformance::Padded<1>);
+TYPE_TO_STRING_AS("48 bytes", conformance::Padded<4>);
 
 namespace conformance {
 namespace {
@@ -108,6 +121,37 @@ TEST_CASE_TEMPLATE("an operator without an identity only ever joins neighbours",
     wanted.front() = {};
     check_folds<T, T>(queue, tabulated(size, [&](std::size_t i) { return link(i + 5, i + 6); }),
                       {bf::Operator{"combine(a, b)", {"fold.kernel", text}}}, wanted, size % 2);
+  }
+}
+
+// Padding has no defined bits, so these results stay out of the digest.
+TEST_CASE_TEMPLATE("a struct with padding scans whole and by key", T, Padded<1>, Padded<4>) {
+  bf::Queue queue{device()};
+  const std::string text = "#define SUMS " + std::to_string(T{}.sums.size()) + R"(
+    typedef struct { u8 last; u64 sums[SUMS]; u16 count; } Padded;
+    DEVICE Padded added(Padded a, Padded b) {
+      for (u32 i = 0; i < SUMS; ++i) b.sums[i] += a.sums[i];
+      b.count += a.count;
+      return b;
+    })";
+  const bf::Operator add{"added(a, b)", {"padded.kernel", text}};
+  const auto added = [](const T& a, T b) {
+    std::ranges::transform(a.sums, b.sums, b.sums.begin(), std::plus{});
+    b.count = static_cast<u16>(a.count + b.count);
+    return b;
+  };
+  for (const std::size_t size : sizes({3, 2500})) {
+    const std::vector<T> values = random_values<T>(size);
+    const std::vector<T> wanted = inclusive_part(prefixes_by(values, added, {}, T{}, true));
+    const bf::Buffer<T> input = bf::to_device(queue, values);
+    bf::Buffer<T> whole{queue, size};
+    bf::Buffer<T> by_key{queue, size};
+    bf::inclusive_scan(queue, input, whole, {.op = add});
+    bf::inclusive_scan_by_key(queue, bf::to_device(queue, std::vector<u32>(size)), input, by_key,
+                              {.op = add});
+    CHECK(bf::to_host(queue, whole) == wanted);
+    CHECK(bf::to_host(queue, by_key) == wanted);
+    CHECK(bf::reduce(queue, input, {.op = add}) == wanted.back());
   }
 }
 

@@ -134,6 +134,10 @@ TEST_CASE("offsets that fall or pass the end raise a fault and reach nothing out
     CHECK_FAULT(queue, "segmented_reduce" + cause, segment,
                 bf::segmented_reduce(queue, data, offsets, results));
     CHECK_FAULT(queue, "segmented_sort" + cause, segment, bf::segmented_sort(queue, data, offsets));
+    // Keys in few bins overfill one, if they change after they were counted.
+    Fenced<f32> tied{queue, tied_keys<f32>(static_cast<std::size_t>(size)), 40};
+    CHECK_FAULT(queue, "segmented_sort" + cause, segment, bf::segmented_sort(queue, tied, offsets));
+    CHECK_EQ(tied.read().size(), tied.span().size());
     CHECK_EQ(data.read().size() + results.read().size(), data.span().size() + wrong.size() - 1);
   }
 }

@@ -30,13 +30,16 @@ std::string dialect_prelude(const backend::Description& device, const backend::P
 }  // namespace
 
 Translation assemble(const backend::Description& device, const Source& source,
-                     const ProgramOptions& options, bool as_written, bool describes) {
+                     const ProgramOptions& options, std::size_t subgroup_width, bool as_written,
+                     bool describes) {
   const bool native = options.language == Language::native;
   std::string text = options.arithmetic == Arithmetic::fast ? "#define BF_FAST 1\n" : "";
+  if (subgroup_width != 0) text += cat("#define BF_SUBGROUP_WIDTH ", subgroup_width, "\n");
   const backend::Preludes preludes = backend::preludes();
   text += verbatim(preludes.glue);
   text += verbatim(kernel_file("hal/dialect/describe.kernel"));
   if (!native) text += dialect_prelude(device, preludes);
+  if (subgroup_width != 0 && !device.capabilities.inline_ptx) text += verbatim(preludes.subgroups);
   text += "BF_BEGIN_CHECKS\n";
 
   std::vector<Source> includes = options.includes;

@@ -8,8 +8,9 @@
 namespace bifold::detail {
 
 /// The whole text that the compiler gets: preludes, defines and the translated source.
-/// The two flags are TranslationOptions'.
+/// `subgroup_width` is a backend::SubgroupRequest's, and the two flags are TranslationOptions'.
 Translation assemble(const backend::Description& device, const Source& source,
-                     const ProgramOptions& options, bool as_written = false, bool describes = true);
+                     const ProgramOptions& options, std::size_t subgroup_width = 0,
+                     bool as_written = false, bool describes = true);
 
 }  // namespace bifold::detail

@@ -44,9 +44,11 @@ CompiledProgram::CompiledProgram(DeviceState& device, const Source& source,
       options_{.fast_arithmetic = options.arithmetic == Arithmetic::fast,
                .native = options.language == Language::native,
                .max_registers = how.max_registers,
-               .checking = how.checking} {
+               .checking = how.checking,
+               .subgroups = how.subgroups} {
   try {
-    translation_ = assemble(device.description(), source, options, how.as_written, how.describes);
+    translation_ = assemble(device.description(), source, options, how.subgroups.width,
+                            how.as_written, how.describes);
     modules_[0] = build(options_, how.prebuilt);
   } catch (const BuildError& error) {
     throw BuildError{cat("Program: ", source.name, " does not build for ", device.info().name, " (",

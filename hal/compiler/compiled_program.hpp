@@ -38,6 +38,7 @@ struct BuildOptions {
   backend::Checking checking = backend::Checking::errors;
   bool as_written = false;     ///< See TranslationOptions.
   unsigned max_registers = 0;  ///< See backend::CompileOptions.
+  backend::SubgroupRequest subgroups = {};
   Prebuilt prebuilt = {};
   bool describes = true;  ///< See TranslationOptions.
 };

@@ -5,6 +5,7 @@
 
 #include <initializer_list>
 
+#include "hal/contract/driver.hpp"
 #include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
@@ -14,6 +15,7 @@ struct ProgramSpec {
   Source source;  ///< From `kernel_file`. The files that it includes need not be listed.
   ProgramOptions options = {};
   unsigned max_registers = 0;  ///< See backend::CompileOptions.
+  backend::SubgroupRequest subgroups = {};
 
   void define(std::initializer_list<Define> defines) {
     options.defines.insert(options.defines.end(), defines);

@@ -41,6 +41,10 @@ struct Capabilities {
   bool forward_progress = false;  ///< A started group keeps running, so another may wait for it.
   bool inline_ptx = false;        ///< Its compiler takes PTX for sm_75, and so has a device fence.
   bool vector_types = false;      ///< Its compiler has OpenCL C's vectors, such as `float8`.
+
+  /// The widths of sub-group that the library's own kernels may ask for, as a sum of powers of two
+  /// up to 64. Users' kernels get sub-groups only as DeviceInfo says.
+  std::size_t subgroup_widths = 0;
 };
 
 struct Description {
@@ -133,6 +137,7 @@ struct Preludes {
   Source glue;        ///< The `BF_` macros that rewritten kernel headers use.
   Source dialect;     ///< The backend's part of the dialect.
   Source inline_ptx;  ///< Sub-groups and the device fence, for a device with that capability.
+  Source subgroups;   ///< For any other device, what hal/scan/portable/subgroup.kernel asks for.
   std::span<const std::string_view> kernel_keywords;  ///< What starts a kernel in native text.
 };
 
@@ -146,12 +151,19 @@ enum class Checking {
   warnings,  ///< All its usual warnings, as warnings.
 };
 
+/// The driver's sub-groups, as one of the library's own texts asks for them.
+struct SubgroupRequest {
+  std::size_t width = 0;       ///< One of the device's, or 0 for none.
+  std::size_t group_size = 0;  ///< That of every launch.
+};
+
 struct CompileOptions {
   bool fast_arithmetic = false;
   bool native = false;
   unsigned max_registers = 0;  ///< For each work-item, if the text cannot say so; 0 leaves it open.
   std::size_t long_axis = 0;   ///< The one that may pass `max_short_axis`.
   Checking checking = Checking::none;
+  SubgroupRequest subgroups = {};
 };
 
 struct Diagnostic {
@@ -188,6 +200,9 @@ struct Entry {
   Handle<Function> function;
   std::size_t max_group_size = 0;
   std::size_t local_memory_bytes = 0;  ///< What the kernel itself declares.
+
+  /// The width of the sub-groups that it got, if it asked for some and the driver may overrule it.
+  std::optional<std::size_t> subgroup_width = {};
 };
 
 std::optional<Entry> find_function(const Handle<Module>& module, const std::string& name);

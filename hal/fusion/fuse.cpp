@@ -297,10 +297,11 @@ std::string names_for_library(const Fusion& fusion) {
     text += cat("#define TERM_", k + 1, " ", inner_name(fusion.formula->terms[k].name), "\n");
   if (const Fold* fold = fusion.fold) {
     const bool has_identity = !fold->custom && fold->type.kind != Kind::complex;
-    text +=
-        cat("#define T bf_T\n#define combine bf_combine\n#define store_total bf_store_total\n",
-            "#define T_BYTES ", fold->type.size, "\n#define T_WORDS ",
-            divide_up(fold->type.size, 4), "\n#define ALWAYS_SEEDED ", has_identity ? 1 : 0, "\n");
+    text += cat("#define T bf_T\n#define combine bf_combine\n#define store_total bf_store_total\n",
+                "#define T_BYTES ", fold->type.size, "\n#define T_WORDS ",
+                divide_up(fold->type.size, 4), "\n#define ALWAYS_SEEDED ", has_identity ? 1 : 0,
+                "\n#define T_ALIGNMENT ", fold->type.alignment, "\n#define T_IS_RECORD ",
+                fold->type.kind == Kind::record ? 1 : 0, "\n");
   }
   return text;
 }

@@ -2,8 +2,8 @@
 
 // Puts a call's operator and expression into one of the library's programs. That program is given:
 //
-//   with a fold      T, T_BYTES, T_WORDS (of 32 bits, rounded up), combine(a, b), ALWAYS_SEEDED,
-//                    and store_total(at, total)
+//   with a fold      T, T_BYTES, T_WORDS (of 32 bits, rounded up), T_ALIGNMENT, T_IS_RECORD,
+//                    combine(a, b), ALWAYS_SEEDED, and store_total(at, total)
 //   with a formula   Operands, Result, and element(operands, index), which gives a Result;
 //                    TERM_1, TERM_2, ..., which name the members of Operands
 //                    HAS_FORMULA, 1 or 0

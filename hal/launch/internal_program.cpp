@@ -17,9 +17,11 @@ namespace {
 
 std::shared_ptr<CompiledProgram> compile(DeviceState& device, const ProgramSpec& spec,
                                          backend::Checking checking) {
-  return std::make_shared<CompiledProgram>(
-      device, spec.source, spec.options,
-      BuildOptions{.checking = checking, .max_registers = spec.max_registers, .describes = false});
+  return std::make_shared<CompiledProgram>(device, spec.source, spec.options,
+                                           BuildOptions{.checking = checking,
+                                                        .max_registers = spec.max_registers,
+                                                        .subgroups = spec.subgroups,
+                                                        .describes = false});
 }
 
 // The log shows the user's text only as it was rewritten.

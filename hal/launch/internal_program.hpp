@@ -34,6 +34,8 @@ class InternalProgram {
   /// `fusion` is null for a program that takes none.
   InternalProgram(DeviceState& device, const ProgramSpec& spec, const Fusion* fusion);
 
+  [[nodiscard]] std::span<const KernelState> kernels() const noexcept { return kernels_; }
+
   /// By its name in the file. Throws BuildError if the compiler saw no such kernel.
   [[nodiscard]] const KernelState& kernel(std::string_view name) const;
 

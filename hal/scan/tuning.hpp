@@ -59,16 +59,19 @@ struct AnyOrder {
 };
 inline constexpr AnyOrder any_order;
 
-// Other devices.
+// Other GPUs. An H100 stood in for them.
 
 struct Portable {
   std::size_t threads = 256;
-  std::size_t small_up_to_bytes = 8;
-  std::size_t small_thread_items = 8;
-  std::size_t large_thread_items = 4;
-  std::size_t tree_bytes = 4000;  ///< The tree and its elements then fit in 32 KiB.
+  std::size_t resident = 4;
+
+  /// A work-item holds as many vectors as a vector has elements.
+  std::size_t vector_bytes = 32;
+  std::size_t max_vector_items = 4;
 };
 inline constexpr Portable portable;
+
+// CPUs.
 
 struct Cpu {
   std::size_t small_up_to_bytes = 16;
@@ -81,3 +84,14 @@ struct Cpu {
 inline constexpr Cpu cpu;
 
 }  // namespace bifold::detail::scan_tuning
+
+/// What all the kernels of the portable family share.
+namespace bifold::detail::portable_tuning {
+
+inline constexpr std::size_t local_bytes = 32768;  ///< The least that OpenCL 1.2 promises.
+
+/// Where a driver offers several widths, a wider sub-group leaves each work-item fewer registers.
+inline constexpr std::size_t preferred_width = 16;
+inline constexpr std::size_t emulated_width = 32;  ///< One bit for each in an atomic's word.
+
+}  // namespace bifold::detail::portable_tuning

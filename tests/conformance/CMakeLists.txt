@@ -3,8 +3,13 @@ set(work "${PROJECT_BINARY_DIR}/tests/work")
 
 # Each path compiles its kernels anew, so it runs only the cases that can tell it from the others.
 set(primitives "primitives/scan,primitives/reduce,primitives/sort")
-set(grouped "${primitives},hal/groups,hal/launches,primitives/histogram")
+set(grouped "hal/groups,hal/launches,primitives/histogram")
 set(folding "primitives/products,primitives/counted,primitives/segments,primitives/by_key,primitives/select")
+# These reach every kernel of the portable family, with few variants of each.
+string(JOIN "," portable_cases
+  "sums scan in the documented order*<f32>" "a sum has the bits*<f32>" "select and partition keep*"
+  "a segment's float sum*" "a user's operator starts afresh*" "maps compose*" "random keys sort*<f32>"
+  "sorts keep equal keys*<i64>" "each segment's keys*<f32>")
 set(tuned_for_gpus "primitives/select,primitives/indexing,primitives/histogram,primitives/counted")
 
 # Two references on the default path, for a digest depends on --max-size.
@@ -14,7 +19,7 @@ bifold_add_test(conformance.full BASIC NEEDS bifold-conformance PROVIDES full_di
   ENVIRONMENT BIFOLD_PRIMITIVES= COMMAND "${conformance}" --digest digest)
 bifold_add_test(conformance.small NEEDS bifold-conformance PROVIDES small_digest COST 60
   ENVIRONMENT BIFOLD_PRIMITIVES=
-  COMMAND "${conformance}" --digest digest ${small_arguments} "--test-suite=${grouped},${tuned_for_gpus}")
+  COMMAND "${conformance}" --digest digest ${small_arguments} "--test-suite=${primitives},primitives/operators,${grouped},${folding},${tuned_for_gpus}")
 # So that the same kernels are not compiled twice at once.
 set_tests_properties(conformance.small PROPERTIES DEPENDS conformance.full)
 
@@ -27,7 +32,7 @@ function(add_variant name size suites)
 endfunction()
 
 add_variant(portable full "${primitives},primitives/operators,hal/resources,hal/queues" BIFOLD_PRIMITIVES=portable)
-add_variant(portable_folds full "${folding}" BIFOLD_PRIMITIVES=portable THOROUGH)
+add_variant(portable_folds full "${folding}" BIFOLD_PRIMITIVES=portable)
 add_variant(vendor full "${primitives},hal/resources" BIFOLD_PRIMITIVES=vendor)
 bifold_add_test(conformance.locale NEEDS bifold-conformance
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/locale.sh" "${conformance}")
@@ -36,11 +41,26 @@ if(NOT bifold_backend STREQUAL "opencl")
 endif()
 
 set(on_pocl "BIFOLD_DEVICE=Portable Computing Language")
+set(posing "${on_pocl}" "LD_PRELOAD=$<TARGET_FILE:pose>")
 foreach(size 1 32 64)
-  add_variant(groups_of_${size} small "${grouped}"
+  add_variant(groups_of_${size} small "${primitives},${grouped}"
     "${on_pocl}" BIFOLD_PRIMITIVES=portable POCL_MAX_WORK_GROUP_SIZE=${size})
 endforeach()
-set(posing "${on_pocl}" "LD_PRELOAD=$<TARGET_FILE:pose>")
+
+set(one_of_each "${CMAKE_CURRENT_SOURCE_DIR}/same_bits.sh" "${work}/conformance.small/digest"
+  "${conformance}" ${small_arguments} "--test-case=${portable_cases}")
+# add_portable(<name> <environment>...)
+function(add_portable name)
+  bifold_add_test(conformance.portable_${name} NEEDS bifold-conformance AFTER small_digest COST 30
+    ENVIRONMENT "${on_pocl}" BIFOLD_PRIMITIVES=portable ${ARGN} COMMAND ${one_of_each})
+  set_tests_properties(conformance.portable_${name} PROPERTIES
+    SKIP_REGULAR_EXPRESSION "BIFOLD_DEVICE: no OpenCL device matches")
+endfunction()
+add_portable(groups_of_1 POCL_MAX_WORK_GROUP_SIZE=1)
+add_portable(groups_of_32 POCL_MAX_WORK_GROUP_SIZE=32)
+add_portable(few_registers ${posing} "POSE_AS=few registers")
+add_portable(width_64 BIFOLD_SUBGROUP_WIDTH=64)
+
 add_variant(vendor_as_gpu small "${primitives}" ${posing} POSE_AS=gpu BIFOLD_PRIMITIVES=vendor)
 add_variant(as_gpu small "${tuned_for_gpus}" ${posing} POSE_AS=gpu)
 bifold_add_test(conformance.no_doubles NEEDS bifold-conformance ENVIRONMENT ${posing} "POSE_AS=no doubles"

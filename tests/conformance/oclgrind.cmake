@@ -1,13 +1,17 @@
 # Oclgrind sees stray accesses and races that PoCL hides, but is a thousand times slower.
 # Version 21.10 lacks intrinsics that LLVM's optimiser and inliner emit, so both are off.
 
-# add_oclgrind(<name> <primitives> <max size> <doctest argument>... [THOROUGH])
+# add_oclgrind(<name> <primitives> <max size> <doctest argument>... [GROUPS_OF <size>] [THOROUGH])
 function(add_oclgrind name primitives size)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" GROUPS_OF "")
+  if(NOT arg_GROUPS_OF)
+    set(arg_GROUPS_OF 1024)
+  endif()
   bifold_add_test(oclgrind.${name} NEEDS bifold-conformance OCLGRIND COST 30
     ENVIRONMENT BIFOLD_PRIMITIVES=${primitives}
-    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh" "${OCLGRIND}" --data-races
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh" "${OCLGRIND}" --data-races --max-wgsize ${arg_GROUPS_OF}
             --build-options "-cl-opt-disable -Dalways_inline=noinline"
-            "${conformance}" --max-size ${size} ${ARGN})
+            "${conformance}" --max-size ${size} ${arg_UNPARSED_ARGUMENTS})
 endfunction()
 
 string(JOIN "," layer hal/devices hal/dialect hal/families hal/faults hal/groups primitives/host
@@ -16,12 +20,16 @@ add_oclgrind(layer portable 300 "--test-suite=${layer}")
 string(JOIN "," algorithms
   "select and partition keep*" "a selection that does not fit*" "a segment's float sum*"
   "offsets that fall*" "an index out of range*" "a count above the capacity*" "*histogram*")
-add_oclgrind(algorithms portable 300 "--test-case=${algorithms}")
+add_oclgrind(algorithms portable 300 "--test-case=${algorithms}" GROUPS_OF 32)
 # Enough elements for more than one group.
 string(JOIN "," primitives
   "sums scan in the documented order*<f32>" "scans work at any offset*<f64>"
   "a sum has the bits*<u32>" "random keys sort*<f32>" "values of any size*<3>>")
-add_oclgrind(portable portable 2500 "--test-case=${primitives}")
+add_oclgrind(portable portable 2500 "--test-case=${primitives}" GROUPS_OF 64)
+add_oclgrind(portable_segments portable 2500 GROUPS_OF 64
+  "--test-case=each segment's keys*<f32>,the last run ends*")
+add_oclgrind(portable_rest portable 9000 THOROUGH
+  "--test-case=${primitives},a segmented sort is stable*,a user's operator starts afresh*")
 add_oclgrind(cpu cpu 5000 "--test-case=${primitives}")
 add_oclgrind(neighbors portable 40 "--test-case=points that are remote*,a kernel's loop meets*")
 add_oclgrind(fluid portable 13 "--test-case=a user's kernel finds a particle's*,an attached array follows*<3>>")

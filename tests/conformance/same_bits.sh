@@ -3,7 +3,7 @@
 # shellcheck source=../check.sh
 source "$(dirname "$0")/../check.sh"
 
-thorough || set -- "$@" "--test-case-exclude=$FURTHER_TYPES,*100 times*,*70000 scans*"
+thorough || set -- "$@" "--test-case-exclude=${FURTHER_TYPES:+$FURTHER_TYPES,}*100 times*,*70000 scans*"
 
 rm -f digest
 "${@:2}" --digest digest | tee log

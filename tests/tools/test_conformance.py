@@ -57,3 +57,8 @@ def test_selecting_no_case_is_misuse_and_keeps_the_old_digest(conformance):
 )
 def test_a_bad_setting_is_a_failure(one_case, variable, value, cause):
     assert_says(said(one_case.with_variables(**{variable: value}).run(status=1)), cause)
+
+
+def test_a_bad_width_of_subgroups_is_a_failure(one_case):
+    done = one_case.with_variables(BIFOLD_PRIMITIVES="portable", BIFOLD_SUBGROUP_WIDTH="24").run(status=1)
+    assert_says(said(done), 'BIFOLD_SUBGROUP_WIDTH is "24"; use a power of two up to 64')

@@ -1,12 +1,15 @@
 #include "report.hpp"
 
 #include <fmt/core.h>
+#include <strings.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdio>
+#include <cstdlib>
+#include <optional>
 #include <string_view>
 
 namespace bench {
@@ -86,12 +89,45 @@ constexpr std::array deadlines{
     Deadline{"fluid_step", 3'000'000, 10},    Deadline{"lsh_graph", 350'000, 200},
     Deadline{"exact_knn_128", 1'000'000, 15}, Deadline{"exact_knn_768", 1'000'000, 46}};
 
+/// For the H100, under BIFOLD_PRIMITIVES=portable and =subgroups. In microseconds.
+struct PortableDeadline {
+  std::string_view name;
+  std::size_t n;
+  double portable;
+  double subgroups;
+};
+
+constexpr std::array portable_deadlines{PortableDeadline{"scan_f32", 1U << 28U, 1200, 1150},
+                                        PortableDeadline{"reduce_f32", 1U << 24U, 42, 38},
+                                        PortableDeadline{"select_u32", 1U << 24U, 110, 85},
+                                        PortableDeadline{"sort_u32", 1U << 24U, 1000, 600},
+                                        PortableDeadline{"sort_pairs_u32", 1U << 24U, 1300, 820},
+                                        PortableDeadline{"sort_u64", 1U << 24U, 2100, 1300},
+                                        PortableDeadline{"segmented_sort_64", 1U << 24U, 400, 200},
+                                        PortableDeadline{"bvh_build", 5'996'544, 2500, 2000}};
+
 std::string judged(const std::string& target, bool met) {
   return target + (met ? " met" : " MISSED");
 }
 
+bool is_h100(const bf::DeviceInfo& device) { return device.name.find("H100") != std::string::npos; }
+
+// Nothing unless the portable family was asked for. The other targets are then not for it.
+std::optional<std::string> portable_verdict(const Row& row, const bf::DeviceInfo& device) {
+  const char* const choice = std::getenv("BIFOLD_PRIMITIVES");  // NOLINT(concurrency-mt-unsafe)
+  const bool emulates = choice != nullptr && strcasecmp(choice, "portable") == 0;
+  if (!emulates && (choice == nullptr || strcasecmp(choice, "subgroups") != 0)) return std::nullopt;
+  for (const auto& [name, n, portable, subgroups] : portable_deadlines) {
+    const double most = emulates ? portable : subgroups;
+    if (row.name == name && row.n == n && is_h100(device))
+      return judged(fmt::format("{} us", most), row.bifold_us <= most);
+  }
+  return "";
+}
+
 std::string verdict(const Row& row, const bf::DeviceInfo& device) {
   if (row.scratch_bytes > row.scratch_allowed) return judged("scratch", false);
+  if (const std::optional<std::string> portable = portable_verdict(row, device)) return *portable;
   if (row.name == "launch")
     return judged("+1 us", row.bifold_us <= row.peer_us + launch_allowance_us);
   if (row.name == "allocate") return judged("1 us", row.bifold_us < allocation_allowance_us);
@@ -99,7 +135,7 @@ std::string verdict(const Row& row, const bf::DeviceInfo& device) {
     return judged("2x", row.peer_us >= small_step_ratio * row.bifold_us);
   }
   for (const auto& [name, n, milliseconds] : deadlines) {
-    if (row.name == name && row.n == n && device.name.find("H100") != std::string::npos)
+    if (row.name == name && row.n == n && is_h100(device))
       return judged(fmt::format("{} ms", milliseconds), row.bifold_us <= 1000 * milliseconds);
   }
   for (const Target& target : targets) {

@@ -27,8 +27,8 @@ BIFOLD_API void segmented_sort(Queue& queue, const Type& key, const List& keys,
 }  // namespace detail
 
 /// `results[s]` gets the bits that `reduce` gives for segment s alone. If `results` is counted, so
-/// are the segments. Does not wait. Scratch: three results for every 1,024 elements. Throws
-/// InvalidArgument unless there is one more offset than results, or neither.
+/// are the segments. Does not wait. Scratch: three results of up to 16 bytes for every 1,024
+/// elements. Throws InvalidArgument unless there is one more offset than results, or neither.
 template <DeviceList In, DeviceRange Offsets, WritableDeviceList Out>
   requires Index<ValueOf<Offsets>> && Expressible<ValueOf<Out>> &&
            detail::WidensTo<ValueOf<In>, ValueOf<Out>>
@@ -40,7 +40,7 @@ void segmented_reduce(Queue& queue, In&& input, Offsets&& offsets, Out&& results
 }
 
 /// Sorts each segment as `sort` does. Takes fewer than 2^32 keys and offsets. Does not wait.
-/// Scratch: under 1.1 copies on an NVIDIA GPU; elsewhere up to two, and 16 bytes a key.
+/// Scratch: under 1.1 copies on a GPU; on a CPU up to two, and 16 bytes a key.
 template <WritableDeviceList Keys, DeviceRange Offsets>
   requires Number<ValueOf<Keys>> && Index<ValueOf<Offsets>>
 void segmented_sort(Queue& queue, Keys&& keys, Offsets&& offsets, const SortOptions& options = {}) {

@@ -1,4 +1,4 @@
-#include "algorithms/segmented/sort.hpp"
+#include "algorithms/segmented/nvidia/sort.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -13,10 +13,9 @@
 namespace bifold::detail {
 
 WarpSortVariant warp_sort_variant(const SortCall& call, const Segments& segments) {
-  const bool sorts_all_bits = call.end_bit - call.begin_bit == 8 * call.key.size;
   return {.types = radix_types(call),
           .offset_bytes = segments.offsets.element_size,
-          .ties_look_alike = call.key.kind != Kind::floating && !call.values && sorts_all_bits};
+          .ties_look_alike = ties_look_alike(call)};
 }
 
 ProgramSpec WarpSortVariant::spec() const {

@@ -1,47 +1,64 @@
-#include "algorithms/segmented/sort.hpp"
+#include "algorithms/segmented/portable/sort.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 
 #include "algorithms/segmented/segments.hpp"
+#include "algorithms/sort/portable/sort.hpp"
+#include "hal/support/bits.hpp"
 
 namespace bifold::detail {
 
-ProgramSpec PortableSegmentedSortVariant::spec() const {
-  ProgramSpec spec = radix_spec("algorithms/segmented/portable/sort.kernel", types);
-  spec.define({{"Offset", word_name(offset_bytes)}});
+ProgramSpec ShortSortVariant::spec() const {
+  ProgramSpec spec = radix_spec("algorithms/segmented/portable/short_sort.kernel", types);
+  define_in(spec);
+  spec.define({{"TIES_LOOK_ALIKE", ties_look_alike ? "1" : "0"}});
   return spec;
 }
 
-void sort_segments_as_one(Queue& queue, const SortCall& call, const Segments& segments) {
-  const InternalProgram& program = internal_program(
-      queue, PortableSegmentedSortVariant{radix_types(call), segments.offsets.element_size});
-  const std::size_t n = call.keys.count;
-  const Region values = call.values.value_or(Region{});
-  const Scratch keys{queue, n, call.keys.element_size};
-  const Scratch order{queue, n, sizeof(std::uint32_t)};
-  const Scratch labels{queue, n, sizeof(std::uint32_t)};
+ProgramSpec LongSortVariant::spec() const {
+  return tile_sort_spec("algorithms/segmented/portable/long_sort.kernel", group, types,
+                        sizeof(std::uint32_t));
+}
 
-  run(queue, program.kernel("number"), std::max(n, segments.count.capacity), order.region(),
-      segments.offsets, call.length, segments.count, bad_offsets(call.length));
-  copy(queue, call.keys, keys.region());
-  SortCall by_key = call;
-  by_key.keys = keys.region();
-  by_key.values = order.region();
-  dispatch_sort(queue, by_key);
+void sort_segments_portably(Queue& queue, const SortCall& call, const Segments& segments) {
+  namespace tuning = portable_segment_tuning;
+  const bool alike = ties_look_alike(call);
+  const std::size_t entry_bytes = (alike ? 1 : 2) * call.key.size;
+  ShortSortVariant by_teams{{PortableGroup::up_to(tuning::threads, queue),
+                             std::min(tuning::max_items, tuning::sort_item_bytes / entry_bytes),
+                             segments.offsets.element_size},
+                            radix_types(call),
+                            alike};
+  LongSortVariant by_groups{PortableGroup::up_to(portable_sort_tuning::threads, queue),
+                            radix_types(call)};
+  // Both programs are built whatever the lengths, so that a later call compiles nothing.
+  const InternalProgram& short_sort = fitted_program(queue, by_teams);
+  const KernelState& sort_long = fitted_program(queue, by_groups).kernel("sort_long_segments");
 
-  run(queue, program.kernel("label"), n, order.region(), labels.region(), segments.offsets,
-      call.length, segments.count);
-  const auto label_bits = static_cast<unsigned>(std::bit_width(segments.count.capacity + 1));
-  dispatch_sort(queue, {type_of<std::uint32_t>, labels.region(), order.region(), call.length, false,
-                        0, std::min(label_bits, 32U)});
+  const std::size_t most = segments.count.capacity;
+  const auto capacity =
+      static_cast<std::uint32_t>(std::min(most, call.keys.count / (by_teams.tile() + 1)));
+  const RadixPasses passes{queue, call, portable_sort_tuning::digit_bits};
+  const RadixPasses::Arrays primary = passes.primary();
+  const RadixPasses::Arrays alternate = passes.alternate();
+  const Scratch scratch{queue, std::size_t{capacity} + 1, 2 * sizeof(std::uint32_t)};
+  const Region listed = slice(scratch.region(), 0, 1);
+  const Region longer = slice(scratch.region(), 1, capacity);
+  const PortableGroup& group = by_teams.group;
+  const auto checking_groups =
+      static_cast<std::uint32_t>(std::min(group.threads, divide_up(most, group.threads)));
+  const Scratch found_bad{queue, checking_groups, sizeof(std::uint32_t)};
 
-  const Scratch unsorted_values{queue, values.count, values.element_size};
-  copy(queue, call.keys, keys.region());
-  copy(queue, values, unsorted_values.region());
-  run(queue, program.kernel("place"), n, keys.region(), call.keys, unsorted_values.region(), values,
-      order.region(), segments.offsets, call.length, segments.count);
+  run(queue, short_sort.kernel("check_offsets"), group.times(checking_groups), segments.offsets,
+      found_bad.region(), listed, call.length, segments.count, bad_offsets(call.length));
+  run(queue, short_sort.kernel("sort_short_segments"), group.times(groups_sharing(most, queue)),
+      primary.keys, primary.values, segments.offsets, found_bad.region(), checking_groups, longer,
+      listed, capacity, call.length, segments.count, passes.flip(), passes.sorted_bits());
+  if (passes.count() == 0 || capacity == 0) return;
+  run(queue, sort_long, by_groups.group.times(groups_sharing(capacity, queue)), primary.keys,
+      alternate.keys, primary.values, alternate.values, longer, listed, capacity, passes.flip(),
+      call.begin_bit, call.end_bit);
 }
 
 }  // namespace bifold::detail

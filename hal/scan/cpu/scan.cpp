@@ -31,13 +31,6 @@ struct CpuScanVariant {
   }
 };
 
-Range cpu_range(const DeviceInfo& device, const KernelState& /*kernel*/, std::size_t tiles) {
-  const auto& tuning = scan_tuning::cpu;
-  return whole_groups(std::min(divide_up(tiles, tuning.min_tiles_per_group),
-                               tuning.groups_per_core * device.compute_units),
-                      1);
-}
-
 }  // namespace
 
 void scan_on_cpu(Queue& queue, const ScanCall& call) {
@@ -47,8 +40,16 @@ void scan_on_cpu(Queue& queue, const ScanCall& call) {
       .tile = fold.type.size <= tuning.small_up_to_bytes ? tuning.small_tile : tuning.large_tile,
       .in_vectors = !fold.custom && fold.type.kind != Kind::complex && fold.type.size >= 4,
       .op = fold.op};
-  scan_by_levels(queue, call, internal_program(queue, variant, ScanInput{call}.fusion),
-                 variant.tile, cpu_range);
+  const InternalProgram& program = internal_program(queue, variant, ScanInput{call}.fusion);
+  const std::size_t most_groups = tuning.groups_per_core * queue.device().info().compute_units;
+  const auto range_for = [=](std::size_t tiles) {
+    return whole_groups(
+        std::min(divide_up(tiles, scan_tuning::cpu.min_tiles_per_group), most_groups), 1);
+  };
+  // The top level may have no whole tile.
+  const ScanLevels levels{queue, call, program, variant.tile, variant.tile - 1, range_for};
+  levels.upsweep();
+  levels.downsweep();
 }
 
 }  // namespace bifold::detail

@@ -2,38 +2,53 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdint>
 
 #include "hal/scan/multi_level.hpp"
 #include "hal/scan/scan.hpp"
 #include "hal/scan/tuning.hpp"
+#include "hal/support/bits.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {
 namespace {
 
-Range portable_range(const DeviceInfo& /*device*/, const KernelState& kernel, std::size_t tiles) {
-  return groups_of_up_to(scan_tuning::portable.threads, kernel, tiles);
+std::size_t vector_items(std::size_t element_bytes) {
+  const auto& tuning = scan_tuning::portable;
+  return std::bit_floor(
+      std::clamp<std::size_t>(tuning.vector_bytes / element_bytes, 2, tuning.max_vector_items));
 }
 
 }  // namespace
 
-PortableScanVariant PortableScanVariant::of(const Fold& fold) {
-  const auto& tuning = scan_tuning::portable;
-  const std::size_t size = fold.type.size;
-  return {.thread_items = size <= tuning.small_up_to_bytes ? tuning.small_thread_items
-                                                           : tuning.large_thread_items,
-          .leaves = std::min(tuning.threads, std::bit_floor(tuning.tree_bytes / size))};
-}
-
 ProgramSpec PortableScanVariant::spec() const {
-  return {kernel_file("hal/scan/portable/scan.kernel"),
-          {.defines = {{"THREAD_ITEMS", cat(thread_items)}, {"LEAVES", cat(leaves)}}}};
+  constexpr std::size_t widest_load = 16;
+  const std::size_t items = vector_items(element_bytes);
+  ProgramSpec program{kernel_file("hal/scan/portable/scan.kernel")};
+  group.define_in(program, scan_tuning::portable.resident);
+  program.define({{"THREAD_ITEMS", cat(items)},
+                  {"VECTOR_ALIGNMENT", cat(lowest_bit(items * element_bytes | widest_load))},
+                  {"LEVEL_ALIGNMENT", cat(ScanLevels::alignment)}});
+  return program;
 }
 
 void scan_portably(Queue& queue, const ScanCall& call) {
-  const auto variant = PortableScanVariant::of(call.fold);
-  scan_by_levels(queue, call, internal_program(queue, variant, ScanInput{call}.fusion),
-                 variant.thread_items * variant.leaves, portable_range);
+  const std::size_t bytes = call.fold.type.size;
+  const std::size_t items = vector_items(bytes);
+  const ScanInput input{call};
+  PortableScanVariant variant{
+      PortableGroup::up_to(scan_tuning::portable.threads, (items + 1) * bytes, queue), bytes};
+  const InternalProgram& program = fitted_program(queue, variant, input.fusion);
+  const PortableGroup& group = variant.group;
+  const std::size_t tile = group.threads * items * items;
+
+  const ScanLevels levels{queue, call, program,
+                          tile,  tile, [&](std::size_t tiles) { return group.times(tiles); }};
+  levels.upsweep();
+  if (call.output.count != 0) return levels.downsweep();
+  run_fused(queue, program.kernel("finish_reduction"), group.times(1), input.fusion, input.plain,
+            levels.totals(), call.total, call.length, call.length.capacity, levels.top(),
+            call.fold.seed, call.fold.empty, scan_flags(false, call.fold));
 }
 
 }  // namespace bifold::detail

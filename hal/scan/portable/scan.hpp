@@ -1,19 +1,18 @@
 #pragma once
 
-// The multi-level scan for any device.
+// The multi-level scan for any GPU.
 
 #include <cstddef>
 
-#include "hal/compiler/program_spec.hpp"
 #include "hal/scan/dispatch.hpp"
+#include "hal/scan/portable/group.hpp"
 
 namespace bifold::detail {
 
 struct PortableScanVariant {
-  std::size_t thread_items = 0;
-  std::size_t leaves = 0;  ///< A tile has that many times `thread_items` elements.
+  PortableGroup group;
+  std::size_t element_bytes = 0;
 
-  static PortableScanVariant of(const Fold& fold);
   bool operator==(const PortableScanVariant&) const = default;
   [[nodiscard]] ProgramSpec spec() const;
 };

@@ -21,8 +21,10 @@ bifold_add_test(drivers.reference NEEDS bifold-conformance PROVIDES quick_digest
 # So that the same kernels are not compiled twice at once.
 set_tests_properties(drivers.reference PROPERTIES DEPENDS conformance.full)
 
-# add_driver(<name> <conda-forge's package> <part of its platform's name>)
+# add_driver(<name> <conda-forge's package> <part of its platform's name>
+#            WIDTHS <of its sub-groups>... [THOROUGH_WIDTHS <the others>...])
 function(add_driver name package platform)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "WIDTHS;THOROUGH_WIDTHS")
   set(on_driver "${here}/on_driver.sh" "${PROJECT_BINARY_DIR}/tests/drivers/${name}" ${package})
   bifold_add_test(drivers.${name} NEEDS bifold-conformance AFTER quick_digest COST 300
     ENVIRONMENT "BIFOLD_DEVICE=${platform}"
@@ -30,13 +32,36 @@ function(add_driver name package platform)
   bifold_add_test(drivers.${name}_cg ENVIRONMENT "BIFOLD_DEVICE=${platform}"
     COMMAND "${here}/same_solutions.sh" $<TARGET_FILE:cg-alone> ${on_driver})
   set_tests_properties(drivers.${name} drivers.${name}_cg PROPERTIES RESOURCE_LOCK ${name})
+
+  # With "khronos", only those extensions show, and the driver picks the width. PoCL's is that of the
+  # group, which then holds two of Bifold's sub-groups. Intel's is 16, so Bifold must narrow its own.
+  foreach(width IN LISTS arg_WIDTHS arg_THOROUGH_WIDTHS)
+    set(choice BIFOLD_SUBGROUP_WIDTH=${width})
+    if(width STREQUAL "khronos")
+      set(choice "LD_PRELOAD=$<TARGET_FILE:pose>" "POSE_AS=not intel" BIFOLD_SUBGROUP_WIDTH=32)
+      if(name STREQUAL "pocl7")
+        list(APPEND choice POCL_MAX_WORK_GROUP_SIZE=64)
+      endif()
+    endif()
+    set(when "")
+    if(width IN_LIST arg_THOROUGH_WIDTHS)
+      set(when THOROUGH)
+    endif()
+    bifold_add_test(drivers.${name}_subgroups_${width} ${when} NEEDS bifold-conformance
+      AFTER small_digest COST 40
+      ENVIRONMENT "BIFOLD_DEVICE=${platform}" BIFOLD_PRIMITIVES=subgroups ${choice}
+      COMMAND ${on_driver} ${one_of_each})
+    set_tests_properties(drivers.${name}_subgroups_${width} PROPERTIES RESOURCE_LOCK ${name})
+  endforeach()
 endfunction()
 
-add_driver(pocl7 pocl-cpu=7.1 "Portable Computing Language 7.1")
-add_driver(intel intel-opencl-rt=2026.2.0 "Intel(R) OpenCL")
+add_driver(pocl7 pocl-cpu=7.1 "Portable Computing Language 7.1"
+  WIDTHS 8 64 khronos THOROUGH_WIDTHS 1 2 4 16 32)
+add_driver(intel intel-opencl-rt=2026.2.0 "Intel(R) OpenCL"
+  WIDTHS 4 THOROUGH_WIDTHS 8 16 32 64 khronos)
 
 bifold_add_test(drivers.gpu_texts NEEDS bifold-conformance PROVIDES gpu_texts COST 60
-  ENVIRONMENT ${posing} POSE_AS=gpu KEEP_TEXTS_IN=.
+  ENVIRONMENT ${posing} "POSE_AS=amd gpu" KEEP_TEXTS_IN=.
   COMMAND sh -c "rm -f ./*.cl && exec \"$@\"" sh "${conformance}" --max-size 3000 --rounds 2
           "--test-case=[random]*,every way of searching gives*" "--test-case-exclude=${further_types},*<i64>")
 set_tests_properties(drivers.gpu_texts PROPERTIES DEPENDS conformance.as_gpu)

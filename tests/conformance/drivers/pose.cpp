@@ -1,10 +1,13 @@
 // Preloaded, it makes every OpenCL device pose as what POSE_AS names:
 //
-//   gpu          one for which Bifold and Boost.Compute have other kernels
-//   no doubles   one without them
-//   nvidia card  another driver's device with NVIDIA's extension, as PoCL has for CUDA
-//   unreliable   one that takes each launch of a kernel named doomed, and tells only its event
-//                that it failed
+//   gpu            one for which Bifold and Boost.Compute have other kernels
+//   amd gpu        the same, with AMD's extension and wavefronts of 64
+//   not intel      one with only the Khronos extensions for sub-groups
+//   no doubles     one without them
+//   few registers  one that finds, once it has compiled a kernel, that its groups hold only 96
+//   nvidia card    another driver's device with NVIDIA's extension, as PoCL has for CUDA
+//   unreliable     one that takes each launch of a kernel named doomed, and tells only its event
+//                  that it failed
 //
 // If KEEP_TEXTS_IN names a folder, the text of each program goes into a file there.
 #define CL_TARGET_OPENCL_VERSION 120
@@ -21,6 +24,8 @@
 #include <string_view>
 
 namespace {
+
+constexpr cl_uint wavefront = 64;
 
 std::string_view setting(const char* name) {
   const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
@@ -53,15 +58,37 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, vo
     }
     if ((what & ~1U) == major_version) return answer(&version, sizeof version, value, size);
   }
+  if (pose == "amd gpu") {
+    constexpr std::string_view extensions = "cl_khr_fp64 cl_amd_device_attribute_query";
+    constexpr cl_device_info wavefront_width = 0x4043;
+    if (what == CL_DEVICE_EXTENSIONS) {
+      return answer(extensions.begin(), extensions.size() + 1, value, size);
+    }
+    if (what == wavefront_width) return answer(&wavefront, sizeof wavefront, value, size);
+  }
   const cl_int status = real(clGetDeviceInfo, "clGetDeviceInfo")(device, what, room, value, size);
   if (status != CL_SUCCESS || value == nullptr) return status;
 
-  if (pose == "gpu" && what == CL_DEVICE_TYPE) {
+  if (pose.ends_with("gpu") && what == CL_DEVICE_TYPE) {
     *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
-  } else if (pose == "no doubles" && what == CL_DEVICE_EXTENSIONS) {
-    if (char* found = std::strstr(static_cast<char*>(value), "cl_khr_fp64")) *found = 'x';
+  } else if ((pose == "no doubles" || pose == "not intel") && what == CL_DEVICE_EXTENSIONS) {
+    const char* hidden = pose == "no doubles" ? "cl_khr_fp64" : "cl_intel_";
+    while (char* found = std::strstr(static_cast<char*>(value), hidden)) *found = 'x';
   }
   return status;
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                cl_kernel_work_group_info what, size_t room, void* value,
+                                size_t* size) {
+  const std::string_view pose = setting("POSE_AS");
+  const bool is_amd = pose == "amd gpu" && what == CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE;
+  if (is_amd || (pose == "few registers" && what == CL_KERNEL_WORK_GROUP_SIZE)) {
+    const size_t limit = is_amd ? wavefront : 96;
+    return answer(&limit, sizeof limit, value, size);
+  }
+  return real(clGetKernelWorkGroupInfo, "clGetKernelWorkGroupInfo")(kernel, device, what, room,
+                                                                    value, size);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes,

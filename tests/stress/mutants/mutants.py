@@ -24,15 +24,22 @@ MUTANTS = [
     Mutant(
         "the portable scan lacks a barrier",
         "primitives/scan",
-        "count - 1));\n  group_barrier();",
-        "count - 1));\n",
+        "[row].items);\n  group_barrier();",
+        "[row].items);\n",
         primitives="portable",
     ),
     Mutant(
         "the portable scan swaps operands",
         "primitives/operators",
-        "combine(nodes[right - width], nodes[right])",
-        "combine(nodes[right], nodes[right - width])",
+        "combine(tree->nodes[node - width], tree->nodes[node])",
+        "combine(tree->nodes[node], tree->nodes[node - width])",
+        primitives="portable",
+    ),
+    Mutant(
+        "the portable sort ranks peers backwards",
+        "primitives/sort",
+        "popcount(peers & (((LaneMask)1 << own_lane()) - 1))",
+        "popcount(peers >> own_lane()) - 1",
         primitives="portable",
     ),
     Mutant(

@@ -16,10 +16,10 @@ void check_image(const ProgramSpec& spec, std::string_view prefix, KernelNames k
   const backend::Description gpu{
       .info = {.name = "", .platform = "", .subgroup_size = 32, .fp64 = true, .atomics64 = true},
       .capabilities = {.forward_progress = true, .inline_ptx = true}};
-  const std::string image =
-      backend::compile_image(assemble(gpu, spec.source, spec.options).text, architecture,
-                             {.fast_arithmetic = spec.options.arithmetic == Arithmetic::fast,
-                              .checking = backend::Checking::errors});
+  const std::string image = backend::compile_image(
+      assemble(gpu, spec.source, spec.options, spec.subgroups.width).text, architecture,
+      {.fast_arithmetic = spec.options.arithmetic == Arithmetic::fast,
+       .checking = backend::Checking::errors});
   // NVRTC gives PTX for a GPU that is newer than itself.
   const std::string_view entry = image.starts_with("\177ELF") ? ".text." : ".entry ";
   for (const std::string_view kernel : kernels) {

@@ -1,7 +1,6 @@
 #include <cstdint>
 
 #include "hal/scan/nvidia/scan.hpp"
-#include "hal/scan/portable/scan.hpp"
 #include "hal/scan/scan.hpp"
 #include "tests/unit/nvrtc/scan_calls.hpp"
 
@@ -29,9 +28,6 @@ TEST_CASE("scans compile with a user's operator") {
     const Fold fold = record_fold(size);
     check_single_pass(scan_call(fold, formula_of(fold, {}), many_elements, true));
   }
-  const Fold largest = record_fold(256);
-  check_compiles(PortableScanVariant::of(largest).spec(), {&largest},
-                 {"total_tiles", "scan_tiles"});
 }
 
 TEST_CASE("scans compile with an expression") {

@@ -1,6 +1,6 @@
 #include <cstdint>
 
-#include "algorithms/segmented/sort.hpp"
+#include "algorithms/segmented/nvidia/sort.hpp"
 #include "compile.hpp"
 #include "sort_call.hpp"
 

@@ -1,7 +1,6 @@
 #include <cstdint>
 
 #include "algorithms/select/nvidia/single_pass_select.hpp"
-#include "algorithms/select/portable/select.hpp"
 #include "hal/scan/scan.hpp"
 #include "tests/unit/nvrtc/scan_calls.hpp"
 
@@ -25,14 +24,6 @@ TEST_CASE("selections compile") {
   check_select_of_heads(few_elements, 4, false);
   check_select_of_heads(few_elements, 260, true);
   check_select_of_heads(4 * many_elements, 1, true);
-}
-
-TEST_CASE("the portable selection compiles") {
-  const Formula condition = head_condition();
-  check_compiles(VoteVariant::spec(), {nullptr, &condition}, {"vote"});
-  const SelectOutput output{
-      .word_bytes = 4, .value_words = 1, .index_bytes = 4, .partitions = true};
-  check_compiles(CompactVariant{output}.spec(), {"compact"});
 }
 
 TEST_CASE("a selection by its own input compiles for every GPU") {

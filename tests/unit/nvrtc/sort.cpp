@@ -2,7 +2,6 @@
 
 #include "algorithms/sort/nvidia/group_sort.hpp"
 #include "algorithms/sort/nvidia/onesweep.hpp"
-#include "algorithms/sort/portable/sort.hpp"
 #include "compile.hpp"
 #include "sort_call.hpp"
 
@@ -29,8 +28,6 @@ TEST_CASE_TEMPLATE("sorts compile", Key, std::uint32_t, double) {
     check_local_sort(sort_call<Key>(many_elements, value_size));
   for (const std::size_t value_size : {0U, 12U})
     check_group_sort(sort_call<Key>(few_elements, value_size));
-  check_compiles(PortableSortVariant{radix_types(sort_call<Key>(few_elements, 12))}.spec(),
-                 {"count", "scatter"});
 }
 
 TEST_CASE("the sort's helper kernels compile") {

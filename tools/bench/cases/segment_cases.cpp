@@ -127,13 +127,15 @@ Rows segmented_sort(bf::Queue& queue, const Case& self, const Segments& segments
   const auto values = trial.output(sources);
   const bf::Span<u32> their_keys = bf::to_device(queue, words);
   const bf::Span<u32> their_values = bf::to_device(queue, numbers_below(sources.size()));
+  const std::size_t bytes = keys.size_bytes() + values.size_bytes();
   Workload work = trial.workload(
       [&](bf::Queue& on) {
         WithValues ? bf::segmented_sort_by_key(on, keys, values, offsets)
                    : bf::segmented_sort(on, keys, offsets);
       },
       peers::segmented_sort(queue, keys, values, offsets, their_keys, their_values),
-      (2 * (keys.size_bytes() + values.size_bytes())) + (16 * self.n));
+      queue.device().info().kind == bf::DeviceKind::cpu ? (2 * bytes) + (16 * self.n)
+                                                        : bytes / 10 * 11);
   work.reset = [&] {
     bf::copy(queue, unsorted, keys);
     bf::iota(queue, values);

@@ -24,7 +24,7 @@ ProgramSpec LongSortVariant::spec() const {
 void sort_segments_portably(Queue& queue, const SortCall& call, const Segments& segments) {
   namespace tuning = portable_segment_tuning;
   const bool alike = ties_look_alike(call);
-  const std::size_t entry_bytes = (alike ? 1 : 2) * call.key.size;
+  const std::size_t entry_bytes = (alike ? 1 : 2) * call.keys.element_size;
   ShortSortVariant by_teams{{PortableGroup::up_to(tuning::threads, queue),
                              std::min(tuning::max_items, tuning::sort_item_bytes / entry_bytes),
                              segments.offsets.element_size},

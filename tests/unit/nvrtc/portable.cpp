@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 
 #include "algorithms/segmented/portable/scan.hpp"
 #include "algorithms/segmented/portable/sort.hpp"
@@ -28,6 +29,17 @@ TEST_CASE("the portable scans compile") {
     group.threads = 32;
     check_compiles(PortableScanVariant{group, 256}.spec(), {&largest}, {"scan_tiles"});
   }
+}
+
+TEST_CASE("the portable scans compile for a struct with padding") {
+  Fold padded{{{Kind::record, 1, 48, 8}, "Padded"}};
+  padded.custom = std::make_shared<const Text>(
+      Text{"a.tag < b.tag ? a : b", "padded", "typedef struct { u8 tag; u64 words[5]; } Padded;"});
+  const PortableGroup group{64, both_routes[0].subgroups};
+  const Formula input = formula_of(padded, {});
+  check_compiles(PortableScanVariant{group, 48}.spec(), {&padded, &input, padded}, {"scan_tiles"});
+  check_compiles(PortableSegmentedScanVariant{{group, 2, 4}, true}.spec(), {&padded},
+                 {"scan_tiles"});
 }
 
 TEST_CASE("the portable selection compiles") {

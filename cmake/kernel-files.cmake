@@ -6,7 +6,7 @@ list(SORT FILES)
 set(files "")
 foreach(file IN LISTS FILES)
   file(READ "${ROOT}/${file}" text)
-  string(APPEND files "    Source{\"${file}\", R\"kernel(${text})kernel\"},\n")
+  string(APPEND files "    Source{\"${file}\", R\"kernel(${text})kernel\"sv},\n")
 endforeach()
 
 set(includes "")
@@ -23,9 +23,13 @@ file(WRITE "${OUTPUT}" "// Made by cmake/kernel-files.cmake.
 #include \"hal/support/kernel_files.hpp\"
 
 #include <array>
+#include <string_view>
 
 namespace bifold::detail {
 namespace {
+
+// These literals carry their lengths. Counting them would pass Clang's limit on a constant's steps.
+using namespace std::string_view_literals;
 
 constexpr std::array files{\n${files}};
 

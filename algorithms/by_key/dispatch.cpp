@@ -22,9 +22,9 @@ void dispatch_scan_by_key(Queue& queue, const ScanCall& call, const SelectCall& 
   listing.indices = slice(scratch.region(), 1, heads.room + 1);
   listing.closes_indices = true;
   if (listing.count.count == 0) listing.count = slice(scratch.region(), 0, 1);
-  dispatch_select(queue, listing);
   dispatch_segmented_scan(queue, call,
-                          {listing.indices, {heads.room, listing.count, call.length.call}});
+                          {listing.indices, {heads.room, listing.count, call.length.call}},
+                          [&] { dispatch_select(queue, listing); });
 }
 
 }  // namespace bifold::detail

@@ -10,13 +10,15 @@
 
 namespace bifold::detail {
 
-void dispatch_segmented_scan(Queue& queue, const ScanCall& call, const Segments& segments) {
-  if (segments.count.capacity == 0) return;
+void dispatch_segmented_scan(Queue& queue, const ScanCall& call, const Segments& segments,
+                             const std::function<void()>& find_segments) {
+  if (segments.count.capacity == 0) return find_segments();
   const Family family = family_for(queue);
   const bool in_warps =
       family == Family::nvidia && call.fold.type.size <= scan_tuning::max_single_pass_bytes;
-  if (in_warps || family == Family::cpu) return scan_segments(queue, call, segments, in_warps);
-  scan_segments_portably(queue, call, segments);
+  if (in_warps || family == Family::cpu)
+    return scan_segments(queue, call, segments, in_warps, find_segments);
+  scan_segments_portably(queue, call, segments, find_segments);
 }
 
 void dispatch_segmented_sort(Queue& queue, const SortCall& call, const Segments& segments) {

@@ -45,7 +45,8 @@ ProgramSpec SegmentedScanVariant::spec() const {
   return program;
 }
 
-void scan_segments(Queue& queue, const ScanCall& call, const Segments& segments, bool in_warps) {
+void scan_segments(Queue& queue, const ScanCall& call, const Segments& segments, bool in_warps,
+                   const std::function<void()>& find_segments) {
   namespace tuning = segmented_scan_tuning;
   const ScanInput input{call};
   const InternalProgram& program =
@@ -53,8 +54,13 @@ void scan_segments(Queue& queue, const ScanCall& call, const Segments& segments,
   const std::size_t n = call.length.capacity;
   const std::size_t slots = n <= tuning::unchunked_up_to ? 0 : divide_up(n, tuning::chunk);
   const Scratch chunk_totals{queue, slots, call.fold.type.size};
-  const Region tile_state =
-      in_warps && slots != 0 ? tile_state_for(queue, slots, call.fold.type.size) : Region{};
+  const auto take_tile_state = [&] {
+    return in_warps && slots != 0 ? tile_state_for(queue, slots, call.fold.type.size) : Region{};
+  };
+  // A tile state is good for one launch, but it never shrinks. So only this first call allocates.
+  take_tile_state();
+  find_segments();
+  const Region tile_state = take_tile_state();
 
   const bool on_cpu = !in_warps;
   const bool writes = call.output.count != 0;

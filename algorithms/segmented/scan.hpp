@@ -23,6 +23,7 @@ struct SegmentedScanVariant {
   [[nodiscard]] ProgramSpec spec() const;
 };
 
-void scan_segments(Queue& queue, const ScanCall& call, const Segments& segments, bool in_warps);
+void scan_segments(Queue& queue, const ScanCall& call, const Segments& segments, bool in_warps,
+                   const std::function<void()>& find_segments);
 
 }  // namespace bifold::detail

@@ -7,6 +7,15 @@
 #include "lsh/rows.hpp"
 
 namespace conformance::scarcity {
+struct Wide {
+  std::array<u32, 64> words;
+};
+}  // namespace conformance::scarcity
+
+template <>
+inline constexpr std::string_view bifold::dialect_name<conformance::scarcity::Wide> = "Wide";
+
+namespace conformance::scarcity {
 namespace {
 
 TEST_SUITE_BEGIN("hal/scarcity");
@@ -22,6 +31,13 @@ std::vector<u32> words_in(bf::Queue& queue, const Range& range) {
   return words;
 }
 
+std::size_t bytes_lacking(const bf::OutOfMemory& error) {
+  constexpr std::string_view lacking = "cannot allocate ";
+  const std::string message = error.what();
+  REQUIRE_MESSAGE(contains(message, lacking), message);
+  return std::stoul(message.substr(message.find(lacking) + lacking.size()));
+}
+
 void check_when_scarce(const std::string& name, const Work& work) {
   INFO(name);
   const auto on_a_new_queue = [&] {
@@ -30,7 +46,6 @@ void check_when_scarce(const std::string& name, const Work& work) {
   };
   const std::vector<u32> wanted = on_a_new_queue();
   const std::size_t used = device().memory_usage().used_bytes;
-  constexpr std::string_view lacking = "cannot allocate ";
   for (std::size_t extra = 0;;) {
     try {
       const Squeeze squeeze{extra};
@@ -38,9 +53,7 @@ void check_when_scarce(const std::string& name, const Work& work) {
       CHECK_GT(extra, 0);
       return;
     } catch (const bf::OutOfMemory& error) {
-      const std::string message = error.what();
-      REQUIRE_MESSAGE(contains(message, lacking), message);
-      extra += std::stoul(message.substr(message.find(lacking) + lacking.size()));
+      extra += bytes_lacking(error);
       CHECK_EQ(device().memory_usage().used_bytes, used);
     }
   }
@@ -71,6 +84,38 @@ TEST_CASE("[own scratch] runs, segments and images lose nothing when memory is s
     bf::pixel_order(queue, bf::ImageView{reals, 10, size / 10}, order);
     return words_in(queue, order.pixels());
   });
+}
+
+TEST_CASE("[own scratch] reduce_by_key writes nothing when memory is short") {
+  // The sum's scratch grows with its type. Here it is larger than what finding the runs needs.
+  const bf::Operator first{"a", {"wide.kernel", "typedef struct { u32 words[64]; } Wide;"}};
+  bf::Queue outer{device()};
+  const std::size_t size = std::min<std::size_t>(max_size(), 40'000);
+  const std::vector<Wide> values = random_values<Wide>(size);
+  const auto wide = bf::to_device(outer, values);
+  const auto keys = bf::to_device(outer, std::vector<i32>(size, 5));
+  Fenced<i32> run_keys{outer, {77}};
+  Fenced<Wide> totals{outer, {Wide{}}};
+  Fenced<u32> count{outer, {77}};
+  outer.finish();
+  std::size_t refusals = 0;
+  for (std::size_t extra = 0;; ++refusals) {
+    try {
+      const Squeeze squeeze{extra};
+      bf::Queue queue{device()};
+      bf::reduce_by_key(queue, keys, wide, run_keys, totals, count, {first});
+      queue.finish();
+      break;
+    } catch (const bf::OutOfMemory& error) {
+      extra += bytes_lacking(error);
+    }
+    check_bits(run_keys.read(), {77});
+    check_bits(totals.read(), {Wide{}});
+    check_bits(count.read(), {77});
+  }
+  CHECK_GT(refusals, 0);
+  check_bits(run_keys.read(), {5});
+  check_bits(totals.read(), {values.front()});
 }
 
 TEST_CASE("[own scratch] trees, grids and fluids lose nothing when memory is short") {

@@ -150,6 +150,21 @@ TEST_CASE("runs that do not fit leave the count needed and raise a fault") {
   }
 }
 
+TEST_CASE("reduce_by_key writes nothing if its operator does not build") {
+  bf::Queue queue{device()};
+  const std::vector<i32> before(std::min<std::size_t>(max_size(), 40'000), 77);
+  const bf::Buffer<i32> keys = bf::to_device(queue, std::vector<i32>(before.size(), 5));
+  Fenced<i32> run_keys{queue, before};
+  Fenced<i32> totals{queue, before};
+  Fenced<u32> count{queue, {77}};
+  CHECK_REFUSED(bf::BuildError, "undeclared",
+                bf::reduce_by_key(queue, keys, keys, run_keys, totals, count,
+                                  {bf::Operator{"a + undeclared"}}));
+  check_bits(run_keys.read(), before);
+  check_bits(totals.read(), before);
+  check_bits(count.read(), {77});
+}
+
 TEST_CASE("calls by key refuse wrong sizes and overlaps") {
   bf::Queue queue{device()};
   bf::Buffer<u32> keys{queue, 4};

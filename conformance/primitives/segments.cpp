@@ -142,6 +142,56 @@ TEST_CASE("offsets that fall or pass the end raise a fault and reach nothing out
   }
 }
 
+template <class T>
+std::vector<T> ascending(std::vector<T> values) {
+  std::ranges::sort(values);
+  return values;
+}
+
+/// Segments of `length` that start again from near 0 after each `count` of them, `laps` times.
+std::vector<i64> lapping_offsets(std::size_t length, std::size_t count, std::size_t laps) {
+  return tabulated((count + 1) * laps, [&](std::size_t i) {
+    return static_cast<i64>((i % (count + 1) * length) + (i / (count + 1) % 7));
+  });
+}
+
+TEST_CASE("a segmented sort loses no key or value to bad offsets") {
+  bf::Queue queue{device()};
+  const std::size_t size = std::clamp<std::size_t>(max_size(), 100, 40'000);
+  const auto end = static_cast<i64>(size);
+  std::vector<std::vector<i64>> cases{{end / 2, 0, end},
+                                      {0, end, end / 2},
+                                      {end, end / 3, end / 2, 0},
+                                      {9, end + 1, 2, end - 9},
+                                      {0, end / 2, -1, end / 4, end}};
+  // In a long lap, most segments are far from the offset that falls.
+  for (const std::size_t length : {5U, 60U, 700U, 9000U})
+    if (length + 7 <= size) cases.push_back(lapping_offsets(length, (size - 7) / length, 9));
+
+  const std::vector<i32> keys = random_keys<i32>(size);
+  for (const std::vector<i64>& wrong : cases) {
+    INFO(wrong.size(), " offsets from ", wrong.front(), " to ", wrong.back());
+    u64 first_bad = 0;
+    while (wrong[first_bad] <= wrong[first_bad + 1] && wrong[first_bad + 1] <= end) ++first_bad;
+    const std::string cause = ": a segment ends before its start, or past the last element";
+
+    Fenced<i32> paired{queue, keys, 1};
+    Fenced<u32> values{queue, indices(size), 3};
+    CHECK_FAULT(queue, "segmented_sort_by_key" + cause, first_bad,
+                bf::segmented_sort_by_key(queue, paired, values, bf::to_device(queue, wrong)));
+    const std::vector<u32> sources = values.read();
+    REQUIRE(ascending(sources) == indices(size));
+    check_bits(paired.read(), gathered(keys, sources));
+
+    Fenced<i32> alone{queue, keys, 1};
+    const auto narrow =
+        tabulated(wrong.size(), [&](std::size_t i) { return static_cast<u32>(wrong[i]); });
+    CHECK_FAULT(queue, "segmented_sort" + cause, first_bad,
+                bf::segmented_sort(queue, alone, bf::to_device(queue, narrow)));
+    check_bits(ascending(alone.read()), ascending(keys));
+  }
+}
+
 TEST_CASE("segments need one more offset than there are of them") {
   bf::Queue queue{device()};
   bf::Buffer<u32> data{queue, 9};

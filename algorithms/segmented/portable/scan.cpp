@@ -34,7 +34,8 @@ ProgramSpec PortableSegmentedScanVariant::spec() const {
   return program;
 }
 
-void scan_segments_portably(Queue& queue, const ScanCall& call, const Segments& segments) {
+void scan_segments_portably(Queue& queue, const ScanCall& call, const Segments& segments,
+                            const std::function<void()>& find_segments) {
   const ScanInput input{call};
   PortableSegmentedScanVariant variant = segmented_scan_variant(queue, call, segments);
   const InternalProgram& program = fitted_program(queue, variant, input.fusion);
@@ -51,6 +52,7 @@ void scan_segments_portably(Queue& queue, const ScanCall& call, const Segments& 
     levels.push_back(slice(totals.region(), room, most + 1));
   }
   const auto top = static_cast<std::uint32_t>(levels.size() - 1);
+  find_segments();
 
   const auto over_tiles = [&](std::string_view name, std::uint32_t level, const auto&... rest) {
     const Region& above = levels[level + 1];

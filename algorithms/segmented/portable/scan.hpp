@@ -13,6 +13,7 @@ struct PortableSegmentedScanVariant : TeamShape {
   [[nodiscard]] ProgramSpec spec() const;
 };
 
-void scan_segments_portably(Queue& queue, const ScanCall& call, const Segments& segments);
+void scan_segments_portably(Queue& queue, const ScanCall& call, const Segments& segments,
+                            const std::function<void()>& find_segments);
 
 }  // namespace bifold::detail

@@ -13,6 +13,11 @@ if(bifold_backend STREQUAL "opencl")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS ocl-icd-opencl-dev)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
 endif()
+if(TARGET bifold-checker)
+  # libclang reads the compiler's own headers at run time.
+  get_target_property(clang_version bifold-checker BIFOLD_CLANG_VERSION)
+  string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS ${CPACK_DEBIAN_PACKAGE_DEPENDS} libclang-common-${clang_version}-dev)
+endif()
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The toolkit need not come from a package.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${CUDAToolkit_LIBRARY_DIR})

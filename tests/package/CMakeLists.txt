@@ -11,6 +11,8 @@ add_script(install "${PROJECT_BINARY_DIR}" NEEDS BIFOLD_INSTALL PROVIDES install
 foreach(name find_package headers embed wrong_backend)
   add_script(${name} "${installed_prefix}" NEEDS BIFOLD_INSTALL AFTER installed)
 endforeach()
+add_script(check "${installed_prefix}" NEEDS BIFOLD_INSTALL bifold-checker AFTER installed
+  ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR}")
 add_script(archives "${PROJECT_BINARY_DIR}" NEEDS BIFOLD_INSTALL PROJECT_IS_TOP_LEVEL AFTER installed)
 foreach(language C Fortran)
   string(TOLOWER ${language} variant)
@@ -28,6 +30,13 @@ else()
   add_script(fast_math "${installed_prefix}" NEEDS BIFOLD_INSTALL AFTER installed)
   add_script(fast_math.clang "${installed_prefix}" NEEDS BIFOLD_INSTALL AFTER installed
     ENVIRONMENT CXX=clang++-19)
+endif()
+
+# CHECK also works in the tree that builds the checker.
+if(TARGET bifold::checker)
+  add_library(checked-in-tree OBJECT embed/main.cpp)
+  target_link_libraries(checked-in-tree PRIVATE bifold::bifold)
+  bifold_embed_kernels(checked-in-tree FILES consumer/text.kernel CHECK)
 endif()
 
 # Never built: these give clang-tidy the compile commands of the scripts' projects.

@@ -1,12 +1,12 @@
 find_program(PYTHON python3)
 
-# add_pytest(<name> [BASIC] [NEEDS <target>...] [ENVIRONMENT <name>=<value>...])
+# add_pytest(<name> [BASIC | THOROUGH] [NEEDS <target>...] [ENVIRONMENT <name>=<value>...])
 #
 # Registers test_<name>.py as tools.<name>. The module itself looks for a device, a subcommand, data
 # or a display when it runs, and counts as skipped if all its tests are.
 function(add_pytest name)
   bifold_add_test(tools.${name} ${ARGN} NEEDS PYTHON ENVIRONMENT "BIFOLD_TEST_PROGRAMS=${programs}"
-    COMMAND "${PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/run_pytest.py" --basetemp=folders
+    COMMAND "${PYTHON}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run_pytest.py" --basetemp=folders
       "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
 endfunction()
 
@@ -30,6 +30,7 @@ foreach(name bvh bvh_refusals devices fluid_real fluid_refusals image_formats im
 endforeach()
 add_pytest(compare)
 add_pytest(plot_front)
+add_subdirectory(check)
 # So that the same kernels are not compiled twice at once.
 set_tests_properties(tools.view_window PROPERTIES DEPENDS tools.view)
 

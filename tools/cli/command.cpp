@@ -1,12 +1,20 @@
 #include "command.hpp"
 
-#include <bifold/device.hpp>
-
 #include <CLI/CLI.hpp>
 
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <span>
 #include <utility>
 
 namespace cli {
+namespace {
+
+std::span<char*> command_line;
+
+}  // namespace
 
 Option Option::required() { return Option{option_->required()}; }
 
@@ -22,12 +30,29 @@ Command Command::add_subcommand(const std::string& name, const std::string& help
   return Command{app_->add_subcommand(name, help)};
 }
 
+void Command::add_program(const std::string& name, const std::string& help,
+                          const std::string& file) {
+  app_->add_subcommand(name, help)->preparse_callback([name, file](std::size_t remaining) {
+    std::string path = std::filesystem::read_symlink("/proc/self/exe").replace_filename(file);
+    std::vector<char*> words{path.data()};
+    for (char* const word : command_line.last(remaining)) words.push_back(word);
+    words.push_back(nullptr);
+    execv(path.c_str(), words.data());
+    throw UsageError{name, "cannot run " + path + ": " + std::generic_category().message(errno)};
+  });
+}
+
 Option Command::add_flag(const std::string& name, bool& target, const std::string& help) {
   return Option{app_->add_flag(name, target, help)};
 }
 
 Option Command::add_text(const std::string& name, const TakeText& take, const std::string& help) {
   return Option{app_->add_option_function<std::string>(name, take, help)};
+}
+
+Option Command::add_list(const std::string& name, std::vector<std::string>& target,
+                         const std::string& help) {
+  return Option{app_->add_option(name, target, help)->allow_extra_args(!name.starts_with('-'))};
 }
 
 Option Command::add_path(const std::string& name, std::string& target, const std::string& help) {
@@ -60,11 +85,12 @@ void Command::require_subcommand() { app_->require_subcommand(1); }
 
 void Command::on_run(std::function<void()> run) { app_->callback(std::move(run)); }
 
-int run_program(int count, char** arguments, void (*add_subcommands)(Command)) {
-  CLI::App app{"Bifold's tools, on " + std::string{bifold::backend_name()}, "bifold"};
+int run_program(const std::string& name, const std::string& help, int count, char** arguments,
+                const std::function<void(Command)>& describe) {
+  command_line = {arguments, static_cast<std::size_t>(count)};
+  CLI::App app{help, name};
   app.set_version_flag("--version", BIFOLD_VERSION_TEXT);
-  app.require_subcommand(1);
-  add_subcommands(Command{&app});
+  describe(Command{&app});
   try {
     app.parse(count, arguments);
   } catch (const CLI::ParseError& error) {

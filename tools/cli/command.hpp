@@ -56,10 +56,18 @@ class Command {
   Command add_subcommand(const std::string& name, const std::string& help);
   void require_subcommand();
 
+  /// A subcommand that is a program of its own, `file`, in the folder of this one. That program
+  /// takes this one's place, and gets all the arguments after `name`.
+  void add_program(const std::string& name, const std::string& help, const std::string& file);
+
   Option add_flag(const std::string& name, bool& target, const std::string& help);
 
   /// `take` may throw UsageError.
   Option add_text(const std::string& name, const TakeText& take, const std::string& help);
+
+  /// An option that may be repeated, with one value each time, or any number of positionals.
+  Option add_list(const std::string& name, std::vector<std::string>& target,
+                  const std::string& help);
 
   /// Refuses an empty name.
   Option add_path(const std::string& name, std::string& target, const std::string& help);
@@ -102,8 +110,10 @@ class Command {
   CLI::App* app_;
 };
 
-/// Runs the subcommand that the arguments name, of those that `add_subcommands` adds. Gives the
-/// exit status: 0, or 2 for wrong usage. A subcommand's failure is let through.
-[[nodiscard]] int run_program(int count, char** arguments, void (*add_subcommands)(Command));
+/// Parses the arguments and runs what they ask for, once `describe` has added the program's options
+/// or subcommands. Gives the exit status: 0, or 2 for wrong usage. Any other failure is let
+/// through.
+[[nodiscard]] int run_program(const std::string& name, const std::string& help, int count,
+                              char** arguments, const std::function<void(Command)>& describe);
 
 }  // namespace cli

@@ -1,7 +1,10 @@
+#include <bifold/device.hpp>
+
 #include <exception>
 #include <initializer_list>
 #include <iostream>
 #include <stdexcept>
+#include <string>
 
 #include "subcommands.hpp"
 
@@ -9,6 +12,7 @@ namespace cli {
 namespace {
 
 void add_subcommands(Command program) {
+  program.require_subcommand();
   // CMakeLists.txt lists the `add_` functions of the subcommands that this build has.
   for (const auto add : {BIFOLD_SUBCOMMAND_FUNCTIONS}) add(program);
 }
@@ -17,7 +21,8 @@ void add_subcommands(Command program) {
 }  // namespace cli
 
 int main(int count, char** arguments) try {
-  const int status = cli::run_program(count, arguments, cli::add_subcommands);
+  const std::string help = "Bifold's tools, on " + std::string{bifold::backend_name()};
+  const int status = cli::run_program("bifold", help, count, arguments, cli::add_subcommands);
   if (!std::cout.flush()) throw std::runtime_error{"cannot write the output"};
   return status;
 } catch (const std::exception& error) {

@@ -6,6 +6,7 @@ namespace cli {
 
 // Each is defined in the folder of its name, and adds its subcommand to the program.
 void add_devices(Command program);
+void add_check(Command program);
 void add_bvh(Command program);
 void add_fluid(Command program);
 void add_knn(Command program);

@@ -48,6 +48,7 @@ have_package() {
     libopenmpi-dev) have mpicxx ;;
     openmpi-bin) have mpiexec ;;
     dpkg-dev) have dpkg-shlibdeps ;;
+    libclang-19-dev) have_header clang-c/Index.h || [[ -f /usr/lib/llvm-19/include/clang-c/Index.h ]] ;;
     libclang-rt-19-dev) [[ -f $(clang++-19 -print-libgcc-file-name --rtlib=compiler-rt 2>/dev/null) ]] ;;
     locales) [[ -f /usr/share/i18n/locales/de_DE ]] ;;
     xvfb) have Xvfb ;;

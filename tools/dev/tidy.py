@@ -19,7 +19,7 @@ GCC_ONLY_FLAGS = re.compile(r" -fno-(gnu-unique|allow-store-data-races|single-pr
 
 def make_embedded_headers(build: Path) -> None:
     targets = subprocess.check_output(["ninja", "-C", build, "-t", "targets", "all"], text=True)
-    headers = re.findall(r"^([^/].*_embedded/.*): CUSTOM_COMMAND$", targets, re.MULTILINE)
+    headers = re.findall(r"^([^/].*_embedded/.*)(?<!\.checked): CUSTOM_COMMAND$", targets, re.MULTILINE)
     # Asked for the headers, Ninja would first build every library that their targets link.
     commands = subprocess.check_output(["ninja", "-C", build, "-t", "commands", "-s", *headers], text=True)
     subprocess.run(["sh", "-e"], input=commands, text=True, cwd=build, check=True)

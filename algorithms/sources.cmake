@@ -1,11 +1,15 @@
 bifold_public_headers(include)
 bifold_library_folders(
-  by_key distributed fluid histogram host image lsh permute random reduce search segmented select
-  similarity sort spatial stored transform warm_up
+  by_key distributed fluid histogram host image linalg lsh permute random reduce search segmented
+  select similarity sort spatial stored transform warm_up
   EXCEPT distributed/mpi)
 bifold_dialect_includes(bifold
-  random/random.kernel spatial/bvh/bvh.kernel spatial/geometry/geometry.kernel
+  linalg/linalg.kernel random/random.kernel spatial/bvh/bvh.kernel spatial/geometry/geometry.kernel
   spatial/neighbors/neighbors.kernel)
 bifold_dialect_includes(bifold/detail
   spatial/bvh/bvh_layout.kernel spatial/bvh/bvh_walk.kernel spatial/bvh/nearest_tests.kernel
-  spatial/bvh/overlap_tests.kernel spatial/bvh/ray_tests.kernel spatial/neighbors/grid_layout.kernel)
+  spatial/bvh/overlap_tests.kernel spatial/bvh/ray_tests.kernel spatial/neighbors/grid_layout.kernel
+  spatial/geometry/point3f.kernel
+  linalg/linalg_cpp_vectors.kernel linalg/linalg_decompositions.kernel linalg/linalg_matrices.kernel
+  linalg/linalg_precision.kernel linalg/linalg_rotations.kernel linalg/linalg_scalars.kernel
+  linalg/linalg_types.kernel linalg/linalg_vectors.kernel)

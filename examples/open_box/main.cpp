@@ -55,11 +55,10 @@ void run(bf::Queue& queue, bf::Fluid& fluid, std::string_view label) {
   fluid.advance_to(queue, duration);
   const std::vector<bf::Point3f> positions = bf::to_host(queue, fluid.arrays().positions);
   const auto fallen = std::ranges::count_if(positions, [](bf::Point3f p) { return p.y < 0; });
-  double heights = 0;
-  for (const bf::Point3f& position : positions) heights += position.y;
+  const float heights = bf::host::reduce(positions).y;
   std::cout << label << ": " << fallen << " of " << fluid.size()
             << " particles are below the floor, and the mean height is " << std::fixed
-            << std::setprecision(2) << heights / static_cast<double>(fluid.size()) << " m\n";
+            << std::setprecision(2) << heights / static_cast<float>(fluid.size()) << " m\n";
 }
 
 }  // namespace

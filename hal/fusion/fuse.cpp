@@ -10,6 +10,7 @@
 
 #include "hal/compiler/compiled_program.hpp"
 #include "hal/compiler/lexer.hpp"
+#include "hal/fusion/components.hpp"
 #include "hal/fusion/expression_text.hpp"
 #include "hal/fusion/name_isolation.hpp"
 #include "hal/support/bits.hpp"
@@ -21,9 +22,10 @@ namespace {
 
 using Names = std::set<std::string, std::less<>>;
 
-constexpr std::array<std::string_view, 14> complex_names{
-    "c32",    "c64", "make_c32", "make_c64", "real_part", "imag_part",       "conjugate",
-    "negate", "add", "subtract", "multiply", "divide",    "squared_modulus", "modulus"};
+constexpr std::array<std::string_view, 11> complex_names{
+    "c32",    "c64",      "make_c32", "make_c64",        "real_part", "imag_part",
+    "negate", "multiply", "divide",   "squared_modulus", "modulus"};
+constexpr std::array<std::string_view, 3> complex_or_linalg_names{"add", "subtract", "conjugate"};
 
 std::string spelled(const Element& element) {
   if (element.type.kind != Kind::record) return type_name(element.type);
@@ -120,7 +122,11 @@ class Fuser {
 
   std::string text() {
     const Names wanted = undeclared_names();
-    const bool complex = may_be_complex(wanted);
+    std::string definitions;
+    for (const Text* file : files_) definitions += cat(file->definitions, "\n");
+    const std::string linalg = linalg_declarations(elements_, wanted, definitions);
+    const bool complex = may_be_complex(
+        wanted, !linalg.empty() || definitions.find(linalg_include) != std::string::npos);
     std::string text = complex ? "#include <bifold/complex.kernel>\n" : "";
     if (std::ranges::any_of(wanted, [](const auto& name) { return name.starts_with("strict_"); })) {
       text += "#include <bifold/math.kernel>\n";
@@ -128,8 +134,7 @@ class Fuser {
     text += including(kernel_file("hal/fusion/results.kernel"));
     if (complex) text += including(kernel_file("hal/fusion/operators.kernel"));
     for (const std::string& each : conversions_) text += each;
-    std::string definitions;
-    for (const Text* file : files_) definitions += cat(file->definitions, "\n");
+    text += linalg;
     const MacroIsolation isolation = isolate_macros(definitions);
     text += isolation.before;
     for (const Text* file : files_) text += including({file->file, file->definitions});
@@ -166,10 +171,12 @@ class Fuser {
     return names;
   }
 
-  [[nodiscard]] bool may_be_complex(const Names& wanted) const {
+  [[nodiscard]] bool may_be_complex(const Names& wanted, bool has_linalg) const {
     using std::ranges::any_of;
+    const auto is_wanted = [&](std::string_view name) { return wanted.contains(name); };
     return any_of(elements_, [](const Element& each) { return each.type.kind == Kind::complex; }) ||
-           any_of(complex_names, [&](std::string_view name) { return wanted.contains(name); }) ||
+           any_of(complex_names, is_wanted) ||
+           (!has_linalg && any_of(complex_or_linalg_names, is_wanted)) ||
            any_of(files_, [](const Text* file) {
              return file->definitions.find("bifold/complex.kernel") != std::string::npos;
            });
@@ -211,8 +218,10 @@ class Fuser {
     if (fold.type.kind == Kind::complex || (fold.custom && is_integer(fold.type))) {
       combination = cat("bf_to_", type, "((", combination, "))");
     }
+    const std::string body =
+        fold.by_components ? adding_components(fold.components) : cat("return ", combination, ";");
     return cat("typedef ", type, " bf_T;\n", line_directive(1, "operator"),
-               "BF_INLINE bf_T bf_combine(bf_T a, bf_T b) { return ", combination, "; }\n",
+               "BF_INLINE bf_T bf_combine(bf_T a, bf_T b) { ", body, " }\n",
                "BF_INLINE void bf_store_total(GLOBAL bf_T* bf_at, bf_T bf_total) { ",
                fusion_.fold->storing, "; }\n");
   }
@@ -321,6 +330,8 @@ struct Signature {
     add((std::size_t{size} << 32U) | (alignment << 8U) | (lanes << 4U) |
         static_cast<unsigned>(kind));
     add(element.name);
+    add(element.components.name);
+    text += element.named_by_bifold ? 'b' : 'u';
   }
   void add(const Text& part) {
     add(part.expression);
@@ -347,6 +358,7 @@ std::string signature_of(const Fusion& fusion) {
     signature.text += fold->custom ? 'c' : static_cast<char>(fold->op);
     signature.add(*fold);
     if (fold->custom) {
+      signature.text += fold->by_components ? 'e' : 'w';
       signature.add(*fold->custom);
       signature.add(fold->storing);
     }

@@ -4,6 +4,7 @@
 
 #include <bifold/detail/float_bits.hpp>
 #include <bifold/detail/region.hpp>
+#include <bifold/dialect_name.hpp>
 #include <bifold/span.hpp>
 #include <bifold/vector_types.hpp>
 
@@ -43,6 +44,9 @@ struct alignas(16) Ray3f {
 };
 
 namespace detail {
+
+template <>
+inline constexpr Components components_of<Point3f>{type_of<float>, 3, "Point3f"};
 
 template <class T, class... Choices>
 concept OneOf = (std::same_as<T, Choices> || ...);

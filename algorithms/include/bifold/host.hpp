@@ -1,7 +1,8 @@
 #pragma once
 
 // Scans, reductions and sorts of host memory, with the bits that a device gives. They need no
-// device, run on the calling thread, and refuse what the device's versions refuse.
+// device, run on the calling thread, and refuse what the device's versions refuse. A sum of points,
+// vectors or matrices takes one number of scratch for each element.
 
 #include <bifold/detail/export.hpp>
 #include <bifold/detail/fold.hpp>
@@ -27,6 +28,9 @@ struct HostValues {
 /// Gives the total. Without an output, it only reduces.
 BIFOLD_API Bytes host_scan(const Fold& fold, bool inclusive, std::span<const std::byte> input,
                            const std::optional<std::span<std::byte>>& output);
+BIFOLD_API Bytes host_scan_components(const Fold& fold, bool inclusive,
+                                      std::span<const std::byte> input,
+                                      const std::optional<std::span<std::byte>>& output);
 BIFOLD_API void host_sort(const Type& key, std::span<std::byte> keys,
                           const std::optional<HostValues>& values, const SortOptions& options);
 
@@ -35,6 +39,10 @@ concept HostRange = std::ranges::contiguous_range<R> && std::ranges::sized_range
 
 template <class R>
 concept HostNumbers = HostRange<R> && Number<std::ranges::range_value_t<R>>;
+
+/// Numbers, or points, vectors or matrices of them.
+template <class R, class T = std::ranges::range_value_t<R>>
+concept HostTerms = HostRange<R> && (Number<T> || components_of<T>.type.size >= 4);
 
 template <class R, class T = std::ranges::range_value_t<R>>
 concept WritableHostRange = HostRange<R> && std::same_as<std::ranges::range_reference_t<R>, T&>;
@@ -47,8 +55,9 @@ auto elements_in(R& range) {
 template <class In, class T = std::ranges::range_value_t<In>>
 T host_fold(Op op, const std::optional<T>& initial, bool inclusive, In& input,
             const std::optional<std::span<std::byte>>& output) {
+  const auto scan = Number<T> ? host_scan : host_scan_components;
   const Bytes bytes =
-      host_scan(make_fold(op, initial), inclusive, std::as_bytes(elements_in(input)), output);
+      scan(make_fold(op, initial), inclusive, std::as_bytes(elements_in(input)), output);
   T total{};
   std::memcpy(&total, bytes.data(), sizeof total);
   return total;
@@ -68,7 +77,7 @@ template <class T>
 using ReduceOptions = ScanOptions<T>;
 
 /// As `bifold::inclusive_scan`, on a `std::span` or any other contiguous range. Returns the total.
-template <detail::HostNumbers In, detail::WritableHostRange<std::ranges::range_value_t<In>> Out>
+template <detail::HostTerms In, detail::WritableHostRange<std::ranges::range_value_t<In>> Out>
 auto inclusive_scan(In&& input, Out&& output,
                     const ScanOptions<std::ranges::range_value_t<In>>& options = {}) {
   return detail::host_fold(options.op, options.initial, true, input,
@@ -76,7 +85,7 @@ auto inclusive_scan(In&& input, Out&& output,
 }
 
 /// As `bifold::exclusive_scan`. Returns the total.
-template <detail::HostNumbers In, detail::WritableHostRange<std::ranges::range_value_t<In>> Out>
+template <detail::HostTerms In, detail::WritableHostRange<std::ranges::range_value_t<In>> Out>
 auto exclusive_scan(In&& input, Out&& output,
                     const ScanOptions<std::ranges::range_value_t<In>>& options = {}) {
   return detail::host_fold(options.op, options.initial, false, input,
@@ -84,7 +93,7 @@ auto exclusive_scan(In&& input, Out&& output,
 }
 
 /// As `bifold::reduce`.
-template <detail::HostNumbers In>
+template <detail::HostTerms In>
 [[nodiscard]] auto reduce(In&& input,
                           const ReduceOptions<std::ranges::range_value_t<In>>& options = {}) {
   return detail::host_fold(options.op, options.initial, true, input, std::nullopt);

@@ -1,0 +1,77 @@
+#include "hal/fusion/components.hpp"
+
+#include <bifold/detail/fold.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+
+#include "hal/support/text.hpp"
+#include "hal/support/type_name.hpp"
+
+namespace bifold::detail {
+namespace {
+
+// A user who gives one of Bifold's structs a dialect_name declares it too. But a built-in sum comes
+// with no definitions in which to do that.
+bool is_ours_to_declare(const Element& element, std::string_view definitions) {
+  if (element.named_by_bifold) return true;
+  const auto mentions = [&](std::string_view word) {
+    return definitions.find(word) != std::string_view::npos;
+  };
+  return !element.components.name.empty() && !mentions(element.name) && !mentions("include");
+}
+
+// Without such an operand, all that linalg.kernel works on comes from one of these.
+bool makes_linalg_value(std::string_view name) {
+  return name == "to_vec" || name.starts_with("make_vec") || name.starts_with("make_mat") ||
+         name.starts_with("make_quat") || name.starts_with("identity_mat");
+}
+
+}  // namespace
+
+Fold sum_of_components(const Element& element, const Bytes& initial) {
+  const Components& components = element.components;
+  const Bytes zeros(element.type.size);
+  Bytes identity = zeros;
+  if (components.type.kind == Kind::floating) {
+    // It is -0, for adding +0 would change a -0. The sign is in a number's last byte.
+    for (std::size_t k = 1; k <= components.count; ++k)
+      identity[(k * components.type.size) - 1] = std::byte{0x80};
+  }
+  Fold fold{element, Op::sum, std::make_shared<const Text>(Text{"a + b"})};
+  fold.seed = initial.empty() ? identity : initial;
+  fold.empty = initial.empty() ? zeros : initial;
+  fold.identity = identity;
+  fold.by_components = true;
+  return fold;
+}
+
+std::string linalg_declarations(std::span<const Element> elements,
+                                const std::set<std::string, std::less<>>& wanted,
+                                std::string_view definitions) {
+  bool needed = std::ranges::any_of(wanted, makes_linalg_value);
+  std::set<std::string> aliases;
+  for (const Element& each : elements) {
+    if (!is_ours_to_declare(each, definitions)) continue;
+    needed = true;
+    if (each.name != each.components.name)
+      aliases.insert(cat("typedef ", each.components.name, " ", each.name, ";\n"));
+  }
+  std::string text = needed ? cat("#include <", linalg_include, ">\n") : "";
+  for (const std::string& alias : aliases) text += alias;
+  return text;
+}
+
+// By position, for a user's declaration may give the fields other names.
+std::string adding_components(const Components& components) {
+  Type type = components.type;
+  if (type.kind == Kind::signed_integer) type.kind = Kind::unsigned_integer;  // so that sums wrap
+  const std::string pointer = cat("(", type_name(type), "*)");
+  std::string body;
+  for (std::size_t k = 0; k < components.count; ++k)
+    body += cat("(", pointer, "&a)[", k, "] += (", pointer, "&b)[", k, "]; ");
+  return body + "return a;";
+}
+
+}  // namespace bifold::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-// The tuning of the selections for GPUs, found on an H100.
+// The tuning of the selections. The values for GPUs were found on an H100.
 
 #include <cstddef>
 
@@ -31,5 +31,11 @@ inline constexpr std::size_t prefetch_eighths = 3;
 
 inline constexpr std::size_t portable_threads = 256;
 inline constexpr std::size_t portable_resident = 4;
+
+// CPUs.
+
+inline constexpr std::size_t cpu_smallest_share = 16384;
+inline constexpr std::size_t cpu_shares_per_core =
+    8;  ///< Some shares may move far more than others.
 
 }  // namespace bifold::detail::select_tuning

@@ -1,11 +1,12 @@
 #include "algorithms/select/cpu/select.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
 #include "algorithms/select/output.hpp"
+#include "algorithms/select/tuning.hpp"
 #include "hal/runtime/allocation.hpp"
-#include "hal/scan/scan.hpp"
 #include "hal/support/bits.hpp"
 
 namespace bifold::detail {
@@ -37,17 +38,16 @@ void select_on_cpu(Queue& queue, const SelectCall& call) {
   const KernelState& vote = internal_program(queue, CpuVoteVariant{}, condition).kernel("vote");
   const KernelState& compact =
       internal_program(queue, CpuCompactVariant{SelectOutput::of(call)}).kernel("compact");
-  const Fold sum = counting_fold(call.length.capacity);
   const std::size_t words = divide_up(call.length.capacity, votes_in_word);
+  const std::size_t shares =
+      std::min(divide_up(call.length.capacity, select_tuning::cpu_smallest_share),
+               select_tuning::cpu_shares_per_core * queue.device().info().compute_units);
   const Scratch votes{queue, words, sizeof(std::uint32_t)};
-  const Scratch starts{queue, words + 1, sum.type.size};
-  const Region total = slice(starts.region(), words, 1);
+  const Scratch in_share{queue, shares, sizeof(std::uint64_t)};
 
-  run_fused(queue, vote, words, condition, votes.region(), words, call.length);
-  Formula counts = formula_of(element_of<std::uint32_t>, {votes.region()});
-  counts.text.expression = "popcount(x)";
-  dispatch_scan(queue, {sum, counts, {words}, false, slice(starts.region(), 0, words), total});
-  run_selecting(queue, compact, words, {}, call, votes.region(), starts.region(), total);
+  const Range range = whole_groups(shares, 1);
+  run_fused(queue, vote, range, condition, votes.region(), in_share.region(), call.length);
+  run_selecting(queue, compact, range, {}, call, votes.region(), in_share.region());
 }
 
 }  // namespace bifold::detail

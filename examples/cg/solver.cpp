@@ -52,6 +52,14 @@ Solution solve(bf::Queue& queue, Ranks& ranks, Csr& a, const SolverOptions& opti
   const bf::Operand s{"s", bf::scalar(scale)}, d{"d", a.diagonal};
   const bf::Expression r_dot_z{"s * r * (r / d)", {s, {"r", r}, d}};
 
+  // Each expression's text is compiled once, so what differs between its uses is an operand.
+  const auto step = [&](const Out<f64>& y, f64 sign, const In<f64>& along) {
+    const bf::Operand over{"rz", bf::scalar(rz)}, under{"pq", bf::scalar(pq)};
+    bf::transform(
+        queue, {"fma(sign * rz / pq, v, y)", {{"sign", sign}, over, under, {"v", along}, {"y", y}}},
+        y);
+  };
+
   // Below rounding error the recurrence says nothing about x, and would go on to underflow.
   const f64 target = std::max(options.tolerance, std::numeric_limits<f64>::epsilon());
 
@@ -76,18 +84,21 @@ Solution solve(bf::Queue& queue, Ranks& ranks, Csr& a, const SolverOptions& opti
       throw std::runtime_error{message.str()};
     }
 
-    bf::transform(queue, {"r / d", {{"r", r}, d}}, p);
     ranks.transform_reduce(queue, r_dot_z, rz);
+    const u32 started_at = iterations;
     do {
+      const bf::Operand now{"now", bf::scalar(rz)}, was{"was", bf::scalar(old_rz)};
+      const bf::Operand first{"first", u32{iterations == started_at}};
+      bf::transform(
+          queue,
+          {"first ? r / d : fma(now / was, p, r / d)", {first, now, was, {"p", p}, {"r", r}, d}},
+          p);
       multiply(p, q);
       ranks.transform_reduce(queue, {"s * q * p", {s, {"q", q}, {"p", p}}}, pq);
-      const bf::Operand was{"was", bf::scalar(rz)}, over{"pq", bf::scalar(pq)};
-      bf::transform(queue, {"fma(was / pq, p, x)", {was, over, {"p", p}, {"x", x}}}, x);
-      bf::transform(queue, {"fma(-was / pq, q, r)", {was, over, {"q", q}, {"r", r}}}, r);
+      step(x, 1, p);
+      step(r, -1, q);
       std::swap(rz, old_rz);
       ranks.transform_reduce(queue, r_dot_z, rz);
-      const bf::Operand now{"now", bf::scalar(rz)};
-      bf::transform(queue, {"fma(now / was, p, r / d)", {now, was, {"p", p}, {"r", r}, d}}, p);
       ranks.norm(queue, r, r_norm);
       ++iterations;
     } while (await_norm(queue, watched) / b_norm > target && iterations < options.max_iterations);

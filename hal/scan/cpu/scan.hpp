@@ -1,6 +1,6 @@
 #pragma once
 
-// The multi-level scan for CPUs.
+// The multi-level scan and reduction for CPUs.
 
 #include "hal/scan/dispatch.hpp"
 

@@ -69,7 +69,7 @@ void unique(Queue& queue, const Keys& keys, const Region& output, const Integers
   Spans spans{check};
   RunFinder finder{check, spans, keys};
   finder.writes(output, count);
-  check.naming_the_call([&] { dispatch_select(queue, finder.selection()); });
+  spans.run(queue, [&] { dispatch_select(queue, finder.selection()); });
 }
 
 void run_lengths(Queue& queue, const Keys& keys, const Region& run_keys, const Integers& lengths,
@@ -81,7 +81,7 @@ void run_lengths(Queue& queue, const Keys& keys, const Region& run_keys, const I
   finder.writes_for_each_run("the length output", lengths.region);
   check.can_hold("the length output", lengths.type, keys.list.elements.count);
 
-  check.naming_the_call([&] {
+  spans.run(queue, [&] {
     const std::size_t room = finder.room();
     const Scratch offsets{queue, room + 1, sizeof(std::uint32_t)};
     SelectCall listing = finder.selection();
@@ -107,7 +107,7 @@ void reduce_by_key(Queue& queue, const Keys& keys, const Fold& fold, const Formu
   finder.writes(run_keys, count);
   finder.writes_for_each_run("the result span", results);
 
-  check.naming_the_call([&] {
+  spans.run(queue, [&] {
     dispatch_scan_by_key(queue, {fold, values, spans.length(), true, {}, results},
                          finder.selection());
   });
@@ -123,7 +123,7 @@ void scan_by_key(Queue& queue, bool inclusive, const Keys& keys, const Fold& fol
   spans.reads(heads);
   spans.reads(values);
   spans.overwrites("the output", output);
-  check.naming_the_call([&] {
+  spans.run(queue, [&] {
     dispatch_scan_by_key(queue, {fold, values, spans.length(), inclusive, output.elements},
                          {heads, spans.length(), {}, spans.length().capacity});
   });

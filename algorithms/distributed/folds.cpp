@@ -65,6 +65,20 @@ void store_result(Queue& queue, const Fold& fold, const Bytes& total, const Resu
   }
 }
 
+// A result on the host comes without its type. A struct's is left out, for its padding.
+void end_with_result(Call& call, const Fold& fold, const ResultPlace& place) {
+  if (const auto* region = std::get_if<Region>(&place)) return call.end({{"the result", *region}});
+  if (fold.type.kind == Kind::record) return call.end();
+  const auto bytes = std::get<std::span<std::byte>>(place);
+  const std::size_t size = fold.type.size / (fold.type.kind == Kind::complex ? 2 : fold.type.lanes);
+  const bool is_float = fold.type.kind == Kind::floating || fold.type.kind == Kind::complex;
+  FindScalars scalars = nullptr;
+  if (size == 2) scalars = scalars_of<std::uint16_t>;
+  if (size == 4) scalars = is_float ? scalars_of<float> : scalars_of<std::uint32_t>;
+  if (size == 8) scalars = is_float ? scalars_of<double> : scalars_of<std::uint64_t>;
+  call.end({{"the result", {nullptr, 0, bytes.size() / size, size, scalars}, bytes.data()}});
+}
+
 }  // namespace
 
 void scan_across(Queue& queue, Collective& collective, const Fold& fold, bool inclusive,
@@ -72,6 +86,7 @@ void scan_across(Queue& queue, Collective& collective, const Fold& fold, bool in
   const std::string_view call = inclusive ? "mpi::inclusive_scan" : "mpi::exclusive_scan";
   if (collective.size() == 1) return scan(call, queue, fold, inclusive, input, {output}, total);
 
+  Call recorded{call, queue};
   const Checks name{call};
   collective.attempt([&] {
     const Checks check{call, queue};
@@ -94,6 +109,8 @@ void scan_across(Queue& queue, Collective& collective, const Fold& fold, bool in
     if (total) upload(queue, sum, *total);
   });
   collective.agree(call);
+  const Named written{"the output", output};
+  total ? recorded.end({written, {"the total", *total}}) : recorded.end({written});
 }
 
 void reduce_across(std::string_view call, Queue& queue, Collective& collective, const Fold& fold,
@@ -106,14 +123,16 @@ void reduce_across(std::string_view call, Queue& queue, Collective& collective, 
     if (const auto* region = std::get_if<Region>(&result)) spans.writes_one("the result", *region);
     return known_length(check, spans);
   };
+  Call recorded{call, queue};
   const Checks name{call};
   if (collective.size() == 1) {
     const std::size_t count = checked_length();
-    return name.naming_the_call([&] {
+    name.naming_the_call([&] {
       write_to(queue, result, [&](const Region& region) {
         dispatch_scan(queue, {fold, input, {count}, true, {}, region});
       });
     });
+    return end_with_result(recorded, fold, result);
   }
 
   std::size_t count = 0;
@@ -123,6 +142,7 @@ void reduce_across(std::string_view call, Queue& queue, Collective& collective, 
   collective.agree(call);
   attempt_as(name, collective, [&] { store_result(queue, fold, total, result); });
   collective.agree(call);
+  end_with_result(recorded, fold, result);
 }
 
 }  // namespace bifold::detail

@@ -52,6 +52,7 @@ void order_by_rank(const Checks& check, Queue& queue, const Region& ranks, Route
 
 std::shared_ptr<const Route> plan_route(Queue& queue, Collective& collective, const Region& ranks) {
   constexpr std::string_view name = "mpi::Exchange";
+  Call call{name, queue};
   const auto route = std::make_shared<Route>();
   route->sent.resize(collective.size());
   collective.attempt([&] {
@@ -63,6 +64,7 @@ std::shared_ptr<const Route> plan_route(Queue& queue, Collective& collective, co
   collective.agree(name);
   route->received = collective.network().deal(route->sent);
   route->serial = collective.next_serial();
+  call.end();
   return route;
 }
 
@@ -75,6 +77,7 @@ void travel(Queue& queue, Collective& collective, const Route& route, Way way, c
             const std::function<Region()>& output) {
   const bool forward = way == Way::forward;
   const std::string_view name = forward ? "mpi::Exchange::forward" : "mpi::Exchange::backward";
+  Call call{name, queue};
   const Region order = SpanAccess::region(route.order.span());
   std::optional<Scratch> scratch;
   std::span<std::byte> staging;
@@ -105,6 +108,7 @@ void travel(Queue& queue, Collective& collective, const Route& route, Way way, c
         [&] { scatter(queue, {packed}, order_type, {order}, {to}, {.distinct = true}); });
   }
   collective.agree(name);
+  call.end({{"the output", to}});
 }
 
 }  // namespace bifold::detail

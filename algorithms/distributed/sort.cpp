@@ -10,6 +10,7 @@
 #include "algorithms/distributed/splitters.hpp"
 #include "algorithms/sort/checks.hpp"
 #include "hal/runtime/allocation.hpp"
+#include "hal/runtime/watch/call.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -69,6 +70,11 @@ void sort_across(Queue& queue, Collective& collective, const Type& key, const Co
   const std::string_view name = sort_name(values.has_value(), evenly);
   const Checks check{name};
   SortCall call;
+  Call recorded{name, queue};
+  const auto end = [&] {
+    const Named sorted{"the key span", call.keys};
+    call.values ? recorded.end({sorted, {"the value span", *call.values}}) : recorded.end({sorted});
+  };
   const auto check_arguments = [&] {
     const Checks on_device{name, queue};
     Spans spans{on_device};
@@ -77,7 +83,8 @@ void sort_across(Queue& queue, Collective& collective, const Type& key, const Co
   };
   if (collective.size() == 1) {
     check_arguments();
-    return check.naming_the_call([&] { dispatch_sort(queue, call); });
+    check.naming_the_call([&] { dispatch_sort(queue, call); });
+    return end();
   }
   collective.attempt(check_arguments);
   collective.agree(name, cat(static_cast<unsigned>(key.kind), " ", key.size, " ",
@@ -116,6 +123,7 @@ void sort_across(Queue& queue, Collective& collective, const Type& key, const Co
     if (std::ranges::max(received) != share) dispatch_sort(queue, call);
   });
   collective.agree(name);
+  end();
 }
 
 }  // namespace bifold::detail

@@ -37,11 +37,13 @@ std::unique_ptr<FluidState> started(Queue& queue, const FluidStart& start, float
   check_fluid_start(start, spacing, options);
   if (!options.sound_speed) options.sound_speed = default_sound_speed(start, spacing, options);
   check_within_sound(start, model_of(spacing, options));
+  Call call{"Fluid", queue};
   auto state = std::make_unique<FluidState>(FluidState{
       {queue, spacing, options, values_at_start(start, model_of(spacing, options)), {}}});
   for (const FluidStage stage :
        {FluidStage::gravity, FluidStage::box, FluidStage::sort, FluidStage::interact})
     state->solver.run(queue, stage);
+  state->end(call);
   return state;
 }
 
@@ -61,6 +63,7 @@ void run_stage(Queue& queue, FluidState& state, FluidStage stage, f32x2 end) {
   FluidSolver& solver = state.solver;
   const auto& [before, after, instead] = state.handlers.at(static_cast<std::size_t>(stage));
   const auto call = [&](const FluidHandler& handler) {
+    const OnBehalfOf handling{Caller::user};
     if (handler) handler(queue, solver.arrays, solver.time_step);
   };
   // What handlers write is checked before the walls can hide it, or the neighbours catch it.
@@ -86,7 +89,8 @@ f32x2 clock_time(std::string_view call, double time) {
   return end;
 }
 
-void step_towards(Queue& queue, FluidState& state, f32x2 end) {
+void step_towards(std::string_view name, Queue& queue, FluidState& state, f32x2 end) {
+  Call call{name, queue};
   state.stepping = true;
   try {
     for (const FluidStage stage : fluid_stages) run_stage(queue, state, stage, end);
@@ -95,6 +99,7 @@ void step_towards(Queue& queue, FluidState& state, f32x2 end) {
     throw;
   }
   state.stepping = false;
+  state.end(call);
 }
 
 }  // namespace
@@ -107,6 +112,15 @@ void FluidState::check_queue(std::string_view call, const Queue& queue) const {
 
 void FluidState::check_between_steps(std::string_view call) const {
   if (stepping) refuse_fluid(call, "a handler cannot call this; do it between steps");
+}
+
+void FluidState::end(Call& call) const {
+  if (!call.is_recorded()) return;
+  const FluidArrays& all = solver.arrays;
+  call.end({named("ids", all.ids), named("positions", all.positions),
+            named("velocities", all.velocities), named("densities", all.densities),
+            named("forces", all.forces), named("density_rates", all.density_rates),
+            named("open_fractions", all.open_fractions)});
 }
 
 void check_obstacles(std::string_view call, std::span<const Point3f> vertices,
@@ -150,13 +164,15 @@ void Fluid::pressures(Queue& queue, const Span<float>& output) const {
     if (!output.empty() && detail::SpanAccess::owner(array) == detail::SpanAccess::owner(output))
       detail::refuse_fluid("Fluid::pressures", "the output is one of the fluid's own arrays");
   }
+  detail::Call call{"Fluid::pressures", queue};
   state_->solver.pressures(queue, output);
+  call.end({detail::named("the output", output)});
 }
 
 void Fluid::step(Queue& queue) {
   state_->check_queue("Fluid::step", queue);
   state_->check_between_steps("Fluid::step");
-  detail::step_towards(queue, *state_, {detail::float_infinity, 0});
+  detail::step_towards("Fluid::step", queue, *state_, {detail::float_infinity, 0});
 }
 
 void Fluid::advance_to(Queue& queue, double time) {
@@ -164,13 +180,18 @@ void Fluid::advance_to(Queue& queue, double time) {
   state_->check_queue(call, queue);
   state_->check_between_steps(call);
   const f32x2 end = detail::in_default_arithmetic([&] { return detail::clock_time(call, time); });
-  const auto is_early = [&] { return clock(queue).time < double{end.x} + end.y; };
-  while (detail::in_default_arithmetic(is_early)) detail::step_towards(queue, *state_, end);
+  const auto is_early = [&] {
+    const detail::OnBehalfOf asking{detail::Caller::library};
+    return clock(queue).time < double{end.x} + end.y;
+  };
+  while (detail::in_default_arithmetic(is_early)) detail::step_towards(call, queue, *state_, end);
 }
 
 FluidClock Fluid::clock(Queue& queue) const {
   state_->check_queue("Fluid::clock", queue);
+  detail::Call call{"Fluid::clock", queue};
   const detail::DeviceClock now = to_host(queue, state_->solver.clock).front();
+  call.end();
   return {now.steps,
           detail::in_default_arithmetic([&] { return double{now.time} + now.time_error; }),
           now.time_step};
@@ -180,7 +201,9 @@ void Fluid::set_obstacles(Queue& queue, std::span<const Point3f> vertices,
                           std::span<const std::array<std::uint32_t, 3>> triangles) {
   state_->check_queue("Fluid::set_obstacles", queue);
   detail::check_obstacles("Fluid::set_obstacles", vertices, triangles);
+  detail::Call call{"Fluid::set_obstacles", queue};
   state_->solver.set_obstacles(queue, vertices, triangles);
+  call.end();
 }
 
 void Fluid::attach_bytes(Queue& queue, std::string_view name, std::span<const std::byte> values,
@@ -193,7 +216,9 @@ void Fluid::attach_bytes(Queue& queue, std::string_view name, std::span<const st
     detail::refuse_fluid(call, "\"", name, "\" has ", values.size() / element_size,
                          " elements, but there are ", size(), " particles");
   }
+  detail::Call recorded{call, queue};
   state_->solver.attach(queue, name, values, element_size, true);
+  recorded.end();
 }
 
 Span<std::uint32_t> Fluid::attached_words(std::string_view name, std::size_t element_size) const {
@@ -230,8 +255,10 @@ void Fluid::replace(FluidStage stage, FluidHandler handler) {
 void Fluid::run_built_in(Queue& queue, FluidStage stage) {
   constexpr std::string_view call = "Fluid::run_built_in";
   state_->check_queue(call, queue);
+  detail::Call recorded{call, queue};
   if (stage == FluidStage::obstacles && !state_->stepping) state_->solver.mark_starts(queue);
   state_->solver.run(queue, detail::fluid_stages.at(detail::index_of(call, stage)));
+  state_->end(recorded);
 }
 
 }  // namespace bifold

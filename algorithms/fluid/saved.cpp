@@ -107,6 +107,7 @@ std::unique_ptr<FluidState> loaded_fluid(Queue& queue, const std::filesystem::pa
     file.refuse(error.what());
   }
 
+  Call call{"Fluid::load", queue};
   auto state = std::make_unique<FluidState>(
       FluidState{{queue,
                   saved.spacing,
@@ -117,6 +118,7 @@ std::unique_ptr<FluidState> loaded_fluid(Queue& queue, const std::filesystem::pa
   state->solver.set_obstacles(queue, vertices, triangles);
   while (!file.at_end()) read_attached(queue, file, state->solver);
   state->solver.rebuild_grid(queue);
+  state->end(call);
   return state;
 }
 
@@ -127,6 +129,7 @@ void Fluid::save(Queue& queue, const std::filesystem::path& path) const {
   constexpr std::string_view call = "Fluid::save";
   state_->check_queue(call, queue);
   state_->check_between_steps(call);
+  detail::Call recorded{call, queue};
   const detail::FluidSolver& solver = state_->solver;
   const detail::DeviceClock now = to_host(queue, solver.clock).front();
   if (now.stopped != 0)
@@ -148,6 +151,7 @@ void Fluid::save(Queue& queue, const std::filesystem::path& path) const {
     file.add(std::as_bytes(std::span{words}).first(size() * array.element_size));
   }
   file.write(call, path, detail::fluid_format);
+  recorded.end();
 }
 
 Fluid Fluid::load(Queue& queue, const std::filesystem::path& path) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "algorithms/fluid/solver.hpp"
+#include "hal/runtime/watch/call.hpp"
 
 namespace bifold::detail {
 
@@ -29,6 +30,9 @@ struct FluidState {
   // These throw InvalidArgument.
   void check_queue(std::string_view call, const Queue& queue) const;
   void check_between_steps(std::string_view call) const;
+
+  /// Ends a call that may have written the particles' arrays.
+  void end(Call& call) const;
 };
 
 void check_obstacles(std::string_view call, std::span<const Point3f> vertices,

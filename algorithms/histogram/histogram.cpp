@@ -136,9 +136,10 @@ void histogram(Queue& queue, const Type& value, const List& values, const Type& 
   check.can_hold("the count span", count, values.elements.count);
   const Binning binning =
       std::visit([&](const auto& each) { return binning_for(check, each, counts.count); }, range);
-  if (values.elements.count == 0) return fill(queue, counts, Bytes(counts.element_size));
-  check.naming_the_call(
-      [&] { count_values(queue, value, values.elements, spans.length(), counts, binning); });
+  spans.run(queue, [&] {
+    if (values.elements.count == 0) return fill(queue, counts, Bytes(counts.element_size));
+    count_values(queue, value, values.elements, spans.length(), counts, binning);
+  });
 }
 
 }  // namespace bifold::detail

@@ -7,6 +7,7 @@
 #include "algorithms/image/programs.hpp"
 #include "algorithms/sort/indices.hpp"
 #include "hal/runtime/allocation.hpp"
+#include "hal/runtime/watch/call.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -65,9 +66,10 @@ void pixel_order(Queue& queue, const ImageRegion& image, const ImageRegion& orde
   const Checks check{"pixel_order", queue};
   check_images(check, {{"the image", image}}, {"the order", order});
   check_numbering(check, order);
-  if (order.pixels.count == 0) return;
 
+  Call call{check.call(), queue};
   check.naming_the_call([&] {
+    if (order.pixels.count == 0) return;
     if (order.format == PixelFormat::u32 && is_contiguous(order))
       return order_pixels(queue, image, order.pixels, options);
     const auto [width, height, pitch] = order.shape;
@@ -75,6 +77,7 @@ void pixel_order(Queue& queue, const ImageRegion& image, const ImageRegion& orde
     order_pixels(queue, image, indices.region(), options);
     copy_pixels(queue, {indices.region(), {width, height, width}, PixelFormat::u32}, order);
   });
+  call.end({{"the order", order.pixels}});
 }
 
 }  // namespace bifold::detail

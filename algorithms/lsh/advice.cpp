@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "algorithms/lsh/adviser.hpp"
+#include "algorithms/similarity/recorded_search.hpp"
 #include "hal/support/arithmetic.hpp"
 
 namespace bifold {
@@ -117,7 +118,9 @@ LshAdvice advise_lsh(Queue& queue, Similarity similarity, const FeatureRows& dat
   const detail::Checks check{"advise_lsh", queue};
   return detail::in_default_arithmetic([&] {
     detail::Plan plan{check, similarity, data, k, options};
+    detail::Call call{check.call(), queue};
     check.naming_the_call([&] { plan.choose(queue, true); });
+    call.end();
     return plan.advice();
   });
 }
@@ -135,7 +138,7 @@ Matches knn_graph(Queue& queue, Similarity similarity, const FeatureRows& rows, 
                        .rerank = options.rerank,
                        .candidates = options.candidates,
                        .allow_exact = true}};
-    return check.naming_the_call([&] {
+    return detail::recorded_search(check, queue, [&] {
       plan.choose(queue, false);
       return plan.graph(queue);
     });

@@ -2,6 +2,8 @@
 
 #include <bifold/transfer.hpp>
 
+#include "algorithms/similarity/recorded_search.hpp"
+
 namespace bifold {
 namespace detail {
 namespace {
@@ -76,12 +78,14 @@ void add_rows(const Checks& check, Queue& queue, LshState& index, const HashSour
   if (source.rows() >= no_match - index.rows)
     check.refuse("the index has ", index.rows, " rows, and with ", source.rows(),
                  " more would not have fewer than 2^32 - 1");
+  Call call{check.call(), queue};
   check.naming_the_call([&] {
     source.each_batch(check, queue, rows_at_once(index.shape, index.options.insert_probes),
                       [&](std::size_t, std::size_t, const Span<const u32>& hashes) {
                         insert_rows(queue, index, hashes);
                       });
   });
+  call.end();
 }
 
 /// `asked` is the queries as the scorer compares them.
@@ -111,8 +115,8 @@ Matches query_index(const Checks& check, Queue& queue, const LshState& index,
       .places = places_for(check, index.rows, k, options),
       .first_id = checked_first_id(check, options.first_id, queries.rows(), index.rows)};
   if (!options.rerank)
-    return check.naming_the_call(
-        [&] { return match_source(check, queue, index, queries, {}, query); });
+    return recorded_search(check, queue,
+                           [&] { return match_source(check, queue, index, queries, {}, query); });
 
   const Similarity similarity = options.similarity.value_or(similarity_of(check, index));
   const Features data = features_of(check, "the data's rows", *options.rerank, similarity);
@@ -120,7 +124,7 @@ Matches query_index(const Checks& check, Queue& queue, const LshState& index,
   check_comparable(check, data, asked);
   if (data.rows != index.rows)
     check.refuse("rerank has ", counted(data.rows, "row"), ", but the index has ", index.rows);
-  return check.naming_the_call([&] {
+  return recorded_search(check, queue, [&] {
     const Scorer scorer{check, queue, similarity, data};
     query.scorer = &scorer;
     // Minhash does not look at the values, and so does not check them.
@@ -164,8 +168,10 @@ LshIndex::LshIndex(Queue& queue, LshFamily family, std::size_t expected_rows,
                    const LshOptions& options) {
   const detail::Checks check{"LshIndex", queue};
   const detail::LshSettings settings = detail::settings_for(check, family, expected_rows, options);
+  detail::Call call{check.call(), queue};
   state_ = std::make_unique<detail::LshState>(
       check.naming_the_call([&] { return detail::empty_index(queue, settings); }));
+  call.end();
 }
 
 LshIndex::LshIndex(LshIndex&& other) noexcept = default;
@@ -196,6 +202,7 @@ void LshIndex::hash(Queue& queue, const FeatureRows& rows,
   if (hashes.size() != features.rows * each)
     check.refuse("the hash span holds ", hashes.size(), ", but ", features.rows, " rows have ",
                  each, " hashes each");
+  detail::Call call{check.call(), queue};
   check.naming_the_call([&] {
     detail::check_contents(check, queue, "the rows", features);
     detail::in_batches(features.rows, detail::rows_at_once(state_->shape, 1),
@@ -204,6 +211,7 @@ void LshIndex::hash(Queue& queue, const FeatureRows& rows,
                                            hashes.subspan(first * each, count * each));
                        });
   });
+  call.end({output});
 }
 
 void LshIndex::add(Queue& queue, const FeatureRows& rows) {

@@ -8,6 +8,7 @@
 
 #include "algorithms/lsh/tables.hpp"
 #include "algorithms/stored/stored_file.hpp"
+#include "hal/runtime/watch/call.hpp"
 
 namespace bifold {
 namespace detail {
@@ -59,6 +60,7 @@ void check_reservoirs(const FileReader& file, const LshShape& shape, std::size_t
 void LshIndex::save(Queue& queue, const std::filesystem::path& path) const {
   const detail::Checks check{"LshIndex::save", queue};
   check.on_device({"the index", detail::SpanAccess::region(state_->sizes)});
+  detail::Call call{check.call(), queue};
   const detail::LshShape& shape = state_->shape;
   const std::size_t room = shape.reservoir_size;
   const std::vector<std::uint32_t> sizes = to_host(queue, state_->sizes);
@@ -81,6 +83,7 @@ void LshIndex::save(Queue& queue, const std::filesystem::path& path) const {
   file.add(sizes);
   file.add(ids);
   file.write(check.call(), path, detail::index_format);
+  call.end();
 }
 
 LshIndex LshIndex::load(Queue& queue, const std::filesystem::path& path) {
@@ -95,6 +98,7 @@ LshIndex LshIndex::load(Queue& queue, const std::filesystem::path& path) {
   const auto ids = file.list<std::uint32_t>("ids");
   detail::check_reservoirs(file, settings.shape, saved.rows, sizes, ids);
 
+  detail::Call call{check.call(), queue};
   LshIndex index =
       check.naming_the_call([&] { return LshIndex{queue, settings.family, 0, settings.options}; });
   index.state_->rows = saved.rows;
@@ -110,6 +114,7 @@ LshIndex LshIndex::load(Queue& queue, const std::filesystem::path& path) {
                        }
                        upload(queue, places, index.state_->ids.subspan(first * room, count * room));
                      });
+  call.end();
   return index;
 }
 

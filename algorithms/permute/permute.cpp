@@ -88,8 +88,8 @@ void gather(Queue& queue, const List& input, const Type& index, const List& indi
   const LengthArgument size = spans.also_reads("the input", input);
   spans.reads("the index span", indices);
   spans.writes("the output", output);
-  if (indices.elements.count == 0) return;
-  check.naming_the_call([&] {
+  spans.run(queue, [&] {
+    if (indices.elements.count == 0) return;
     Permutation{queue,           input.elements, index, indices.elements,
                 output.elements, spans.length(), size}
         .gather();
@@ -104,8 +104,8 @@ void scatter(Queue& queue, const List& input, const Type& index, const List& ind
   spans.reads("the index span", indices);
   const LengthArgument size = spans.also_writes("the output", output);
   if (!options.distinct) check.fits_32_bits({"the index span", indices.elements});
-  if (indices.elements.count == 0) return;
-  check.naming_the_call([&] {
+  spans.run(queue, [&] {
+    if (indices.elements.count == 0) return;
     const Permutation permutation{queue,           input.elements, index, indices.elements,
                                   output.elements, spans.length(), size};
     options.distinct ? permutation.scatter_distinct() : permutation.scatter();

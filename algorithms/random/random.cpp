@@ -4,7 +4,7 @@
 
 #include "algorithms/random/program.hpp"
 #include "hal/launch/typed_launch.hpp"
-#include "hal/runtime/checks.hpp"
+#include "hal/runtime/spans.hpp"
 #include "hal/support/bits.hpp"
 
 namespace bifold::detail {
@@ -23,9 +23,10 @@ std::string_view call_for(Distribution distribution) {
 void fill_random(Queue& queue, Distribution distribution, const Region& output,
                  const RandomOptions& options) {
   const Checks check{call_for(distribution), queue};
-  check.on_device({"the output", output});
-  if (output.count == 0) return;
-  if (output.count - 1 > std::numeric_limits<std::uint64_t>::max() - options.first) {
+  Spans spans{check};
+  spans.writes("the output", {output});
+  if (output.count != 0 &&
+      output.count - 1 > std::numeric_limits<std::uint64_t>::max() - options.first) {
     check.refuse("`first` is ", options.first, ", so the last of ",
                  counted(output.count, "element"),
                  " would pass the end of the stream, at 2^64 - 1");
@@ -36,7 +37,8 @@ void fill_random(Queue& queue, Distribution distribution, const Region& output,
   const std::uint64_t words = output.count * element_words;
   const auto skipped = static_cast<std::uint32_t>(options.first % block_elements * element_words);
   const std::uint32_t aligned = output.offset / word_bytes % block_words == skipped ? 1 : 0;
-  check.naming_the_call([&] {
+  spans.run(queue, [&] {
+    if (output.count == 0) return;
     const RandomVariant variant{.distribution = distribution, .element_words = element_words};
     const auto kernel = internal_program(queue, variant)
                             .kernel<Span<u32>, u64, u64, u64, u64, u32, u32>("fill_random");

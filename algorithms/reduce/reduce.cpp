@@ -12,8 +12,7 @@ void reduce(std::string_view call, Queue& queue, const Fold& fold, const Formula
   Spans spans{check};
   spans.reads(input);
   spans.writes_one("the result", result);
-  check.naming_the_call(
-      [&] { dispatch_scan(queue, {fold, input, spans.length(), true, {}, result}); });
+  spans.run(queue, [&] { dispatch_scan(queue, {fold, input, spans.length(), true, {}, result}); });
 }
 
 }  // namespace bifold::detail

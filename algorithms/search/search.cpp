@@ -19,9 +19,9 @@ void search(Queue& queue, bool upper, const Type& key, const List& sorted, const
   spans.reads("the value span", values);
   spans.overwrites("the output", output);
   check.can_hold("the output", index, size.capacity);
-  if (output.elements.count == 0) return;
 
-  check.naming_the_call([&] {
+  spans.run(queue, [&] {
+    if (output.elements.count == 0) return;
     const DeviceInfo& device = queue.device().info();
     const std::size_t n = output.elements.count;
     const bool uses_pivots = device.kind != DeviceKind::cpu && n >= search_tuning::pivots_from;

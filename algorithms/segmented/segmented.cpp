@@ -30,7 +30,7 @@ void segmented_reduce(Queue& queue, const Fold& fold, const Formula& input, cons
   spans.reads(input);
   spans.also_reads(offset_span, {offsets});
   const LengthArgument segments = spans.also_writes("the result span", results);
-  check.naming_the_call([&] {
+  spans.run(queue, [&] {
     dispatch_segmented_scan(queue, {fold, input, spans.length(), true, {}, results.elements},
                             {offsets, segments});
   });
@@ -45,8 +45,8 @@ void segmented_sort(Queue& queue, const Type& key, const List& keys,
   spans.also_reads(offset_span, {offsets});
   check.fits_32_bits({"the key span", keys.elements});
   check.fits_32_bits({offset_span, offsets});
-  check.naming_the_call(
-      [&] { dispatch_segmented_sort(queue, call, {offsets, {segments_in(offsets)}}); });
+  spans.run(queue,
+            [&] { dispatch_segmented_sort(queue, call, {offsets, {segments_in(offsets)}}); });
 }
 
 }  // namespace bifold::detail

@@ -61,7 +61,7 @@ void select(Queue& queue, bool partitions, const std::optional<Element>& element
   }
   spans.writes_one("the count", count.region);
   check.can_hold("the count", count.type, input.elements.count);
-  check.naming_the_call([&] {
+  spans.run(queue, [&] {
     dispatch_select(queue, {bound,
                             spans.length(),
                             count.region,
@@ -84,7 +84,7 @@ void select_indices(Queue& queue, const Formula& condition, const Integers& indi
   const LengthArgument length = spans.length();
   check.can_hold("the output", indices.type, length.capacity);
   check.can_hold("the count", count.type, length.capacity);
-  check.naming_the_call([&] {
+  spans.run(queue, [&] {
     dispatch_select(
         queue, {condition, length, count.region, indices.region.count, {}, {}, indices.region});
   });

@@ -1,5 +1,6 @@
 #include <bifold/similarity.hpp>
 
+#include "algorithms/similarity/recorded_search.hpp"
 #include "algorithms/similarity/scorer.hpp"
 
 namespace bifold {
@@ -22,7 +23,7 @@ Matches search_exactly(const Checks& check, Queue& queue, Similarity similarity,
                    " for each of ", queries.rows, " queries are needed");
     }
   }
-  return check.naming_the_call([&] {
+  return recorded_search(check, queue, [&] {
     Matches matches = room_for_matches(queue, queries.rows, k);
     check_contents(check, queue, "the queries", queries);
     const Scorer scorer{check, queue, similarity, data};

@@ -46,7 +46,7 @@ void sort(Queue& queue, const Type& key, const List& keys, const std::optional<L
   const Checks check{values ? "sort_by_key" : "sort", queue};
   Spans spans{check};
   const SortCall call = checked_sort(check, spans, key, keys, values, options);
-  check.naming_the_call([&] { dispatch_sort(queue, call); });
+  spans.run(queue, [&] { dispatch_sort(queue, call); });
 }
 
 void sort_indices(std::string_view name, Queue& queue, const Type& index, const SortCall& call) {
@@ -66,7 +66,7 @@ void argsort(Queue& queue, const Type& key, const List& keys, const Type& index,
   const BitRange bits = check_sort(check, key, {}, {}, options);
   const LengthArgument length = spans.length();
 
-  check.naming_the_call([&] {
+  spans.run(queue, [&] {
     const Scratch sorted{queue, length.capacity, key.size};
     copy(queue, keys.elements, sorted.region());
     sort_indices("argsort", queue, index,

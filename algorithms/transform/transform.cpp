@@ -25,9 +25,9 @@ void transform(std::string_view call, Queue& queue, const Formula& formula, cons
   Spans spans{check};
   spans.reads(formula);
   spans.overwrites("the output", output);
-  if (output.elements.count == 0) return;
 
-  check.naming_the_call([&] {
+  spans.run(queue, [&] {
+    if (output.elements.count == 0) return;
     const std::size_t items = items_for(queue.device().info(), element.type);
     const Fusion fusion{nullptr, &formula, element};
     const InternalProgram& program =

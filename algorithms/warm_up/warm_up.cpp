@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "hal/runtime/device_state.hpp"
+#include "hal/runtime/watch/call.hpp"
 
 namespace bifold {
 namespace detail {
@@ -68,6 +69,7 @@ void warm_up(const Device& device, const std::vector<Rehearsal>& rehearsals) {
   std::vector<std::exception_ptr> errors(rehearsals.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
+    const detail::OnBehalfOf rehearsing{detail::Caller::library};
     for (std::size_t each = next++; each < rehearsals.size(); each = next++) {
       try {
         Queue queue{device};

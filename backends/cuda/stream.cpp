@@ -17,6 +17,8 @@ std::uint64_t identity(const Stream& stream) {
   return id;
 }
 
+bool has_timing(const Stream& stream) { return stream.timing; }
+
 void finish(Stream& stream) {
   const OnDevice scope{stream.context};
   check(cudaStreamSynchronize(stream.native), "cudaStreamSynchronize");

@@ -54,6 +54,14 @@ std::uint64_t identity(const Stream& stream) {
   return std::bit_cast<std::uint64_t>(stream.queue.get());
 }
 
+bool has_timing(const Stream& stream) {
+  cl_command_queue_properties properties = 0;
+  check(clGetCommandQueueInfo(stream.queue.get(), CL_QUEUE_PROPERTIES, sizeof properties,
+                              &properties, nullptr),
+        "clGetCommandQueueInfo");
+  return (properties & CL_QUEUE_PROFILING_ENABLE) != 0;
+}
+
 void finish(Stream& stream) {
   check(clFinish(stream.queue.get()), "clFinish");
   stream.uploads.drop_finished();
@@ -100,5 +108,10 @@ void throw_if_failed(const NativeEvent& event) {
     throw FailedCommand{failure->what()};
   if (const cl_int status = execution_status(event.native); status < 0) fail(status, "queued work");
 }
+
+// OpenCL has no such ranges.
+bool has_profiler() { return false; }
+void begin_range(const std::string& /*name*/) noexcept {}
+void end_range() noexcept {}
 
 }  // namespace bifold::backend

@@ -2,12 +2,14 @@
 #include <bifold/gl.hpp>
 
 #include "bindings/gl/objects.hpp"
+#include "hal/runtime/watch/component_call.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::gl {
 namespace detail {
 
 using bifold::detail::cat;
+using bifold::detail::run_as_call;
 
 class Sharing {
  public:
@@ -20,12 +22,16 @@ class Sharing {
     const auto describe = object_.is_texture() ? describe_texture : describe_buffer;
     if (describe("acquire", object_.name) != object_)
       refuse("has changed its size or format; share it anew");
-    return loan_.emplace(Loan{&queue, route_->acquire(queue, intent), intent}).bytes;
+    Span<std::byte> bytes;
+    run_as_call("gl::acquire", queue, [&] { bytes = route_->acquire(queue, intent); });
+    return loan_.emplace(Loan{&queue, bytes, intent}).bytes;
   }
 
   void release() {
-    if (const auto loan = std::exchange(loan_, std::nullopt))
-      route_->release(*loan->queue, loan->bytes, loan->intent);
+    const auto loan = std::exchange(loan_, std::nullopt);
+    if (!loan) return;
+    run_as_call("gl::release", *loan->queue,
+                [&] { route_->release(*loan->queue, loan->bytes, loan->intent); });
   }
 
  private:

@@ -3,11 +3,14 @@
 #include <bifold/error.hpp>
 
 #include <algorithm>
+#include <utility>
 
 #include "hal/compiler/assemble.hpp"
+#include "hal/compiler/assertions.hpp"
 #include "hal/compiler/diagnostics.hpp"
 #include "hal/compiler/kernel_cache.hpp"
 #include "hal/runtime/device_state.hpp"
+#include "hal/runtime/watch/switches.hpp"
 #include "hal/support/arithmetic.hpp"
 #include "hal/support/record.hpp"
 #include "hal/support/text.hpp"
@@ -45,11 +48,13 @@ CompiledProgram::CompiledProgram(DeviceState& device, const Source& source,
                .native = options.language == Language::native,
                .max_registers = how.max_registers,
                .checking = how.checking,
-               .subgroups = how.subgroups} {
+               .subgroups = how.subgroups},
+      is_users_{how.describes} {
   try {
     translation_ = assemble(device.description(), source, options, how.subgroups.width,
                             how.as_written, how.describes);
-    modules_[0] = build(options_, how.prebuilt);
+    if (check_mode() == CheckMode::off || !build_with_assertions(how.prebuilt))
+      modules_[0] = build(options_, how.prebuilt);
   } catch (const BuildError& error) {
     throw BuildError{cat("Program: ", source.name, " does not build for ", device.info().name, " (",
                          settings_of(options), "):\n",
@@ -71,7 +76,14 @@ std::optional<KernelState> CompiledProgram::kernel(const std::string& name) {
                          " bytes of local memory, but ", device.name, " has ",
                          device.local_memory_bytes)};
   }
-  return KernelState{name, device_, std::move(*entry), shared_from_this()};
+  const bool is_declared = std::ranges::count(declarations(), name, &Declaration::name) != 0;
+  const bool asserts = assertions_ && assertions_->kernels.contains(symbol_of(name));
+  return KernelState{name,
+                     device_,
+                     std::move(*entry),
+                     shared_from_this(),
+                     is_users_ && is_declared,
+                     asserts ? assertions_ : nullptr};
 }
 
 backend::Function& CompiledProgram::with_long_axis(const std::string& name, std::size_t axis) {
@@ -99,6 +111,28 @@ std::vector<backend::Diagnostic> CompiledProgram::diagnose() const {
   backend::CompileOptions options = options_;
   options.checking = backend::Checking::warnings;
   return backend::parse_log(backend::compiler_log(*device_->context(), translation_.text, options));
+}
+
+// The text is part of every key and stamp, so no image crosses the switch. Errors of the text's own
+// come from a plain build, which has their true columns. False if the text has no assertion.
+bool CompiledProgram::build_with_assertions(const Prebuilt& prebuilt) {
+  const std::string plain = translation_.text;
+  for (const bool through_helpers : {true, false}) {
+    std::optional<AssertingText> live = with_live_assertions(plain, through_helpers);
+    if (!live) return false;
+    translation_.text = std::move(live->text);
+    try {
+      modules_[0] = build(options_, prebuilt);
+      assertions_ = std::make_shared<const Assertions>(std::move(live->assertions));
+      return true;
+    } catch (const BuildError&) {
+      translation_.text = plain;
+      if (through_helpers) continue;
+      static_cast<void>(build(options_, {}));
+      throw;
+    }
+  }
+  return false;
 }
 
 // Unlike a key of the cache, it leaves out the checks: a binary has passed those that it had to.

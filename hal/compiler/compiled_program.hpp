@@ -20,12 +20,15 @@
 namespace bifold::detail {
 
 class CompiledProgram;
+struct Assertions;
 
 struct KernelState {
   std::string name;
   const DeviceState* device = nullptr;
   backend::Entry entry;
   std::shared_ptr<CompiledProgram> program;
+  bool is_declared_by_user = false;                   ///< Not the library's, and no describer.
+  std::shared_ptr<const Assertions> assertions = {};  ///< Null unless it takes their Fault.
 };
 
 /// An image from an earlier build. It is used only if `stamp` shows that nothing has changed.
@@ -69,6 +72,7 @@ class CompiledProgram : public std::enable_shared_from_this<CompiledProgram> {
   [[nodiscard]] std::vector<backend::Diagnostic> diagnose() const;
 
  private:
+  bool build_with_assertions(const Prebuilt& prebuilt);
   [[nodiscard]] std::string symbol_of(const std::string& name) const;
   [[nodiscard]] std::string key_for(const backend::CompileOptions& options) const;
   [[nodiscard]] std::string stamp() const;
@@ -77,7 +81,9 @@ class CompiledProgram : public std::enable_shared_from_this<CompiledProgram> {
 
   DeviceState* device_;
   backend::CompileOptions options_;
+  bool is_users_;
   Translation translation_;
+  std::shared_ptr<const Assertions> assertions_;
   std::array<backend::Handle<backend::Module>, 3> modules_;  // by long axis; made when needed
   std::mutex mutex_;
   std::map<std::pair<std::string, std::size_t>, backend::Handle<backend::Function>> long_kernels_;

@@ -73,6 +73,9 @@ Handle<Stream> make_stream(const Handle<Context>& context, bool timing);
 
 /// The same for all handles to one native stream, and for no other that has work pending.
 std::uint64_t identity(const Stream& stream);
+
+/// Whether `elapsed` takes its events.
+bool has_timing(const Stream& stream);
 void finish(Stream& stream);
 Handle<NativeEvent> record(Stream& stream);
 bool is_done(const NativeEvent& event);
@@ -89,6 +92,14 @@ class FailedCommand : public DeviceError {
 // throw FailedCommand for such a failure: the first once, and the second each time.
 void throw_if_failed(Stream& stream);
 void throw_if_failed(const NativeEvent& event);
+
+// Ranges on a profiler's timeline, such as NVTX's. They nest, and each ends on the thread that
+// began it.
+
+/// Whether one is attached to the process.
+bool has_profiler();
+void begin_range(const std::string& name) noexcept;
+void end_range() noexcept;
 
 // Memory
 

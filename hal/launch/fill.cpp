@@ -5,15 +5,13 @@
 #include "hal/runtime/allocation.hpp"
 #include "hal/runtime/checks.hpp"
 #include "hal/runtime/queue_state.hpp"
+#include "hal/runtime/watch/call.hpp"
 #include "hal/support/bits.hpp"
 
 namespace bifold::detail {
+namespace {
 
-void fill(Queue& queue, const Region& to, std::span<const std::byte> value) {
-  const Checks check{"fill", queue};
-  check.on_device({"the destination", to});
-  if (to.count == 0) return;
-
+void fill_elements(Queue& queue, const Region& to, std::span<const std::byte> value) {
   if (to.offset + to.bytes() <= backend::set_bytes_reach &&
       std::ranges::all_of(value, [&](std::byte byte) { return byte == value.front(); })) {
     Access::state(queue).submit({to}, [&](backend::Stream& stream) {
@@ -35,6 +33,16 @@ void fill(Queue& queue, const Region& to, std::span<const std::byte> value) {
     copy(queue, first.region(), slice(to, 0, 1));
     run(queue, program.kernel("repeat"), range, to, words, value.size() / word);
   }
+}
+
+}  // namespace
+
+void fill(Queue& queue, const Region& to, std::span<const std::byte> value, Caller caller) {
+  const Named destination{"the destination", to};
+  Checks{"fill", queue}.on_device(destination);
+  Call call{"fill", queue, caller};
+  if (to.count != 0) fill_elements(queue, to, value);
+  call.end({destination});
 }
 
 }  // namespace bifold::detail

@@ -6,10 +6,14 @@
 #include <cstdint>
 #include <optional>
 
+#include "hal/compiler/assertions.hpp"
 #include "hal/compiler/compiled_program.hpp"
+#include "hal/fusion/fuse.hpp"
+#include "hal/launch/user_launch.hpp"
 #include "hal/runtime/checks.hpp"
 #include "hal/runtime/device_state.hpp"
 #include "hal/runtime/queue_state.hpp"
+#include "hal/runtime/watch/call.hpp"
 #include "hal/support/bits.hpp"
 
 namespace bifold::detail {
@@ -76,6 +80,11 @@ backend::Function& function_for(const KernelState& kernel, const Extent& groups)
   return *kernel.entry.function;
 }
 
+std::string_view name_in_its_file(const KernelState& kernel) {
+  const std::string_view name = kernel.name;
+  return name.starts_with(fused_kernel_prefix) ? name.substr(fused_kernel_prefix.size()) : name;
+}
+
 /// A launch's arguments in the backend's terms.
 class Lowered {
  public:
@@ -122,6 +131,7 @@ class Lowered {
   }
 
   void add(const LengthArgument& length) {
+    call_ = length.call;
     add(length.count);
     const std::size_t wide = length.count.element_size == 8 ? 1 : 0;
     push_number(length.is_counted() ? (2 * std::min(length.capacity, max_capacity)) + wide
@@ -132,6 +142,23 @@ class Lowered {
   void add(const ViewArgument& view) {
     add(view.memory);
     push_number(view.shape);
+  }
+
+  /// The hidden Fault of a kernel that may reach an ASSERT.
+  void add_assertions(const Extent& items, const Extent& groups, const Extent& group) {
+    const Extent launched{groups[0] * group[0], groups[1] * group[1], groups[2] * group[2]};
+    const std::string name{call_.empty() ? name_in_its_file(*kernel_) : call_};
+    // It outlives the launch, and perhaps the program.
+    const auto explain = [assertions = kernel_->assertions, name, items,
+                          launched](std::uint64_t index) {
+      return assertions->fault(name, index, items, launched);
+    };
+    const std::string site = cat(std::bit_cast<std::uintptr_t>(kernel_->assertions.get()), " ",
+                                 shape(items), " ", shape(launched));
+    const FaultLog::Ticket ticket =
+        Access::state(*queue_).faults().arm(*queue_, name, site, explain);
+    add(ticket.record);
+    push_number(ticket.number);
   }
 
   [[nodiscard]] std::span<const backend::Argument> arguments() const {
@@ -159,6 +186,7 @@ class Lowered {
   Queue* queue_;
   const KernelState* kernel_;
   const Checks* check_;
+  std::string_view call_;  // of the library, if it launches a user's expression
   std::array<backend::Argument, backend::max_arguments> arguments_{};
   std::array<Allocation*, backend::max_arguments> used_{};
   std::array<std::uint64_t, backend::max_arguments> numbers_{};
@@ -169,8 +197,8 @@ class Lowered {
 
 }  // namespace
 
-void launch(Queue& queue, const KernelState& kernel, const Range& range,
-            std::span<const Argument> arguments) {
+void enqueue_launch(Queue& queue, const KernelState& kernel, const Range& range,
+                    std::span<const Argument> arguments) {
   const Checks check{kernel.name, queue};
   if (&Access::state(queue.device()) != kernel.device) {
     const std::size_t built = kernel.device->info().index;
@@ -192,9 +220,23 @@ void launch(Queue& queue, const KernelState& kernel, const Range& range,
   const Extent group = chosen ? *chosen : choose_group(items, kernel);
   const Extent groups = count_groups(check, items, group);
   backend::Function& function = function_for(kernel, groups);
-  Access::state(queue).submit(lowered.used(), [&](backend::Stream& stream) {
-    backend::launch(stream, function, groups, group, lowered.arguments());
-  });
+  if (kernel.assertions) [[unlikely]]
+    lowered.add_assertions(items, groups, group);
+  Access::state(queue).submit(
+      lowered.used(),
+      [&](backend::Stream& stream) {
+        backend::launch(stream, function, groups, group, lowered.arguments());
+      },
+      name_in_its_file(kernel));
+}
+
+void launch(Queue& queue, const KernelState& kernel, const Range& range,
+            std::span<const Argument> arguments) {
+  if (is_watching.load(std::memory_order_relaxed)) [[unlikely]] {
+    if (kernel.is_declared_by_user && OnBehalfOf::current() == Caller::user)
+      return launch_watched(queue, kernel, range, arguments);
+  }
+  enqueue_launch(queue, kernel, range, arguments);
 }
 
 std::size_t max_group_size(const KernelState& kernel) noexcept {

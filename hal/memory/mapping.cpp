@@ -3,19 +3,23 @@
 #include "hal/runtime/checks.hpp"
 #include "hal/runtime/device_state.hpp"
 #include "hal/runtime/queue_state.hpp"
+#include "hal/runtime/watch/call.hpp"
+#include "hal/runtime/watch/trace.hpp"
 
 namespace bifold::detail {
 
 class MappingState {
  public:
-  MappingState(QueueState& queue, const Region& region, Intent intent)
+  MappingState(QueueState& queue, const Region& region, Intent intent, bool is_users)
       : allocation_{region.allocation->shared_from_this()},
         context_{Access::state(queue.device()).context()},
         timeline_{queue.timeline()},
         address_{address_of(region)},
-        intent_{intent} {
+        intent_{intent == Intent::overwrite && queue.poisons() ? Intent::write : intent},
+        region_{region},
+        trace_{intent != Intent::read && is_users ? queue.trace() : nullptr} {
     queue.submit({region}, [&](backend::Stream& stream) {
-      host_ = {backend::map(stream, address_, region.bytes(), intent), region.bytes()};
+      host_ = {backend::map(stream, address_, region.bytes(), intent_), region.bytes()};
     });
     allocation_->set_mapped(true);
   }
@@ -34,9 +38,11 @@ class MappingState {
     if (host_.empty()) return;
     check_not_forked();
     allocation_->set_mapped(false);
+    const std::string outcome = trace_ ? outcome_of({"the span", region_, host_.data()}) : "";
     const auto spare = timeline_->has_ended() ? backend::make_stream(context_, false) : nullptr;
     backend::unmap(spare ? *spare : timeline_->stream(), address_, std::exchange(host_, {}),
                    intent_);
+    if (trace_) trace_->end(trace_->begin("unmap"), "unmap", outcome);
   }
 
  private:
@@ -44,7 +50,9 @@ class MappingState {
   backend::Handle<backend::Context> context_;
   std::shared_ptr<Timeline> timeline_;
   backend::Address address_;
-  Intent intent_;
+  Intent intent_;  // where new memory is poisoned, what the host does not overwrite is kept
+  Region region_;
+  std::shared_ptr<QueueTrace> trace_;
   std::span<std::byte> host_;
 };
 
@@ -53,10 +61,16 @@ Mapped map(Queue& queue, const Region& region, Intent intent) {
   check.on_device({"the span", region});
   QueueState& state = Access::state(queue);
   state.finish();  // first, so that a fault leaves nothing mapped
-  if (region.count == 0) return {};
-  const auto mapping =
-      check.naming_the_call([&] { return std::make_shared<MappingState>(state, region, intent); });
-  return {mapping, mapping->start()};
+  const bool is_users = OnBehalfOf::current() == Caller::user;
+  Call call{"map", queue};
+  Mapped mapped;
+  if (region.count != 0) {
+    mapped.state = check.naming_the_call(
+        [&] { return std::make_shared<MappingState>(state, region, intent, is_users); });
+    mapped.start = mapped.state->start();
+  }
+  call.end();
+  return mapped;
 }
 
 void unmap(MappingState& mapping) { mapping.end(); }

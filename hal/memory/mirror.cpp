@@ -6,6 +6,7 @@
 #include "hal/runtime/checks.hpp"
 #include "hal/runtime/host_memory.hpp"
 #include "hal/runtime/queue_state.hpp"
+#include "hal/runtime/watch/call.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -101,6 +102,7 @@ Region Mirror::prepare_device(std::string_view call, Queue& queue, Interval elem
   if (size_ > device_capacity_) grow_on_device(call, queue);
   if (intent == Intent::overwrite) return on_device(elements);
   for (const Interval stale : stale_on_device_.within(elements)) {
+    Call recorded{"MirroredVector::to_device", queue};
     if (host_capacity_ * element_size_ < pinned_from_bytes) {
       upload(queue, on_host(stale), on_device(stale));
     } else {
@@ -109,6 +111,7 @@ Region Mirror::prepare_device(std::string_view call, Queue& queue, Interval elem
     }
     stale_on_device_.remove(stale);
     traffic_.to_device_bytes += on_host(stale).size();
+    recorded.end({{"the part", on_device(stale)}});
   }
   return on_device(elements);
 }
@@ -124,7 +127,7 @@ std::span<std::byte> Mirror::on_host(Interval elements) const noexcept {
 }
 
 Region Mirror::on_device(Interval elements) const noexcept {
-  return slice({device_memory_.get(), 0, device_capacity_, element_size_}, elements.begin,
+  return slice({device_memory_.get(), 0, device_capacity_, element_size_, scalars_}, elements.begin,
                elements.size());
 }
 
@@ -169,17 +172,22 @@ void Mirror::fetch(std::span<const Interval> stale) {
   Queue queue = last ? Access::queue(std::move(last)) : Queue{*device_};
   Checks{"MirroredVector", queue}.on_device({"the vector", on_device(stale.front())});
   order_after_other_queues(queue);
+  Call call{"MirroredVector::to_host", queue};
+  std::vector<Named> fetched;
   for (const Interval each : stale.subspan(1))
     start_download(queue, on_device(each), on_host(each));
   download(queue, on_device(stale.front()), on_host(stale.front()));
   for (const Interval each : stale) {
     stale_on_host_.remove(each);
     traffic_.to_host_bytes += on_host(each).size();
+    if (call.is_recorded()) fetched.push_back({"the part", on_device(each), on_host(each).data()});
   }
+  call.end(fetched);
 }
 
-std::shared_ptr<Mirror> make_mirror(const std::optional<Device>& device, std::size_t element_size) {
-  return std::make_shared<Mirror>(device, element_size);
+std::shared_ptr<Mirror> make_mirror(const std::optional<Device>& device, std::size_t element_size,
+                                    FindScalars scalars) {
+  return std::make_shared<Mirror>(device, element_size, scalars);
 }
 
 void resize(Mirror& mirror, std::size_t size, std::span<const std::byte> value) {

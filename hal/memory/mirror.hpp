@@ -22,8 +22,8 @@ namespace bifold::detail {
 /// `prepare` makes a side ready, and `wrote` makes the other one stale.
 class Mirror {
  public:
-  Mirror(const std::optional<Device>& device, std::size_t element_size)
-      : device_{device}, element_size_{element_size} {}
+  Mirror(const std::optional<Device>& device, std::size_t element_size, FindScalars scalars)
+      : device_{device}, element_size_{element_size}, scalars_{scalars} {}
   Mirror(const Mirror&) = delete;
   Mirror& operator=(const Mirror&) = delete;
   ~Mirror();
@@ -54,6 +54,7 @@ class Mirror {
 
   std::optional<Device> device_;
   std::size_t element_size_;
+  FindScalars scalars_;
   mutable std::mutex mutex_;
   std::size_t size_ = 0;
 

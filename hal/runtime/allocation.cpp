@@ -8,14 +8,16 @@
 #include "hal/runtime/checks.hpp"
 #include "hal/runtime/device_state.hpp"
 #include "hal/runtime/queue_state.hpp"
+#include "hal/runtime/watch/call.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {
 
-Allocation::Allocation(std::shared_ptr<DeviceState> device,
+Allocation::Allocation(std::shared_ptr<DeviceState> device, Pool& pool,
                        const std::shared_ptr<Timeline>& timeline, std::size_t bytes)
     : device_{std::move(device)},
-      block_{device_->pool().take(device_->context(), *timeline, bytes)} {
+      pool_{&pool},
+      block_{pool.take(device_->context(), *timeline, bytes)} {
   // All that are left are on this stream, and so come before whatever it gets next.
   if (block_.uses.size() > 1) block_.uses = {{timeline, timeline->now()}};
   if (!block_.uses.empty()) last_owner_ = block_.uses.front();
@@ -23,15 +25,15 @@ Allocation::Allocation(std::shared_ptr<DeviceState> device,
 
 Allocation::Allocation(std::shared_ptr<DeviceState> device,
                        backend::Handle<backend::Memory> adopted)
-    : device_{std::move(device)}, block_{std::move(adopted), 0, {}}, pooled_{false} {}
+    : device_{std::move(device)}, block_{std::move(adopted), 0, {}} {}
 
 Allocation::~Allocation() {
-  if (!pooled_) return;
+  if (pool_ == nullptr) return;
   for (Use& use : block_.uses) {
     if (use.timeline.get() == regular_) use.period = std::max(use.period, regular_period_.load());
     if (exposed_) use.period = use.timeline->now();
   }
-  device_->pool().give_back(std::move(block_));
+  pool_->give_back(std::move(block_));
 }
 
 void Allocation::begin_use(const std::shared_ptr<Timeline>& timeline) {
@@ -70,11 +72,38 @@ void Allocation::expose_to(const std::shared_ptr<Timeline>& timeline) {
   exposed_ = true;
 }
 
+void Allocation::poison(QueueState& queue, std::size_t bytes) {
+  constexpr std::size_t piece = (backend::set_bytes_reach + 1) / 2;
+  const OnBehalfOf untimed{Caller::library};
+  queue.submit({Region{this, 0, bytes}}, [&](backend::Stream& stream) {
+    backend::set_bytes(stream, {&memory(), 0}, std::byte{0xff}, std::min(bytes, piece));
+    for (std::size_t done = piece; done < bytes; done += piece)
+      backend::copy(stream, {&memory(), 0}, {&memory(), done}, std::min(bytes - done, piece));
+  });
+  last_owner_ = {queue.timeline(), queue.timeline()->now()};
+}
+
+void Allocation::follow_guarded_launch(const Timeline& timeline) const {
+  if (guarded_launch_) backend::wait_on_device(timeline.stream(), *guarded_launch_);
+}
+
+void Allocation::note_guarded_launch(const Timeline& timeline) {
+  guarded_launch_ = backend::record(timeline.stream());
+}
+
 std::shared_ptr<Allocation> allocate(Queue& queue, std::size_t bytes) {
-  const QueueState& state = Access::state(queue);
+  QueueState& state = Access::state(queue);
   if (bytes == 0) return nullptr;
-  return std::make_shared<Allocation>(Access::shared_state(state.device()), state.timeline(),
-                                      bytes);
+  const std::shared_ptr<DeviceState>& device = Access::shared_state(state.device());
+  auto allocation = std::make_shared<Allocation>(device, device->pool(), state.timeline(), bytes);
+  if (state.poisons()) [[unlikely]]
+    allocation->poison(state, bytes);
+  return allocation;
+}
+
+std::shared_ptr<Allocation> allocate_for_debugging(const QueueState& queue, std::size_t bytes) {
+  const std::shared_ptr<DeviceState>& device = Access::shared_state(queue.device());
+  return std::make_shared<Allocation>(device, device->debugging_pool(), queue.timeline(), bytes);
 }
 
 std::shared_ptr<Allocation> allocate(std::string_view call, Queue& queue, std::size_t count,

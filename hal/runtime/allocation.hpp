@@ -13,12 +13,15 @@
 
 namespace bifold::detail {
 
+class QueueState;
+
 /// A block on loan from a device's pool, or from the caller. It notes which queues use the block,
 /// so that the pool never hands it out too early.
 class Allocation : public std::enable_shared_from_this<Allocation> {
  public:
-  Allocation(std::shared_ptr<DeviceState> device, const std::shared_ptr<Timeline>& timeline,
-             std::size_t bytes);
+  /// `pool` is one of the device's.
+  Allocation(std::shared_ptr<DeviceState> device, Pool& pool,
+             const std::shared_ptr<Timeline>& timeline, std::size_t bytes);
   Allocation(std::shared_ptr<DeviceState> device, backend::Handle<backend::Memory> adopted);
   Allocation(const Allocation&) = delete;
   Allocation& operator=(const Allocation&) = delete;
@@ -39,11 +42,20 @@ class Allocation : public std::enable_shared_from_this<Allocation> {
   /// For work that Bifold does not enqueue itself: the block counts as in use until it is freed.
   void expose_to(const std::shared_ptr<Timeline>& timeline);
 
+  /// Sets the first `bytes` to all ones, which make a NaN. Work on any queue comes after that.
+  void poison(QueueState& queue, std::size_t bytes);
+
+  // Under BIFOLD_CHECK, the launches that write the block take turns. Call these with the device's
+  // `guarded_launches` locked.
+  void follow_guarded_launch(const Timeline& timeline) const;
+  void note_guarded_launch(const Timeline& timeline);
+
  private:
   std::shared_ptr<DeviceState> device_;
+  Pool* pool_ = nullptr;  // null if the memory is the caller's
   Block block_;
   Use last_owner_;
-  bool pooled_ = true;
+  backend::Handle<backend::NativeEvent> guarded_launch_;
   bool exposed_ = false;
   std::atomic<bool> mapped_ = false;
   std::mutex mutex_;
@@ -56,6 +68,9 @@ class Allocation : public std::enable_shared_from_this<Allocation> {
 
 /// Null for no bytes.
 std::shared_ptr<Allocation> allocate(Queue& queue, std::size_t bytes);
+
+/// For the switches' own use. It counts towards neither the device's usage nor its limit.
+std::shared_ptr<Allocation> allocate_for_debugging(const QueueState& queue, std::size_t bytes);
 
 inline backend::Address address_of(const Region& region) noexcept {
   if (region.count == 0) return {};
@@ -72,7 +87,7 @@ inline backend::Location location_of(const Region& region) noexcept {
 /// `count` elements of `region` from `first` on.
 inline Region slice(const Region& region, std::size_t first, std::size_t count) noexcept {
   return {region.allocation, region.offset + (first * region.element_size), count,
-          region.element_size};
+          region.element_size, region.scalars};
 }
 
 /// Pool memory for the length of one call. The queue's order makes it safe to drop at once.

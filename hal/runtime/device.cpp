@@ -74,7 +74,10 @@ const DeviceInfo& Device::info() const noexcept { return state_->info(); }
 BuildCounts Device::build_counts() const noexcept { return state_->build_counts(); }
 MemoryUsage Device::memory_usage() const { return state_->pool().usage(); }
 void Device::reset_peak_memory() const { state_->pool().reset_peak(); }
-void Device::release_cached_memory() const { state_->pool().release_cached(); }
+void Device::release_cached_memory() const {
+  state_->pool().release_cached();
+  state_->debugging_pool().release_cached();
+}
 void Device::set_memory_limit(std::optional<std::size_t> bytes) const {
   state_->pool().set_limit(bytes);
 }

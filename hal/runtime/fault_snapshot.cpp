@@ -25,7 +25,8 @@ void report_if_unthrown(const FaultSnapshot& snapshot) {
 
 }  // namespace
 
-std::uint32_t FaultSites::add(std::string_view kernel, std::string_view message) {
+std::uint32_t FaultSites::add(std::string_view kernel, std::string_view message,
+                              const ExplainFault& explain) {
   ++launches_;
   const auto recent = sites_.end() - std::min(std::ssize(sites_), sites_searched);
   auto site = std::find_if(recent, sites_.end(), [&](const Site& known) {
@@ -33,7 +34,7 @@ std::uint32_t FaultSites::add(std::string_view kernel, std::string_view message)
   });
   if (site == sites_.end()) {
     const std::scoped_lock lock{mutex_};
-    site = sites_.insert(site, {std::string{kernel}, std::string{message}});
+    site = sites_.insert(site, {std::string{kernel}, std::string{message}, explain});
   }
   return static_cast<std::uint32_t>(site - sites_.begin());
 }
@@ -43,7 +44,7 @@ std::optional<KernelFault> FaultSites::fault_in(const FaultRecord& record) const
   const std::scoped_lock lock{mutex_};
   const Site& site = sites_.at(record.site);
   const std::uint64_t index = (std::uint64_t{record.upper} << 32U) | record.lower.at(record.upper);
-  return KernelFault{site.kernel, site.message, index};
+  return site.explain ? site.explain(index) : KernelFault{site.kernel, site.message, index};
 }
 
 bool FaultSites::was_thrown(std::uint64_t launches) const {

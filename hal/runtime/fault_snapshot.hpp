@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -33,11 +34,15 @@ struct FaultRecord {
   std::array<std::uint32_t, 256> lower{};
 };
 
+/// Makes the error for a fault whose index holds more than an index. Equal kernels and messages
+/// must come with equal ones.
+using ExplainFault = std::function<KernelFault(std::uint64_t index)>;
+
 /// The launches that could raise a fault between two waits of one queue.
 class FaultSites {
  public:
   /// Counts a launch, and gives the number of its site. For the queue's thread alone.
-  std::uint32_t add(std::string_view kernel, std::string_view message);
+  std::uint32_t add(std::string_view kernel, std::string_view message, const ExplainFault& explain);
   [[nodiscard]] std::uint64_t launches() const noexcept { return launches_; }
 
   [[nodiscard]] std::optional<KernelFault> fault_in(const FaultRecord& record) const;
@@ -50,6 +55,7 @@ class FaultSites {
   struct Site {
     std::string kernel;
     std::string message;
+    ExplainFault explain;
   };
 
   mutable std::mutex mutex_;

@@ -19,7 +19,8 @@ void clear_record(QueueState& queue, const Region& record) {
 
 }  // namespace
 
-FaultLog::Ticket FaultLog::arm(Queue& queue, std::string_view kernel, std::string_view message) {
+FaultLog::Ticket FaultLog::arm(Queue& queue, std::string_view kernel, std::string_view message,
+                               const ExplainFault& explain) {
   const std::scoped_lock lock{mutex_};
   if (!record_) {
     Scratch record{queue, 1, sizeof(FaultRecord)};
@@ -28,7 +29,8 @@ FaultLog::Ticket FaultLog::arm(Queue& queue, std::string_view kernel, std::strin
   }
   if (!sites_) sites_ = std::make_shared<FaultSites>();
   launches_ = (launches_ + 1) % FaultRecord::unset;
-  return {record_->region(), (std::uint64_t{launches_} << 32U) | sites_->add(kernel, message)};
+  return {record_->region(),
+          (std::uint64_t{launches_} << 32U) | sites_->add(kernel, message, explain)};
 }
 
 void FaultLog::finish_and_throw(QueueState& queue) {

@@ -26,7 +26,8 @@ class FaultLog {
   };
 
   /// Prepares for one launch that may raise a fault.
-  Ticket arm(Queue& queue, std::string_view kernel, std::string_view message);
+  Ticket arm(Queue& queue, std::string_view kernel, std::string_view message,
+             const ExplainFault& explain = {});
 
   /// Waits for the queue, and throws KernelFault if one was raised or inherited.
   void finish_and_throw(QueueState& queue);

@@ -7,6 +7,7 @@
 #include <new>
 #include <utility>
 
+#include "hal/runtime/watch/switches.hpp"
 #include "hal/support/bits.hpp"
 #include "hal/support/text.hpp"
 
@@ -43,12 +44,16 @@ Block Pool::take(const backend::Handle<backend::Context>& context, const Timelin
                           " may take at most ", device_->max_allocation_bytes,
                           "; split the data into several buffers")};
   }
-  const std::size_t size = std::min(block_size(bytes), device_->max_allocation_bytes);
+  // A memory checker sees a stray access only if it leaves the driver's allocation.
+  const bool exact = check_mode() != CheckMode::off;
+  const std::size_t size =
+      exact ? bytes : std::min(block_size(bytes), device_->max_allocation_bytes);
+  const std::size_t slack = exact ? 0 : std::max(size / 32, std::min(size / 4, small_slack));
 
   const std::scoped_lock lock{mutex_};
-  std::optional<Block> block =
-      take_cached(timeline, size, size + std::max(size / 32, std::min(size / 4, small_slack)));
-  if (!block && trimmed_sizes_.contains(size)) block = take_rounded_up(context, timeline, size);
+  std::optional<Block> block = take_cached(timeline, size, size + slack);
+  if (!block && !exact && trimmed_sizes_.contains(size))
+    block = take_rounded_up(context, timeline, size);
   if (!block) block = take_new(context, size);
   usage_.used_bytes += block->bytes;
   usage_.peak_used_bytes = std::max(usage_.peak_used_bytes, usage_.used_bytes);

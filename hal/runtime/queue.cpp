@@ -3,6 +3,9 @@
 
 #include "hal/runtime/device_state.hpp"
 #include "hal/runtime/queue_state.hpp"
+#include "hal/runtime/watch/call.hpp"
+#include "hal/runtime/watch/profile.hpp"
+#include "hal/runtime/watch/trace.hpp"
 #include "hal/support/unthrown.hpp"
 
 namespace bifold {
@@ -10,10 +13,12 @@ namespace bifold {
 using detail::Access;
 
 detail::QueueState::QueueState(const Device& device, const QueueOptions& options)
-    : device_{device},
-      timing_{options.timing},
-      timeline_{std::make_shared<Timeline>(
-          backend::make_stream(Access::state(device).context(), options.timing))} {}
+    : device_{device}, timing_{options.timing} {
+  const backend::Handle<backend::Context>& context = Access::state(device).context();
+  timeline_ = std::make_shared<Timeline>(
+      backend::make_stream(context, timing_ || start_watching().profile));
+  watch();
+}
 
 detail::QueueState::QueueState(const Device& device, backend::Handle<backend::Stream> adopted,
                                bool timing)
@@ -22,6 +27,7 @@ detail::QueueState::QueueState(const Device& device, backend::Handle<backend::St
       adopted_{true},
       timeline_{std::make_shared<Timeline>(std::move(adopted))} {
   faults_.inherit(Access::state(device).orphaned_faults().on_stream(timeline_->identity()));
+  watch();
 }
 
 detail::QueueState::~QueueState() {
@@ -38,6 +44,23 @@ detail::QueueState::~QueueState() {
   }
 }
 
+void detail::QueueState::watch() {
+  Watchers watchers = start_watching();
+  poisons_ = watchers.trace || check_mode() != CheckMode::off;
+  if (watchers.trace) trace_ = std::make_shared<QueueTrace>(std::move(watchers.trace));
+  if (watchers.profile) {
+    profile_ = std::make_unique<QueueProfile>(std::move(watchers.profile), device_,
+                                              backend::has_timing(timeline_->stream()));
+  }
+}
+
+void detail::QueueState::submit_profiled(std::string_view kernel,
+                                         const std::function<void(backend::Stream&)>& enqueue) {
+  backend::Stream& stream = timeline_->stream();
+  if (!OnBehalfOf::is_timed(*this)) return enqueue(stream);
+  profile_->time_command(stream, kernel, [&] { enqueue(stream); });
+}
+
 void detail::QueueState::pass_on_faults() {
   OrphanedFaults& orphans = Access::state(device_).orphaned_faults();
   orphans.poll();
@@ -51,6 +74,7 @@ void detail::QueueState::pass_on_faults() {
 void detail::QueueState::finish() {
   faults_.finish_and_throw(*this);
   Access::state(device_).orphaned_faults().poll();
+  if (profile_) profile_->collect();
 }
 
 Queue::Queue(const Device& device, const QueueOptions& options)

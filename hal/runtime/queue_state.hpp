@@ -4,10 +4,12 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <optional>
 #include <span>
+#include <string_view>
 
 #include "hal/contract/driver.hpp"
 #include "hal/runtime/access.hpp"
@@ -16,6 +18,9 @@
 #include "hal/runtime/timeline.hpp"
 
 namespace bifold::detail {
+
+class QueueProfile;
+class QueueTrace;
 
 struct EventState {
   Device device;
@@ -45,15 +50,28 @@ class QueueState {
   [[nodiscard]] FaultLog& faults() noexcept { return faults_; }
   [[nodiscard]] Workspace& workspace() noexcept { return workspace_; }
 
+  // Null unless their switches are on.
+  [[nodiscard]] const std::shared_ptr<QueueTrace>& trace() const noexcept { return trace_; }
+  [[nodiscard]] QueueProfile* profile() const noexcept { return profile_.get(); }
+
+  /// Whether new memory gets one value. A trace needs that too, to hash what no call has written.
+  [[nodiscard]] bool poisons() const noexcept { return poisons_; }
+
   /// Waits, and throws the pending KernelFault if there is one.
   void finish();
 
   /// For all work on memory: calls `enqueue` with the stream, and tells the pool what it uses.
+  /// A launch gives its kernel's name, for the profile.
   template <class Enqueue>
-  void submit(std::span<Allocation* const> used, const Enqueue& enqueue) {
+  void submit(std::span<Allocation* const> used, const Enqueue& enqueue,
+              std::string_view kernel = {}) {
     for (Allocation* allocation : used) allocation->begin_use(timeline_);
     try {
-      enqueue(timeline_->stream());
+      if (profile_) [[unlikely]] {
+        submit_profiled(kernel, std::cref(enqueue));
+      } else {
+        enqueue(timeline_->stream());
+      }
     } catch (...) {
       end_uses(used);  // part of the work may be under way
       throw;
@@ -73,6 +91,9 @@ class QueueState {
   }
 
  private:
+  void watch();
+  void submit_profiled(std::string_view kernel,
+                       const std::function<void(backend::Stream&)>& enqueue);
   void pass_on_faults();
   void end_uses(std::span<Allocation* const> used) const noexcept {
     for (Allocation* allocation : used) allocation->end_use(*timeline_);
@@ -81,9 +102,12 @@ class QueueState {
   Device device_;
   bool timing_;
   bool adopted_ = false;
+  bool poisons_ = false;
   std::shared_ptr<Timeline> timeline_;
   FaultLog faults_;
   Workspace workspace_;
+  std::shared_ptr<QueueTrace> trace_;
+  std::unique_ptr<QueueProfile> profile_;
 };
 
 }  // namespace bifold::detail

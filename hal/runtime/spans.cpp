@@ -61,6 +61,14 @@ LengthArgument Spans::length() const {
   return {first_paired_->region.count, first_count_.region, check_->call()};
 }
 
+std::vector<Named> Spans::written() const {
+  std::vector<Named> spans;
+  for (const auto& [span, use] : entries_) {
+    if (use == Use::write || use == Use::overwrite) spans.push_back(span);
+  }
+  return spans;
+}
+
 void Spans::add(const Named& span, Use use) {
   check_->on_device(span);
   const auto writes = [](Use each) { return each == Use::write || each == Use::overwrite; };

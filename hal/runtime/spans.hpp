@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "hal/runtime/checks.hpp"
+#include "hal/runtime/watch/call.hpp"
 
 namespace bifold::detail {
 
@@ -38,6 +39,15 @@ class Spans {
   /// Of the spans that pair up. Refuses if there are none.
   [[nodiscard]] LengthArgument length() const;
 
+  /// Runs the call's work: names the call in its errors, and records it with the spans that it
+  /// writes.
+  template <class Work>
+  void run(const Queue& queue, const Work& work) const {
+    Call call{check_->call(), queue};
+    check_->naming_the_call(work);
+    if (call.is_recorded()) call.end(written());
+  }
+
  private:
   enum class Use { read, read_paired, write, overwrite };
 
@@ -46,6 +56,7 @@ class Spans {
     Use use;
   };
 
+  [[nodiscard]] std::vector<Named> written() const;
   void add(const Named& span, Use use);
   LengthArgument add(std::string_view name, const List& list, Use use);
   void pair(std::string_view name, const List& list, Use use);

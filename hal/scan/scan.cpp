@@ -13,7 +13,7 @@ void scan(std::string_view call, Queue& queue, const Fold& fold, bool inclusive,
   spans.reads(input);
   spans.overwrites("the output", output);
   if (total) spans.writes_one("the total", *total);
-  check.naming_the_call([&] {
+  spans.run(queue, [&] {
     dispatch_scan(
         queue, {fold, input, spans.length(), inclusive, output.elements, total.value_or(Region{})});
   });

@@ -11,6 +11,7 @@
 #include <bifold/counted_span.hpp>
 #include <bifold/device.hpp>
 #include <bifold/dialect_name.hpp>
+#include <bifold/digest.hpp>
 #include <bifold/error.hpp>
 #include <bifold/expression.hpp>
 #include <bifold/extremes.hpp>

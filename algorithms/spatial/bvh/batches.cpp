@@ -33,9 +33,9 @@ void run_batch(const Checks& check, Queue& queue, BatchQuery query, const Bvh& t
   spans.reads(name, {whole});
   spans.writes("the output", {SpanAccess::region(results)});
   check.fits_32_bits({name, whole});
-  if (whole.count == 0) return;
 
-  check.naming_the_call([&] {
+  spans.run(queue, [&] {
+    if (whole.count == 0) return;
     const auto kernel =
         internal_program(queue, BvhBatchVariant{.query = query})
             .kernel<Bvh, Span<const Query>, Span<const u32>, u32, Span<Result>, More...>(

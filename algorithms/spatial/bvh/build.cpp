@@ -8,6 +8,7 @@
 #include "algorithms/spatial/bvh/layout.hpp"
 #include "algorithms/spatial/bvh/programs.hpp"
 #include "hal/launch/typed_launch.hpp"
+#include "hal/runtime/watch/call.hpp"
 #include "hal/support/bits.hpp"
 
 namespace bifold {
@@ -125,6 +126,7 @@ void build(const Checks& check, Queue& queue, Bvh& tree, const Items& numbers,
   const Primitives in{numbers, typed_span<const u32>(triangles ? triangles->words : Region{}),
                       static_cast<u32>(n), !triangles};
 
+  Call call{check.call(), queue};
   if (n != 0) {
     check.naming_the_call([&] {
       const std::size_t bytes =
@@ -138,6 +140,7 @@ void build(const Checks& check, Queue& queue, Bvh& tree, const Items& numbers,
     });
   }
   BvhAccess::contents(tree) = {in.count, in.boxes, numbers.count()};
+  call.end();
 }
 
 void refit(Queue& queue, Bvh& tree, const Items& numbers, bool boxes) {
@@ -154,11 +157,13 @@ void refit(Queue& queue, Bvh& tree, const Items& numbers, bool boxes) {
                  ", but the tree was built from ", described(contents.inputs, contents.boxes),
                  "; use rebuild");
   }
-  if (tree.size() == 0) return;
+  Call call{check.call(), queue};
   check.naming_the_call([&] {
+    if (tree.size() == 0) return;
     fit(queue, {numbers, {}, contents.primitives, contents.boxes}, BvhAccess::named(tree).region,
         {});
   });
+  call.end();
 }
 
 }  // namespace
@@ -198,16 +203,19 @@ void Bvh::bounds(Queue& queue, const Span<Box3f>& result) const {
   check.on_device(detail::BvhAccess::named(*this));
   check.on_device(named);
   check.single(named);
+  detail::Call call{check.call(), queue};
   check.naming_the_call([&] {
     const auto read_bounds = detail::internal_program(queue, detail::BvhBuildVariant{})
                                  .kernel<Bvh, Span<Box3f>>("read_bounds");
     read_bounds(queue, 1, *this, result);
   });
+  call.end({named});
 }
 
 Box3f Bvh::bounds(Queue& queue) const {
   const auto result = detail::SpanAccess::allocate<Box3f>("Bvh::bounds", queue, 1);
   bounds(queue, result);
+  const detail::OnBehalfOf fetching{detail::Caller::library};
   return to_host(queue, result).front();
 }
 

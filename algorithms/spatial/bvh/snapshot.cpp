@@ -7,6 +7,7 @@
 
 #include "algorithms/spatial/bvh/layout.hpp"
 #include "hal/runtime/allocation.hpp"
+#include "hal/runtime/watch/call.hpp"
 
 namespace bifold {
 
@@ -30,7 +31,9 @@ BvhSnapshot Bvh::snapshot(Queue& queue) const {
   detail::Checks{"Bvh::snapshot", queue}.on_device(stored);
   std::vector<detail::StoredNode> nodes(size());
   const std::span bytes = std::as_writable_bytes(std::span{nodes});
+  detail::Call call{"Bvh::snapshot", queue};
   detail::download(queue, detail::slice(stored.region, 0, bytes.size()), bytes);
+  call.end();
   if (nodes.empty()) return {};
 
   const auto entry = [&](const Box3f& box, std::uint32_t index, bool leaf) {

@@ -7,6 +7,7 @@
 #include "algorithms/spatial/neighbors/cells.hpp"
 #include "algorithms/spatial/neighbors/programs.hpp"
 #include "hal/launch/typed_launch.hpp"
+#include "hal/runtime/watch/call.hpp"
 
 namespace bifold {
 namespace detail {
@@ -62,6 +63,7 @@ void build_grid(const Checks& check, Queue& queue, NeighborGrid& grid, const Ite
     check.refuse("there are ", n, " points, but a grid takes fewer than 2^30; build several");
   const Cells cells = cells_for(check, n, radius, options);
 
+  Call call{check.call(), queue};
   if (n != 0) {
     check.naming_the_call([&] {
       const std::size_t bytes =
@@ -75,6 +77,7 @@ void build_grid(const Checks& check, Queue& queue, NeighborGrid& grid, const Ite
     });
   }
   GridAccess::size(grid) = static_cast<std::uint32_t>(n);
+  if (call.is_recorded()) call.end({named("the order", grid.order())});
 }
 
 }  // namespace

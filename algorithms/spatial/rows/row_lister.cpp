@@ -61,7 +61,7 @@ void RowLister::into(const Offsets& offsets, const Indices& indices, const Regio
     check.refuse("the offset span holds ", counted(offsets.size(), "element"), ", but needs ",
                  rows + 1, ": each row's start, and the last one's end");
   }
-  check.naming_the_call([&] {
+  spans.run(queue, [&] {
     count_rows(*this, offsets);
     list_rows(*this, offsets, indices);
   });
@@ -69,6 +69,7 @@ void RowLister::into(const Offsets& offsets, const Indices& indices, const Regio
 
 CompressedRows RowLister::awaited() const {
   check_rows(*this);
+  Call call{check.call(), queue};
   return check.naming_the_call([&] {
     CompressedRows made{{queue, rows + 1}, {}};
     count_rows(*this, made.offsets);
@@ -78,6 +79,7 @@ CompressedRows RowLister::awaited() const {
                    " results, but a call lists fewer than 2^32; work in parts");
     made.indices = {queue, needed};
     if (needed != 0) list_rows(*this, made.offsets, made.indices);
+    call.end({named("the offset span", made.offsets), named("the index span", made.indices)});
     return made;
   });
 }

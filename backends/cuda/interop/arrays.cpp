@@ -4,6 +4,7 @@
 #include "backends/cuda/objects.hpp"
 #include "hal/memory/image_checks.hpp"
 #include "hal/runtime/device_state.hpp"
+#include "hal/runtime/watch/call.hpp"
 
 namespace bifold::cuda {
 namespace {
@@ -48,18 +49,22 @@ struct Rows {
 
 void detail::copy(Queue& queue, cudaArray_t from, const ImageRegion& to) {
   const Rows rows{queue, to, from};
+  bifold::detail::Call call{"copy", queue};
   backend::check(
       cudaMemcpy2DFromArrayAsync(rows.start, rows.pitch, from, 0, 0, rows.width, to.shape.height,
                                  cudaMemcpyDefault, native_stream(queue)),
       "cudaMemcpy2DFromArrayAsync");
+  call.end({{"the destination", to.pixels}});
 }
 
 void detail::copy(Queue& queue, const ImageRegion& from, cudaArray_t to) {
   const Rows rows{queue, from, to};
+  bifold::detail::Call call{"copy", queue};
   backend::check(
       cudaMemcpy2DToArrayAsync(to, 0, 0, rows.start, rows.pitch, rows.width, from.shape.height,
                                cudaMemcpyDefault, native_stream(queue)),
       "cudaMemcpy2DToArrayAsync");
+  call.end();
 }
 
 }  // namespace bifold::cuda

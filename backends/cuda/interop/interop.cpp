@@ -7,6 +7,7 @@
 #include "hal/runtime/checks.hpp"
 #include "hal/runtime/device_state.hpp"
 #include "hal/runtime/queue_state.hpp"
+#include "hal/runtime/watch/switches.hpp"
 
 namespace bifold::cuda {
 
@@ -67,7 +68,8 @@ Queue adopt_queue(cudaStream_t stream, const QueueOptions& options) {
   for (const Device& device : all) {
     if (native_device(device) != ordinal) continue;
     auto adopted = std::make_shared<backend::Stream>(
-        backend::Stream{*Access::state(device).context(), stream, nullptr, options.timing});
+        backend::Stream{*Access::state(device).context(), stream, nullptr});
+    adopted->timing = options.timing || bifold::detail::start_watching().profile;
     return Access::queue(
         std::make_shared<bifold::detail::QueueState>(device, std::move(adopted), options.timing));
   }

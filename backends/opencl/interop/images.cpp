@@ -11,6 +11,7 @@
 #include "hal/runtime/allocation.hpp"
 #include "hal/runtime/device_state.hpp"
 #include "hal/runtime/queue_state.hpp"
+#include "hal/runtime/watch/call.hpp"
 
 namespace bifold::opencl {
 namespace {
@@ -111,6 +112,7 @@ class Packed {
 
 void detail::copy(Queue& queue, cl_mem from, const ImageRegion& to) {
   check_image(queue, to, from);
+  bifold::detail::Call call{"copy", queue};
   const Packed packed{queue, to};
   const NativeSpan span = packed.span();
   enqueue_on(queue, "clEnqueueCopyImageToBuffer", [&](cl_event* done) {
@@ -118,10 +120,12 @@ void detail::copy(Queue& queue, cl_mem from, const ImageRegion& to) {
                                       packed.extent().data(), span.offset_bytes, 0, nullptr, done);
   });
   packed.empty_into_view();
+  call.end({{"the destination", to.pixels}});
 }
 
 void detail::copy(Queue& queue, const ImageRegion& from, cl_mem to) {
   check_image(queue, from, to);
+  bifold::detail::Call call{"copy", queue};
   const Packed packed{queue, from};
   packed.fill_from_view();
   const NativeSpan span = packed.span();
@@ -129,6 +133,7 @@ void detail::copy(Queue& queue, const ImageRegion& from, cl_mem to) {
     return clEnqueueCopyBufferToImage(native_queue(queue), span.buffer, to, span.offset_bytes,
                                       corner.data(), packed.extent().data(), 0, nullptr, done);
   });
+  call.end();
 }
 
 }  // namespace bifold::opencl

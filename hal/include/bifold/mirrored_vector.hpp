@@ -122,7 +122,7 @@ class MirroredVector {
 
   /// On that device, or with `std::nullopt` on the host alone.
   MirroredVector(const std::optional<Device>& device, std::size_t size, const T& value = {})
-      : whole_{detail::make_mirror(device, sizeof(T))} {
+      : whole_{detail::make_mirror(device, sizeof(T), detail::scalars_of<T>)} {
     resize(size, value);
   }
 
@@ -153,7 +153,8 @@ class MirroredVector {
   /// Keeps the first elements, on whichever side they are, and sets new ones to `value`. Moves
   /// nothing between the sides. If it throws, nothing has changed.
   void resize(std::size_t size, T value = {}) {
-    if (!whole_.mirror) whole_.mirror = detail::make_mirror(available_device(), sizeof(T));
+    if (!whole_.mirror)
+      whole_.mirror = detail::make_mirror(available_device(), sizeof(T), detail::scalars_of<T>);
     detail::resize(*whole_.mirror, size, detail::bytes_of(value));
     whole_.count = size;
   }

@@ -48,7 +48,8 @@ struct SpanAccess {
 
   template <class T>
   static Region region(const Span<T>& span) noexcept {
-    return {span.allocation_.get(), span.offset_, span.size_, sizeof(T)};
+    return {span.allocation_.get(), span.offset_, span.size_, sizeof(T),
+            scalars_of<std::remove_cv_t<T>>};
   }
 
   template <class T>

@@ -19,13 +19,15 @@ namespace bifold {
 /// pageable memory does not wait; anything else may wait for the queue's earlier work.
 template <WritableDeviceRange To>
 void upload(Queue& queue, std::span<const ValueOf<To>> from, To&& to) {
-  detail::upload(queue, std::as_bytes(from), detail::SpanAccess::region(to.span()));
+  detail::upload(queue, std::as_bytes(from), detail::SpanAccess::region(to.span()),
+                 detail::Caller::user);
 }
 
 /// Copies to the host. Waits, and throws the queue's pending KernelFault if it has one.
 template <DeviceRange From>
 void download(Queue& queue, From&& from, std::span<ValueOf<From>> to) {
-  detail::download(queue, detail::SpanAccess::region(from.span()), std::as_writable_bytes(to));
+  detail::download(queue, detail::SpanAccess::region(from.span()), std::as_writable_bytes(to),
+                   detail::Caller::user);
 }
 
 /// Copies on the device. Does not wait. The spans must be disjoint or the same.
@@ -33,7 +35,7 @@ template <DeviceRange From, WritableDeviceRange To>
   requires std::same_as<ValueOf<From>, ValueOf<To>>
 void copy(Queue& queue, From&& from, To&& to) {
   detail::copy(queue, detail::SpanAccess::region(from.span()),
-               detail::SpanAccess::region(to.span()));
+               detail::SpanAccess::region(to.span()), detail::Caller::user);
 }
 
 /// Copies between two queues, after the earlier work of both and before their later work. If they
@@ -63,7 +65,8 @@ Event download_async(Queue& queue, From&& from, std::span<ValueOf<From>> to) {
 /// Sets every element to `value`. Does not wait.
 template <WritableDeviceRange To>
 void fill(Queue& queue, To&& to, const ValueOf<To>& value) {
-  detail::fill(queue, detail::SpanAccess::region(to.span()), detail::bytes_of(value));
+  detail::fill(queue, detail::SpanAccess::region(to.span()), detail::bytes_of(value),
+               detail::Caller::user);
 }
 
 /// A new buffer that holds a copy of `from`.

@@ -57,7 +57,8 @@ def main(root, folder):
     def of(language):
         return [snippet for snippet in snippets if snippet.language == language]
 
-    program, *fragments = of("cpp")
+    # The other whole program is built and run by tests/integration/debugging.
+    program, *fragments = (each for each in of("cpp") if each.page.stem != "debugging")
     (folder / "main.cpp").write_text(program.text)
     (folder / "snippets.cpp").write_text(filled((here / "snippets.cpp.in").read_text(), fragments))
     for snippet in of("c"):

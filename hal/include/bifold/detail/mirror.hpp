@@ -30,7 +30,7 @@ struct MirrorRange {
 };
 
 BIFOLD_API std::shared_ptr<Mirror> make_mirror(const std::optional<Device>& device,
-                                               std::size_t element_size);
+                                               std::size_t element_size, FindScalars scalars);
 BIFOLD_API void resize(Mirror& mirror, std::size_t size, std::span<const std::byte> value);
 BIFOLD_API Traffic traffic(const Mirror& mirror);
 BIFOLD_API std::optional<Device> device_of(const Mirror& mirror);

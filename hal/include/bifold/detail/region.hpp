@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bifold/detail/export.hpp>
+#include <bifold/detail/scalars.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -22,6 +23,7 @@ struct Region {
   std::size_t offset = 0;            ///< In bytes.
   std::size_t count = 0;
   std::size_t element_size = 1;
+  FindScalars scalars = nullptr;  ///< Null if the elements are only bytes.
 
   [[nodiscard]] std::size_t bytes() const noexcept { return count * element_size; }
 };
@@ -46,13 +48,20 @@ BIFOLD_API void check_count(const Region& count);
 BIFOLD_API void check_part(std::string_view call, std::size_t size, std::size_t offset,
                            std::size_t count);
 
-BIFOLD_API void upload(Queue& queue, std::span<const std::byte> from, const Region& to);
-BIFOLD_API void download(Queue& queue, const Region& from, std::span<std::byte> to);
-BIFOLD_API void copy(Queue& queue, const Region& from, const Region& to);
+/// Traces and profiles show only the user's calls.
+enum class Caller { library, user };
+
+BIFOLD_API void upload(Queue& queue, std::span<const std::byte> from, const Region& to,
+                       Caller caller = Caller::library);
+BIFOLD_API void download(Queue& queue, const Region& from, std::span<std::byte> to,
+                         Caller caller = Caller::library);
+BIFOLD_API void copy(Queue& queue, const Region& from, const Region& to,
+                     Caller caller = Caller::library);
 BIFOLD_API void copy(Queue& from_queue, const Region& from, Queue& to_queue, const Region& to);
 BIFOLD_API Event upload_async(Queue& queue, std::span<const std::byte> from, const Region& to);
 BIFOLD_API Event download_async(Queue& queue, const Region& from, std::span<std::byte> to);
-BIFOLD_API void fill(Queue& queue, const Region& to, std::span<const std::byte> value);
+BIFOLD_API void fill(Queue& queue, const Region& to, std::span<const std::byte> value,
+                     Caller caller = Caller::library);
 
 template <class T>
 std::span<const std::byte> bytes_of(const T& value) noexcept {

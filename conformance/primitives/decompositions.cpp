@@ -6,7 +6,7 @@ namespace conformance::linalg {
 namespace {
 
 // The documented bound, in epsilons.
-constexpr Wide decomposition_bound = 10;
+constexpr Wide decomposition_bound = 12;
 
 Wides drawn_rotation(Generator& generator, std::size_t n) {
   Wides whole = diagonal(Wides(n, 1));

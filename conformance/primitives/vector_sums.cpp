@@ -1,5 +1,11 @@
 // The built-in sum of points, vectors and matrices, and those types in expressions.
+#include <complex>
+
 #include "linalg.hpp"
+
+// As programs do that name Bifold's points themselves. No other case has these in an expression.
+template <>
+inline constexpr std::string_view bifold::dialect_name<bifold::Point2d> = "Pair";
 
 namespace conformance::linalg {
 namespace {
@@ -147,6 +153,30 @@ TEST_CASE("linalg: expressions and operators need no include") {
         bf::Point3f{1, 0, -6});
   CHECK(bf::transform_reduce<f32>(queue, {"length(make_vec2f(3 * m, 4 * m))", {{"m", masses}}}) ==
         35);
+}
+
+TEST_CASE("linalg: vectors keep their operators beside complex numbers") {
+  bf::Queue queue{device()};
+  const auto points = bf::to_device(queue, std::vector<bf::Point2f>{{1, 2}, {4, 0}});
+  CHECK(bf::transform_reduce<bf::Point2f>(
+            queue, {"to_point(modulus(z * z) * -to_vec(x) / 5 + index)",
+                    {{"x", points}, {"z", std::complex<f32>{0, 5}}}}) == bf::Point2f{-24, -9});
+}
+
+TEST_CASE(
+    "linalg: a point of f64 that has a dialect_name is the user's to declare, but is summed") {
+  bf::Queue queue{device()};
+  const auto points = bf::to_device(queue, std::vector<bf::Point2d>{{1, 2}, {4, 8}});
+  const bf::Source own{"own", R"(
+    typedef struct { f64 at[2]; } Pair;
+    typedef i32 vec3f;
+    DEVICE Pair transpose(Pair p) {
+      const Pair made = {{p.at[1], p.at[0]}};
+      return made;
+    })"};
+  CHECK(bf::transform_reduce<bf::Point2d>(queue, {"transpose(x)", {{"x", points}}, own}) ==
+        bf::Point2d{10, 5});
+  CHECK(bf::reduce(queue, points) == bf::Point2d{5, 10});
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <bifold/detail/fold.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <memory>
 
@@ -11,6 +12,8 @@
 
 namespace bifold::detail {
 namespace {
+
+constexpr std::string_view linalg_include = "bifold/linalg.kernel";
 
 // A user who gives one of Bifold's structs a dialect_name declares it too. But a built-in sum comes
 // with no definitions in which to do that.
@@ -24,8 +27,12 @@ bool is_ours_to_declare(const Element& element, std::string_view definitions) {
 
 // Without such an operand, all that linalg.kernel works on comes from one of these.
 bool makes_linalg_value(std::string_view name) {
-  return name == "to_vec" || name.starts_with("make_vec") || name.starts_with("make_mat") ||
-         name.starts_with("make_quat") || name.starts_with("identity_mat");
+  constexpr std::array<std::string_view, 8> makers{"make_vec2",     "make_vec3",    "make_vec4",
+                                                   "make_mat2",     "make_mat3",    "make_quat",
+                                                   "identity_mat2", "identity_mat3"};
+  return name == "to_vec" || std::ranges::any_of(makers, [&](std::string_view maker) {
+           return name == cat(maker, "f") || name == cat(maker, "d");
+         });
 }
 
 }  // namespace
@@ -50,7 +57,8 @@ Fold sum_of_components(const Element& element, const Bytes& initial) {
 std::string linalg_declarations(std::span<const Element> elements,
                                 const std::set<std::string, std::less<>>& wanted,
                                 std::string_view definitions) {
-  bool needed = std::ranges::any_of(wanted, makes_linalg_value);
+  bool needed = std::ranges::any_of(wanted, makes_linalg_value) ||
+                definitions.find(cat("<", linalg_include, ">")) != std::string_view::npos;
   std::set<std::string> aliases;
   for (const Element& each : elements) {
     if (!is_ours_to_declare(each, definitions)) continue;

@@ -13,8 +13,6 @@
 
 namespace bifold::detail {
 
-inline constexpr std::string_view linalg_include = "bifold/linalg.kernel";
-
 /// The text that declares those of `elements` which are Bifold's to declare, and the functions on
 /// them. `wanted` has the names that are used but not declared. Empty if nothing needs it.
 std::string linalg_declarations(std::span<const Element> elements,

@@ -125,8 +125,7 @@ class Fuser {
     std::string definitions;
     for (const Text* file : files_) definitions += cat(file->definitions, "\n");
     const std::string linalg = linalg_declarations(elements_, wanted, definitions);
-    const bool complex = may_be_complex(
-        wanted, !linalg.empty() || definitions.find(linalg_include) != std::string::npos);
+    const bool complex = may_be_complex(wanted, !linalg.empty());
     std::string text = complex ? "#include <bifold/complex.kernel>\n" : "";
     if (std::ranges::any_of(wanted, [](const auto& name) { return name.starts_with("strict_"); })) {
       text += "#include <bifold/math.kernel>\n";
@@ -135,6 +134,8 @@ class Fuser {
     if (complex) text += including(kernel_file("hal/fusion/operators.kernel"));
     for (const std::string& each : conversions_) text += each;
     text += linalg;
+    if (complex && !linalg.empty())
+      text += including(kernel_file("hal/fusion/vector_operators.kernel"));
     const MacroIsolation isolation = isolate_macros(definitions);
     text += isolation.before;
     for (const Text* file : files_) text += including({file->file, file->definitions});

@@ -1,13 +1,16 @@
 // A program that is compiled and linked with -ffast-math gets the same results as any other. It
 // cannot trust its own floats, so it deals in their bits.
 #include <bifold/bifold.hpp>
+#include <bifold/linalg.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <initializer_list>
 #include <iostream>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -78,6 +81,54 @@ void check_host() {
   check(!is_refused([&] { index_bytes(least_denormal); }, ""), "a denormal is a fraction");
 }
 
+bf::vec3f all(Bits bits) { return {opaque(bits), opaque(bits), opaque(bits)}; }
+
+void check_vectors() {
+  const bf::vec3f near_one = all(0x3f800800);  // its square is 1 + 2^-11 + 2^-24
+  const bf::vec3f large = all(0x4c000000);
+  const bf::vec3f least = all(least_denormal);
+  check(bits_of((near_one * near_one - all(0x3f801000)).z) == 0, "a vector's products are rounded");
+  check(bits_of((all(one) + large - large).z) == 0, "a vector's sums keep their order");
+  check(bits_of((all(0x40a00000) / 3).z) == 0x3fd55555, "a vector's quotients are rounded once");
+  check(bits_of((-all(0)).z) == sign, "the negative of a zero vector has minus zeros");
+  check(bits_of((2 * least).z) == 2, "vectors keep denormals");
+  check(bits_of(max(all(one), all(quiet_nan)).z) == quiet_nan, "a vector's maximum keeps a NaN");
+  check(bits_of(length(bf::vec2f{opaque(3), opaque(4)})) == 5, "a length may be denormal");
+  check(std::bit_cast<std::uint64_t>((bf::vec2d{1, 1} * least.x).y) == 0x36a0000000000000,
+        "a denormal float scales a vector of doubles");
+  const std::vector points(2, to_point(least));
+  check(bits_of(bf::host::reduce(points).z) == 2, "sums of points keep denormals");
+}
+
+void check_same_as_kernel(bf::Queue& queue) {
+  // Of both signs: near 1, and then denormal.
+  std::vector<bf::mat3f> matrices(64);
+  Bits state = 1;
+  for (std::size_t at = 0; at < 9 * matrices.size(); ++at) {
+    state = (state * 1664525) + 1013904223;
+    matrices[at / 9].m[at / 3 % 3][at % 3] = opaque((state & 0x807fffff) | (at < 300 ? one : 0));
+  }
+  bf::Buffer<bf::mat3f> on_device = bf::to_device(queue, matrices);
+  const bf::Program program{queue.device(), {"turn", R"(
+    #include <bifold/linalg.kernel>
+    KERNEL void turn(GLOBAL mat3f* all, u64 n) {
+      if (global_id(0) >= n) return;
+      const mat3f a = all[global_id(0)];
+      const vec3f v = rotate(to_quat(polar(a).rotation), column(a, 0)) * 3 + column(a, 1);
+      all[global_id(0)] = add(outer(v, normalize(v)), a);
+    })"}};
+  program.kernel<bf::Span<bf::mat3f>, std::size_t>("turn")(queue, matrices.size(), on_device,
+                                                           matrices.size());
+  for (bf::mat3f& a : matrices) {
+    const bf::vec3f v = rotate(to_quat(polar(a).rotation), column(a, 0)) * 3 + column(a, 1);
+    a = add(outer(v, normalize(v)), a);
+  }
+  check(
+      std::ranges::equal(std::as_bytes(std::span{matrices}),
+                         std::as_bytes(std::span<const bf::mat3f>{bf::to_host(queue, on_device)})),
+      "the host's linear algebra has a kernel's bits");
+}
+
 void check_defaults() {
   const bf::Point3f point{opaque(one), 0, 0};
   check(bits_of(bf::Ray3f{point, point}.t_max) == infinity, "a ray has no end");
@@ -112,10 +163,12 @@ int main() try {
             << std::isfinite(opaque(quiet_nan)) << '\n';
   check(flushes_denormals(), "this program flushes denormals");
   check_host();
+  check_vectors();
   check_defaults();
   bf::Queue queue{bf::default_device()};
   check_refusals(queue, quiet_nan);
   check_refusals(queue, sign | least_denormal);
+  if (queue.device().info().strict_arithmetic) check_same_as_kernel(queue);
   check(flushes_denormals(), "Bifold leaves the thread's settings as they were");
   return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 } catch (const bf::NoDevice& error) {

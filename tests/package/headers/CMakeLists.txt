@@ -27,6 +27,15 @@ foreach(header IN LISTS compiled)
   target_sources(headers PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp")
 endforeach()
 
+# A program may name Point3f itself, and have names of its own that <bifold/linalg.hpp> has too.
+file(CONFIGURE OUTPUT own_names.cpp CONTENT [[#include <bifold/bifold.hpp>
+  using namespace bifold;
+  struct Point3d { double x, y, z; };
+  template <> inline constexpr std::string_view bifold::dialect_name<Point3f> = "Point3f";
+  template <> inline constexpr std::string_view bifold::dialect_name<Point3d> = "Point3d";
+  static_assert(Expressible<Point3f> && Expressible<Point3d>);]])
+target_sources(headers PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/own_names.cpp")
+
 find_package(bifold REQUIRED OPTIONAL_COMPONENTS gl unheard_of)
 if(bifold_unheard_of_FOUND)
   message(FATAL_ERROR "a component was found that does not exist")

@@ -78,7 +78,15 @@ TEST_CASE("a vector of f32 refuses an f64 under CUDA too") {
   }
 }
 
-TEST_CASE_TEMPLATE("sums of points and vectors compile", T, Point3d, vec3f, i8x2) {
+TEST_CASE("an expression of vectors and complex numbers compiles") {
+  const Fold sum = make_fold<Point3d>(Op::sum, {});
+  const Formula input{{"to_point(modulus(make_c32(3, 4)) * -to_vec(x) / 5 + index)"},
+                      {{"x", Role::vector, sum}}};
+  const ScanCall call = scan_call(sum, input, many_elements, false);
+  check_compiles(SinglePassReduceVariant::of(call).spec(), ScanInput{call}.fusion, {"reduce"});
+}
+
+TEST_CASE_TEMPLATE("sums of vectors compile", T, vec3f, i8x2) {
   const Fold sum = make_fold<T>(Op::sum, {});
   const Formula input = plain_input<T>();
   const ScanCall call = scan_call(sum, input, many_elements, true);

@@ -37,20 +37,19 @@ bool makes_linalg_value(std::string_view name) {
 
 }  // namespace
 
-Fold sum_of_components(const Element& element, const Bytes& initial) {
-  const Components& components = element.components;
-  const Bytes zeros(element.type.size);
-  Bytes identity = zeros;
+Fold with_sum_of_components(Fold fold) {
+  const Components& components = fold.components;
+  if (components.count == 0 || fold.custom || fold.op != Op::sum) return fold;
+  fold.custom = std::make_shared<const Text>(Text{"a + b"});
+  fold.by_components = true;
+  fold.identity = Bytes(fold.type.size);
   if (components.type.kind == Kind::floating) {
     // It is -0, for adding +0 would change a -0. The sign is in a number's last byte.
     for (std::size_t k = 1; k <= components.count; ++k)
-      identity[(k * components.type.size) - 1] = std::byte{0x80};
+      fold.identity[(k * components.type.size) - 1] = std::byte{0x80};
   }
-  Fold fold{element, Op::sum, std::make_shared<const Text>(Text{"a + b"})};
-  fold.seed = initial.empty() ? identity : initial;
-  fold.empty = initial.empty() ? zeros : initial;
-  fold.identity = identity;
-  fold.by_components = true;
+  if (!fold.seeded) fold.seed = fold.identity;
+  fold.seeded = true;
   return fold;
 }
 

@@ -180,6 +180,7 @@ Vector<T, N> splat(S scalar) noexcept {
 }  // namespace detail
 
 // Makers, as in kernels. Braces do the same. A matrix is given row by row.
+// NOLINTBEGIN(readability-identifier-naming): make_Point3f is the dialect's spelling
 
 constexpr Point2f make_Point2f(float x, float y) noexcept { return {x, y}; }
 constexpr Point3f make_Point3f(float x, float y, float z) noexcept { return {x, y, z}; }
@@ -212,6 +213,8 @@ constexpr mat3d make_mat3d(double xx, double xy, double xz, double yx, double yy
 }
 constexpr mat2d identity_mat2d() noexcept { return make_mat2d(1, 0, 0, 1); }
 constexpr mat3d identity_mat3d() noexcept { return make_mat3d(1, 0, 0, 0, 1, 0, 0, 0, 1); }
+
+// NOLINTEND(readability-identifier-naming)
 
 constexpr vec2f to_vec(const Point2f& p) noexcept { return {p.x, p.y}; }
 constexpr vec2f to_vec(const f32x2& p) noexcept { return {p.x, p.y}; }

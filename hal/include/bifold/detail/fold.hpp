@@ -26,11 +26,11 @@ struct Fold : Element {
   Bytes identity = {};                      ///< Empty if it is not known.
   bool any_order = false;                   ///< Neither order nor grouping can change a result.
   std::string_view storing = "*bf_at = bf_total";  ///< A scan's last statement.
-  bool by_components = false;                      ///< It is a `sum_of_components`.
+  bool by_components = false;                      ///< `custom` adds each component alone.
 };
 
-/// The sum of points, vectors or matrices. `initial` is empty if there is none.
-BIFOLD_API Fold sum_of_components(const Element& element, const Bytes& initial);
+/// Gives `Op::sum` of points, vectors or matrices its operator. Any other fold stays as it is.
+BIFOLD_API Fold with_sum_of_components(Fold fold);
 
 template <Expressible T>
 Fold make_fold(const Operator& op, const std::optional<T>& initial) {
@@ -61,13 +61,10 @@ Fold make_fold(const Operator& op, const std::optional<T>& initial) {
       if (op.op_ == Op::min) return built_in(Limits::max(), Limits::max());
       if (op.op_ == Op::max) return built_in(Limits::min(), Limits::min());
       return built_in(T{0}, T{0});
-    } else if constexpr (components_of<T>.count != 0) {
-      if (op.op_ == Op::sum)
-        return sum_of_components(element_of<T>, initial ? copy_of_bytes(*initial) : Bytes{});
     }
   }
   const Bytes seed = initial ? copy_of_bytes(*initial) : Bytes(sizeof(T));
-  return {element_of<T>, op.op_, op.text_, seed, seed, initial.has_value()};
+  return with_sum_of_components({element_of<T>, op.op_, op.text_, seed, seed, initial.has_value()});
 }
 
 /// Every value of From is one of To.

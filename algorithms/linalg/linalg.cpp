@@ -156,7 +156,7 @@ KEPT_APART Matrix<T, N> subtract(const Matrix<T, N>& a, const Matrix<T, N>& b) n
 }
 template <class T, int N>
 KEPT_APART Matrix<T, N> scale(const Matrix<T, N>& a, std::type_identity_t<T> factor) noexcept {
-  return strictly([&] { return dialect::bf_scale(a, factor); });
+  return strictly([&] { return dialect::bf_scale_matrix(a, factor); });
 }
 template <class T, int N>
 KEPT_APART Matrix<T, N> mul(const Matrix<T, N>& a, const Matrix<T, N>& b) noexcept {

@@ -17,9 +17,8 @@ find_path(EXIF_INCLUDE_DIR libexif/exif-data.h)
 tools_need(bifold-readers ICU libicu-dev ICU_FOUND)
 if(ICU_FOUND)
   add_format(bifold-readers text_encoding.cpp table/header.cpp table/records.cpp table/rows.cpp
-    features/features.cpp features/fvecs.cpp features/libsvm.cpp features/npy.cpp
-    mesh/mesh_file.cpp mesh/obj_reader.cpp mesh/ply_reader.cpp mesh/stl_reader.cpp
-    mesh/triangulation.cpp)
+    features/features.cpp features/libsvm.cpp mesh/mesh_file.cpp mesh/obj_reader.cpp
+    mesh/ply_reader.cpp mesh/stl_reader.cpp mesh/triangulation.cpp)
   target_link_libraries(bifold-readers PRIVATE bifold-formats ICU::uc ICU::data)
   # A face must be cut alike on every machine.
   target_compile_options(bifold-readers PRIVATE -ffp-contract=off)
@@ -27,7 +26,7 @@ endif()
 
 tools_need(bifold-png libpng libpng-dev PNG_FOUND)
 if(PNG_FOUND)
-  add_format(bifold-png image/image_codecs.cpp image/image_conversion.cpp image/png.cpp)
+  add_format(bifold-png image/image_codecs.cpp image/png.cpp)
   target_link_libraries(bifold-png PRIVATE bifold-formats PNG::PNG)
 endif()
 

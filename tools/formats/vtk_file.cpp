@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstddef>
 #include <vector>
 
 #include "file_bytes.hpp"
@@ -11,14 +10,14 @@
 namespace formats {
 namespace {
 
-void append_base64(std::string& text, std::span<const std::byte> bytes) {
+void append_base64(std::string& text, std::string_view bytes) {
   constexpr std::string_view digits =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   for (std::size_t i = 0; i < bytes.size(); i += 3) {
     const std::size_t count = std::min<std::size_t>(bytes.size() - i, 3);
     std::uint32_t group = 0;
     for (std::size_t k = 0; k < count; ++k)
-      group |= std::to_integer<std::uint32_t>(bytes[i + k]) << (16 - (8 * k));
+      group |= std::uint32_t{static_cast<std::uint8_t>(bytes[i + k])} << (16 - (8 * k));
     for (std::size_t k = 0; k < 4; ++k)
       text += k <= count ? digits[(group >> (18 - (6 * k))) % 64] : '=';
   }
@@ -32,11 +31,9 @@ void append_array(std::string& text, std::string_view name, std::span<const T> v
                   is_point || std::same_as<T, float> ? "Float32" : integer,
                   is_point ? R"(" NumberOfComponents="3)" : "", R"(" format="binary">)");
   // The length and the values are encoded as one.
-  const std::array<std::uint64_t, 1> length{values.size_bytes()};
-  std::vector<std::byte> block(sizeof length + values.size_bytes());
-  const auto rest = std::ranges::copy(std::as_bytes(std::span{length}), block.begin()).out;
-  std::ranges::copy(std::as_bytes(values), rest);
-  append_base64(text, block);
+  const std::uint64_t length = values.size_bytes();
+  std::string block{std::bit_cast<const char*>(&length), sizeof length};
+  append_base64(text, block.append(std::bit_cast<const char*>(values.data()), length));
   text += "</DataArray>\n";
 }
 

@@ -122,3 +122,45 @@ Outline star(std::mt19937& engine, int corners) {
   }
   return outline;
 }
+
+Outline comb(std::mt19937& engine, int corners) {
+  const int teeth = corners / 2;
+  Outline outline{{0, -1}, {4, -1}};
+  for (int i = teeth - 1; i > 0; --i) {
+    const double x = 4.0 * i / teeth;
+    const double length = 0.5 + (static_cast<double>(engine()) * 0x1p-30);
+    outline.insert(outline.end(), {{x, 0}, {x - (2.0 / teeth) + length, length}});
+  }
+  outline.push_back({0, 0});
+  return outline;
+}
+
+Outline spiral(std::mt19937& engine, int corners) {
+  const double turns = std::sqrt(corners) / 8;
+  Outline outline;
+  for (int i = 0; i < corners; ++i) {
+    const double along = 2.0 * std::min(i, corners - 1 - i) / corners;
+    const double width = 0.3 + (static_cast<double>(engine()) * 0x1p-34);
+    const double radius = 1 + along + (2 * i < corners ? width / turns : 0);
+    const double angle = 2 * std::numbers::pi * turns * along;
+    outline.push_back({radius * std::cos(angle), radius * std::sin(angle)});
+  }
+  return outline;
+}
+
+Outline perforated_plate(std::mt19937& engine, int corners) {
+  const int side = static_cast<int>(std::sqrt(corners / 6));
+  const auto at = [&](double x, double y) { return std::array{x / side, y / side}; };
+  Outline outline{at(0, 0), at(side + 1, 0), at(side + 1, side + 1), at(0, side + 1)};
+  for (int y = side; y > 0; --y) {
+    Outline back{at(0, y)};
+    outline.push_back(back.front());
+    for (int x = 1; x <= side; ++x) {
+      const double half = 0.1 + (static_cast<double>(engine()) * 0x1p-34);
+      outline.insert(outline.end(), {at(x - half, y), at(x, y + half), at(x + half, y)});
+      back.insert(back.end(), {at(x - half, y), at(x, y - half), at(x + half, y)});
+    }
+    outline.insert(outline.end(), back.rbegin(), back.rend());
+  }
+  return outline;
+}

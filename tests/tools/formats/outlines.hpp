@@ -13,3 +13,12 @@ Outline bridged_squares(std::mt19937& engine, int side);
 
 /// Corners at equal angles and random distances around the origin.
 Outline star(std::mt19937& engine, int corners);
+
+/// Thin, slanting teeth of random lengths.
+Outline comb(std::mt19937& engine, int corners);
+
+/// A band that winds inwards, with more turns the more corners it has.
+Outline spiral(std::mt19937& engine, int corners);
+
+/// A plate with rows of square holes. A bridge leads to each from the one before.
+Outline perforated_plate(std::mt19937& engine, int corners);

@@ -161,9 +161,24 @@ TEST_CASE("stars are covered in every corner order") {
     check_every_order(star(engine, corners), on_slope, engine);
 }
 
-TEST_CASE("a face of 20,000 corners is covered") {
+TEST_CASE("faces of hundreds of corners are covered, however they lie") {
   std::mt19937 engine;
-  check_cover(star(engine, 20'000), on_slope, engine);
+  for (int i = 0; i < 12; ++i) {
+    for (Outline outline : {bridged_squares(engine, 12), star(engine, 300), comb(engine, 300),
+                            spiral(engine, 300), perforated_plate(engine, 300)}) {
+      for (const Placement place : {on_floor, on_slope}) {
+        std::ranges::rotate(outline, outline.begin() + (std::ssize(outline) * i / 12));
+        std::ranges::reverse(outline);
+        check_cover(outline, place, engine);
+      }
+    }
+  }
+}
+
+TEST_CASE("faces with more corners than ear clipping takes are covered") {
+  std::mt19937 engine;
+  for (const auto shape : {star, comb, spiral, perforated_plate})
+    check_cover(shape(engine, 102'000), on_slope, engine);
 }
 
 TEST_CASE("a face has fixed triangles") {
@@ -189,12 +204,17 @@ TEST_CASE("a face with no area, or far from flat, keeps its count of triangles")
   CHECK_EQ(triangles_of(skew).size(), 4);
 }
 
-TEST_CASE("a face that crosses itself, or is concave and vast, is refused") {
+TEST_CASE("a face that crosses itself is refused") {
   for (const Outline& crossing : {Outline{{0, 0}, {2, 2}, {3, 1}, {2, 0}, {0, 2}},
                                   Outline{{0, 0}, {2, 2}, {2, 1}, {2, 0}, {0, 2}, {0, 1}}})
     CHECK_THROWS_WITH(triangles_of(crossing), doctest::Contains{"crosses itself"});
   std::mt19937 engine;
-  CHECK_THROWS_WITH(triangles_of(star(engine, 100'001)), doctest::Contains{"100000 corners"});
+  for (const int corners : {300, 100'001}) {
+    Outline crossing = star(engine, corners);
+    std::reverse(crossing.begin(), crossing.begin() + (corners / 3));
+    CHECK_THROWS_WITH(triangles_of(crossing),
+                      doctest::Contains{corners == 300 ? "crosses itself" : "over 100000 corners"});
+  }
 }
 
 }  // namespace

@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <regex>
 #include <utility>
 
-#include "feature_readers.hpp"
+#include "libsvm.hpp"
 #include "lines.hpp"
 
 namespace formats {

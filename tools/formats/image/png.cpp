@@ -75,15 +75,6 @@ std::vector<Pixel> read_pixels(Session<true>& session, const Image& image) {
   return pixels;
 }
 
-std::vector<bifold::f32x4> as_floats(const std::vector<bifold::u16x4>& pixels) {
-  const auto scaled = [](std::uint16_t value) { return static_cast<float>(value) / 65'535; };
-  std::vector<bifold::f32x4> floats;
-  floats.reserve(pixels.size());
-  for (const auto [r, g, b, a] : pixels)
-    floats.push_back({scaled(r), scaled(g), scaled(b), scaled(a)});
-  return floats;
-}
-
 template <class Sample>
 std::string encode_as(const Image& image) {
   auto pixels = pixels_as<bifold::Vec4<Sample>>(image, Encoding::srgb);
@@ -125,7 +116,11 @@ Image decode_png(std::string_view bytes) {
   check_claim(image, inflated / best_deflate_ratio, bytes.size());
 
   if (png_get_bit_depth(session.state, session.info) == 16) {
-    image.pixels = png::as_floats(png::read_pixels<bifold::u16x4>(session, image));
+    const auto scaled = [](std::uint16_t value) { return static_cast<float>(value) / 65'535; };
+    auto& floats = image.pixels.emplace<std::vector<bifold::f32x4>>();
+    floats.reserve(std::size_t{image.width} * image.height);
+    for (const auto [r, g, b, a] : png::read_pixels<bifold::u16x4>(session, image))
+      floats.push_back({scaled(r), scaled(g), scaled(b), scaled(a)});
   } else {
     image.pixels = png::read_pixels<bifold::u8x4>(session, image);
   }

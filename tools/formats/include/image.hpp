@@ -3,7 +3,6 @@
 #include <bifold/half.hpp>
 #include <bifold/vector_types.hpp>
 
-#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -16,14 +15,6 @@ enum class Encoding {
   srgb,    ///< With straight alpha, as in BMP, JPEG and PNG.
   linear,  ///< With the colours multiplied by alpha, as in EXR.
 };
-
-[[nodiscard]] inline float srgb_from_linear(float x) {
-  return x <= 0.0031308F ? 12.92F * x : (1.055F * std::pow(x, 1 / 2.4F)) - 0.055F;
-}
-
-[[nodiscard]] inline float linear_from_srgb(float x) {
-  return x <= 0.04045F ? x / 12.92F : std::pow((x + 0.055F) / 1.055F, 2.4F);
-}
 
 /// Red, green, blue and alpha, in rows from the top. White is 255 in bytes, and otherwise 1.
 using Pixels =

@@ -14,8 +14,8 @@ constexpr std::uint32_t no_vertex = std::numeric_limits<std::uint32_t>::max();
 
 Polygons read_polygons(std::string bytes, std::string_view extension) {
   if (bytes.empty()) refuse("the file is empty");
-  if (extension == ".obj") return read_obj(std::move(bytes));
-  if (extension == ".ply") return read_ply(std::move(bytes));
+  if (extension == ".obj") return read_obj(decode_text(std::move(bytes)));
+  if (extension == ".ply") return read_ply(decode_text(std::move(bytes)));
   if (extension == ".stl") return read_stl(std::move(bytes));
   refuse("a mesh's name must end in .obj, .ply or .stl");
 }

@@ -23,13 +23,13 @@ struct Polygons {
 };
 
 /// Each takes the whole of a file, and throws Refusal.
-[[nodiscard]] Polygons read_obj(std::string bytes);
-[[nodiscard]] Polygons read_ply(std::string bytes);
+[[nodiscard]] Polygons read_obj(std::string_view text);
+[[nodiscard]] Polygons read_ply(std::string_view text);
 [[nodiscard]] Polygons read_stl(std::string bytes);
 
 /// Adds the n - 2 triangles that cover just the face of n `corners`, and turn as it does. It may
 /// touch itself, as where a bridge leads to a hole, and need not be flat. Throws Refusal for one of
-/// five or more corners that crosses itself, or is too large.
+/// five or more corners that crosses itself, and perhaps for a vast one that touches itself.
 void triangulate(std::span<const Point3d> vertices, std::span<const std::uint32_t> corners,
                  std::vector<Triangle>& triangles);
 

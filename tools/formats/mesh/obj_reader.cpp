@@ -1,5 +1,3 @@
-#include <utility>
-
 #include "lines.hpp"
 #include "mesh_readers.hpp"
 
@@ -24,8 +22,7 @@ bool may_be_keyword(std::string_view word) {
 
 }  // namespace
 
-Polygons read_obj(std::string bytes) {
-  const std::string text = decode_text(std::move(bytes));
+Polygons read_obj(std::string_view text) {
   Polygons file;
   file.first_index = 1;
   // A name or a Windows path may end in a backslash too, so one never hides a vertex or a face.

@@ -188,8 +188,7 @@ class Body {
 
 }  // namespace
 
-Polygons read_ply(std::string bytes) {
-  const std::string text = decode_text(std::move(bytes));
+Polygons read_ply(std::string_view text) {
   Lines lines{text};
   const auto [format, elements] = read_header(lines);
   Polygons file;

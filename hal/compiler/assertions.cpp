@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "hal/compiler/function_macros.hpp"
 #include "hal/compiler/lexer.hpp"
 #include "hal/compiler/translate.hpp"
 #include "hal/support/kernel_files.hpp"
@@ -296,7 +297,11 @@ KernelFault Assertions::fault(const std::string& kernel, std::uint64_t index,
 
 std::optional<AssertingText> with_live_assertions(std::string_view text, bool through_helpers) {
   if (text.find("BF_DEBUG_KERNEL") == std::string_view::npos) return std::nullopt;
-  return AssertionPass{text, through_helpers}.result();
+  // The preludes' own macros are left alone.
+  const std::size_t start = through_helpers ? text.find("\nBF_BEGIN_CHECKS\n") : text.size();
+  const std::string expanded =
+      cat(text.substr(0, start), with_function_macros_expanded(text.substr(start)));
+  return AssertionPass{expanded, through_helpers}.result();
 }
 
 }  // namespace bifold::detail

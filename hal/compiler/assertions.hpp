@@ -34,9 +34,9 @@ struct AssertingText {
 /// `text` is from `assemble`. Nothing if it has no ASSERT of <bifold/debug.kernel>. Lines keep
 /// their numbers.
 ///
-/// Macros are not expanded, so the result does not compile if one hides a call of a helper, as by
+/// Few macros are expanded, so the result does not compile if one hides a call of a helper, as by
 /// pasting its name together. Without `through_helpers` it always does, but a failure in a helper
-/// is only printed. So is one in a helper that a macro defines.
+/// is only printed. So is one in a helper whose definition a macro hides.
 std::optional<AssertingText> with_live_assertions(std::string_view text, bool through_helpers);
 
 }  // namespace bifold::detail

@@ -111,11 +111,13 @@ void Profile::end_call(Track& track) {
             cat(R"(,"args":{"device_us":)", decimal(call.busy.count(), 3), "}"));
 }
 
-// Both ends are rounded before the length is taken, so that a slice stays within its call's.
+// A viewer nests slices by their times alone, so each lies a few nanoseconds within its call's.
 void Profile::add_slice(const Track& track, std::string_view name, std::string_view category,
                         Microseconds start, Microseconds stop, std::string_view more) {
-  const auto begin = std::chrono::round<std::chrono::nanoseconds>(start);
-  const auto length = std::chrono::round<std::chrono::nanoseconds>(stop) - begin;
+  const std::chrono::nanoseconds margin{2 * std::ssize(track.calls)};
+  const auto begin = std::chrono::round<std::chrono::nanoseconds>(start) + margin;
+  const auto end = std::chrono::round<std::chrono::nanoseconds>(stop) - margin;
+  const auto length = std::max(begin, end) - begin;
   unwritten_ += cat(",\n", R"({"ph":"X","name":)", json_string(name), R"(,"cat":")", category,
                     R"(","pid":)", track.device + 1, R"(,"tid":)", track.row + 1, R"(,"ts":)",
                     decimal(Microseconds{begin}.count(), 3), R"(,"dur":)",

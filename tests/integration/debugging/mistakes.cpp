@@ -97,6 +97,12 @@ KERNEL void first_in_time(u32 n) {
     ASSERT(n == 0);
   }
 }
+#define DEFINE_SHIFT(T, by) \
+  DEVICE T shift_##T(T x) { ASSERT(x>-by); return x-by; } \
+  DEVICE T both_ ## T(T x) { return shift_##T(checked(x)); }
+DEFINE_SHIFT(i32,
+             -1)
+KERNEL void generated(GLOBAL u32* out, i32 x) { *out = both_i32(x); ASSERT(x != 3); }
 )"};
 
 constexpr bf::Source pasting{"pasted.kernel", R"(#include <bifold/debug.kernel>
@@ -182,6 +188,10 @@ void assertions() {
   run("renamed", [&] { program.kernel<Words>("renamed")(queue, one, out); });
   run("with fault", [&] { program.kernel<bf::Fault>("with_fault")(queue, one, {"its own"}); });
   run("first in time", [&] { program.kernel<u32>("first_in_time")(queue, one, 1); });
+  for (const int x : {1, 2, 3, 7}) {
+    run("generated " + std::to_string(x),
+        [&] { program.kernel<Words, int>("generated")(queue, one, out, x); });
+  }
   run("expression",
       [&] { bf::transform(queue, {"twice((u32)index + 7)", {}, checks}, out.subspan(0, 2)); });
   run("pasted", [&] { bf::Program{queue.device(), pasting}.kernel<u32>("pasted")(queue, one, 7); });

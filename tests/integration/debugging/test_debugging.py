@@ -55,7 +55,8 @@ def about():
 
 
 def past(kernel, name, size, index=None):
-    return f"{kernel}: wrote past the end of `{name}`, which has {size} elements (first at index {index or size})"
+    cause = f"wrote past the end of `{name}`, which has {size} elements"
+    return f"{kernel}: {cause} (first at index {index or size})"
 
 
 def before(index):
@@ -90,7 +91,9 @@ def test_a_write_outside_a_span_is_a_fault_and_no_other_write_is():
 
 
 def failed(kernel, place, condition, item, index=None):
-    return f"{kernel}: {place}: ASSERT({condition}) failed in work-item {item} (first at index {index or item})"
+    return (
+        f"{kernel}: {place}: ASSERT({condition}) failed in work-item {item} (first at index {index or item})"
+    )
 
 
 def test_a_failed_assertion_names_its_kernel_place_condition_and_work_item():
@@ -106,6 +109,10 @@ def test_a_failed_assertion_names_its_kernel_place_condition_and_work_item():
         "renamed": failed("renamed", "checks.kernel:11", "x > 0", 0),
         "with fault": "with_fault: its own (first at index 3)",
         "first in time": failed("first_in_time", "asserts.kernel:17", "n == 0", 0),
+        "generated 1": failed("generated", "asserts.kernel:23", "x>- -1", 0),
+        "generated 2": "3 0",
+        "generated 3": failed("generated", "asserts.kernel:25", "x != 3", 0),
+        "generated 7": failed("generated", "checks.kernel:5", condition, 0),
         "expression": failed("transform", "checks.kernel:5", condition, 0),
         "pasted.kernel:2": "ASSERT(x % 2 == 0) failed in work-item 0",
         "pasted": failed("pasted", "pasted.kernel:4", "x < 5", 0),
@@ -125,7 +132,9 @@ def test_an_assertion_does_not_run_without_the_switch(value):
 def test_binaries_and_the_cache_do_not_cross_the_switch(first):
     for check in first, "1", "0":
         done = run("binary", status=int(check), CHECK=check, CACHE=str(Path("cache").resolve()))
-        assert done.stdout.strip() == (failed("add", "small.kernel:4", "term != 13", 0) if check == "1" else "14")
+        assert done.stdout.strip() == (
+            failed("add", "small.kernel:4", "term != 13", 0) if check == "1" else "14"
+        )
 
 
 @pytest.mark.parametrize(
@@ -178,7 +187,11 @@ def every_call(tmp_path_factory):
     folder = tmp_path_factory.mktemp("every_call")
     os.chdir(folder)
     summary = run("every_call", TRACE="trace", PROFILE="profile.json").stderr
-    return {"trace": lines("trace"), "events": json.loads(Path("profile.json").read_text()), "summary": summary}
+    return {
+        "trace": lines("trace"),
+        "events": json.loads(Path("profile.json").read_text()),
+        "summary": summary,
+    }
 
 
 def test_each_call_makes_one_line(every_call):
@@ -239,7 +252,9 @@ def test_threads_give_one_trace_once_it_is_sorted_by_queue():
         run("threads", TRACE=name, PROFILE="profile.json")
     a, b = (sorted(lines(name), key=lambda line: int(line.split(":")[0])) for name in "ab")
     assert a == b
-    assert [line.split()[0] for line in a] == [f"{queue}:{step}" for queue in range(4) for step in range(1, 52)]
+    assert [line.split()[0] for line in a] == [
+        f"{queue}:{step}" for queue in range(4) for step in range(1, 52)
+    ]
 
 
 def test_a_crash_leaves_whole_files_and_names_the_call():
@@ -303,7 +318,10 @@ def test_a_long_profile_takes_bounded_memory():
 def test_the_summary_comes_even_if_queues_are_alive_at_exit():
     summary = run("exit_with_work", PROFILE="profile.json").stderr
     left_out = re.search(r"left out: (\d+) call", summary)
-    assert sum(calls for calls, _ in summary_rows(summary).values()) + (int(left_out[1]) if left_out else 0) == 11
+    assert (
+        sum(calls for calls, _ in summary_rows(summary).values()) + (int(left_out[1]) if left_out else 0)
+        == 11
+    )
     assert json.loads(Path("profile.json").read_text())
 
 
@@ -363,7 +381,9 @@ def test_the_manual_shows_what_its_commands_print(about):
         return rest, {name: calls for name, (calls, _) in rows.items()}
 
     for command, shown in commands:
-        done = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        done = subprocess.run(
+            command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
         # Other drivers ignore the variable that stands in for a second device.
         if about["pocl"] or not re.search("POCL_|^diff", command):
             assert without_times(done.stdout) == without_times(shown), command

@@ -28,7 +28,7 @@ TEST_CASE("assertions and printf compile, with and without the switch") {
   const backend::Description gpu{.info = {.name = "", .platform = "", .fp64 = true}};
   const auto live = with_live_assertions(assemble(gpu, source, {}).text, true);
   REQUIRE(live);
-  CHECK_EQ(live->assertions.places.size(), 3);
+  CHECK_EQ(live->assertions.kernels.size(), 1);
   CHECK_NOTHROW(backend::compile_image(live->text, 90, {.checking = backend::Checking::errors}));
 }
 

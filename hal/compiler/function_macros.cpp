@@ -119,9 +119,11 @@ std::string with_function_macros_expanded(std::string_view text) {
       macros[words[1].text] = is_first ? function_macro_in(words) : std::nullopt;
     }
     const auto found = macros.find(tokens[at].text);
-    if (found == macros.end() || !found->second) continue;
+    if (found == macros.end()) continue;
+    const std::optional<FunctionMacro>& defined = found->second;
+    if (!defined) continue;
 
-    const FunctionMacro& macro = *found->second;
+    const FunctionMacro& macro = *defined;
     const std::optional<MacroArguments> arguments =
         macro.parameters.empty() ? MacroArguments{} : arguments_at(tokens.subspan(at + 1));
     if (!arguments || arguments->each.size() != macro.parameters.size() ||

@@ -9,6 +9,7 @@
 #include "hal/compiler/assertions.hpp"
 #include "hal/compiler/compiled_program.hpp"
 #include "hal/fusion/fuse.hpp"
+#include "hal/launch/run.hpp"
 #include "hal/launch/user_launch.hpp"
 #include "hal/runtime/checks.hpp"
 #include "hal/runtime/device_state.hpp"

@@ -25,11 +25,15 @@ Argument as_argument(const T& value) {
   }
 }
 
+/// `launch`, without what the debugging switches add to that of a user's kernel.
+void enqueue_launch(Queue& queue, const KernelState& kernel, const Range& range,
+                    std::span<const Argument> arguments);
+
 /// Launches with regions, lengths, bytes and numbers. Nothing checks them against the kernel.
 template <class... Args>
 void run(Queue& queue, const KernelState& kernel, const Range& range, const Args&... args) {
   const std::array<Argument, sizeof...(Args)> arguments{as_argument(args)...};
-  launch(queue, kernel, range, arguments);
+  enqueue_launch(queue, kernel, range, arguments);
 }
 
 void launch_with_terms(Queue& queue, const KernelState& kernel, const Range& range,

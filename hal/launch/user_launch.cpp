@@ -5,6 +5,7 @@
 
 #include "hal/compiler/compiled_program.hpp"
 #include "hal/launch/guards.hpp"
+#include "hal/launch/run.hpp"
 #include "hal/runtime/watch/call.hpp"
 
 namespace bifold::detail {

@@ -6,11 +6,7 @@
 
 namespace bifold::detail {
 
-/// What `launch` does with no switch on.
-void enqueue_launch(Queue& queue, const KernelState& kernel, const Range& range,
-                    std::span<const Argument> arguments);
-
-/// The same for a user's kernel while `is_watching`: it is recorded, and under BIFOLD_CHECK
+/// `launch`, for a user's kernel while `is_watching`: it is recorded, and under BIFOLD_CHECK
 /// guarded.
 void launch_watched(Queue& queue, const KernelState& kernel, const Range& range,
                     std::span<const Argument> arguments);

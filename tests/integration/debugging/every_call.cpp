@@ -28,8 +28,8 @@ constexpr std::string_view own_kernels = R"(
     if (global_id(0) < n) rates[global_id(0)] += 1;
   })";
 
-void transfers(bf::Queue& queue, Floats x, Floats y) {
-  bf::Queue other{queue.device()};
+void transfers(bf::Queue& queue, const Floats& x, const Floats& y) {
+  bf::Queue to_queue{queue.device()};
   std::vector<float> host(n, 2);
   bf::upload(queue, host, y);
   bf::download(queue, x, host);
@@ -37,8 +37,9 @@ void transfers(bf::Queue& queue, Floats x, Floats y) {
   bf::download_async(queue, y, host).wait();
   bf::fill(queue, y, 1.5F);
   bf::copy(queue, x.subspan(0, 10), y.subspan(5, 10));
-  bf::copy(queue, x, other, y);
-  other.finish();
+  bf::Queue& from_queue = queue;
+  bf::copy(from_queue, x, to_queue, y);
+  to_queue.finish();
   bf::map_overwrite(queue, y)[3] = 4;
   static_cast<void>(bf::map_read(queue, y));
   static_cast<void>(bf::digest(queue, y));
@@ -47,7 +48,7 @@ void transfers(bf::Queue& queue, Floats x, Floats y) {
   static_cast<void>(mirrored.read_host());
 }
 
-void primitives(bf::Queue& queue, Floats x, Floats y) {
+void primitives(bf::Queue& queue, const Floats& x, const Floats& y) {
   bf::Buffer<u32> keys{queue, n};
   bf::Buffer<u32> words{queue, n};
   bf::Buffer<u32> more{queue, n};
@@ -100,7 +101,7 @@ void primitives(bf::Queue& queue, Floats x, Floats y) {
   }
 }
 
-void images(bf::Queue& queue, Floats x, Floats y) {
+void images(bf::Queue& queue, const Floats& x, const Floats& y) {
   bf::Buffer<u32> indices{queue, n};
   const bf::ImageView<float> from{x, 40, 50, 60};
   const bf::ImageView<float> to{y, 40, 50, 60};
@@ -111,7 +112,7 @@ void images(bf::Queue& queue, Floats x, Floats y) {
   bf::reorder_pixels(queue, from, order, to);
 }
 
-void geometry(bf::Queue& queue, Floats x) {
+void geometry(bf::Queue& queue, const Floats& x) {
   bf::Buffer<u32> corners{queue, 300};
   bf::iota(queue, corners);
   bf::Bvh tree{queue, x, corners};
@@ -132,7 +133,7 @@ void geometry(bf::Queue& queue, Floats x) {
   bf::neighbors(queue, grid, offsets, bf::Buffer<u32>{queue, n}, {.ascending = false});
 }
 
-void searches(bf::Queue& queue, Floats x) {
+void searches(bf::Queue& queue, const Floats& x) {
   constexpr auto cosine = bf::Similarity::cosine;
   const bf::DenseRows rows{x, 30};
   const bf::Matches best = bf::exact_knn(queue, cosine, rows, rows, 4);

@@ -44,6 +44,7 @@ void steps(u32 third_term) {
 void threads() {
   const Add add = add_kernel();
   std::vector<std::jthread> all;
+  all.reserve(4);
   for (u32 each = 0; each < 4; ++each) {
     all.emplace_back([&add, each, queue = bf::Queue{bf::default_device()}]() mutable {
       bf::Buffer<u32> x = bf::to_device(queue, std::vector<u32>(100, each));

@@ -89,9 +89,7 @@ template <PlainStruct T, std::size_t... Index>
 ScalarPlaces probed_scalars() {
   constexpr std::size_t most_members = 64;
   constexpr std::size_t count = sizeof...(Index);
-  if constexpr (count == most_members + 1) {
-    return {};
-  } else if constexpr (requires { T{NthProbe<Index>{}..., MemberProbe{}}; }) {
+  if constexpr (count < most_members && requires { T{NthProbe<Index>{}..., MemberProbe{}}; }) {
     return probed_scalars<T, Index..., count>();
   } else if constexpr (count == 0 || requires { T{NthProbe<Index>{}..., {}}; }) {
     return {};

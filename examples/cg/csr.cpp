@@ -67,3 +67,8 @@ Csr part_of(const Csr& a, Rows rows) {
   return {a.size,    rows,     a.starts.subspan(skipped, u64{rows.count} + 1),
           a.columns, a.values, a.diagonal.subspan(skipped, rows.count)};
 }
+
+u32 entries_in(bf::Queue& queue, const Csr& a) {
+  const auto start = [&](u32 row) { return bf::to_host(queue, a.starts.subspan(row, 1)).front(); };
+  return start(a.rows.count) - start(0);
+}

@@ -20,3 +20,6 @@ Csr to_csr(bf::Queue& queue, Triplets triplets);
 
 /// Some of its rows, in the same memory.
 Csr part_of(const Csr& a, Rows rows);
+
+/// The number of entries in its rows. Waits.
+u32 entries_in(bf::Queue& queue, const Csr& a);

@@ -11,6 +11,7 @@
 #include <exception>
 #include <iomanip>
 #include <iostream>
+#include <numeric>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -56,15 +57,12 @@ void run(Ranks& ranks, const Options& options, std::ostream& out) {
   Csr a = own_rows(queue, ranks, options);
   const Solution solution = solve(queue, ranks, a, options.solver);
 
-  bf::Buffer<f64> entries{queue, 1};
-  ranks.transform_reduce(
-      queue,
-      {"end - start", {{"start", a.starts.subspan(0, a.rows.count)}, {"end", a.starts.subspan(1)}}},
-      entries);
+  const std::vector<f64> own_entries{static_cast<f64>(entries_in(queue, a))};
+  const std::vector<f64> entries = ranks.collect(queue, bf::to_device(queue, own_entries));
   const u64 hash = digest(ranks.collect(queue, solution.x));
   const bf::BuildCounts builds = device.build_counts();
-  out << "size: " << a.size << " rows, " << static_cast<u64>(bf::to_host(queue, entries).front())
-      << " entries\n"
+  out << "size: " << a.size << " rows, "
+      << static_cast<u64>(std::reduce(entries.begin(), entries.end())) << " entries\n"
       << "programs: " << builds.compiled << " compiled, " << builds.loaded << " from the cache\n"
       << "iterations: " << solution.iterations << '\n'
       << "relative residual: " << solution.residual << '\n'

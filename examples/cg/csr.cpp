@@ -1,7 +1,5 @@
 #include "csr.hpp"
 
-#include "kernels.hpp"
-
 #include <bit>
 #include <stdexcept>
 #include <string>
@@ -37,7 +35,7 @@ Csr compress(bf::Queue& queue, Triplets& triplets) {
 
 }  // namespace
 
-Csr to_csr(bf::Queue& queue, Triplets triplets) {
+Csr to_csr(bf::Queue& queue, const bf::Program& program, Triplets triplets) {
   // Checked first, or a short file could claim billions of rows and get memory for them all.
   if (triplets.keys.size() < triplets.rows.count) {
     throw std::runtime_error{"a diagonal entry is missing: there are " +
@@ -45,7 +43,6 @@ Csr to_csr(bf::Queue& queue, Triplets triplets) {
                              std::to_string(triplets.keys.size()) + " entries"};
   }
 
-  const bf::Program program{queue.device(), kernels::csr};
   const auto check_finite = program.kernel<In<u32>, In<f64>, Rows, bf::Fault>("check_finite");
   const auto take_diagonal =
       program.kernel<In<u32>, In<u32>, In<f64>, Out<f64>, Rows, bf::Fault>("take_diagonal");

@@ -16,7 +16,7 @@ struct Csr {
 /// Sums duplicates. Does not wait: if a sum overflows, a diagonal entry is missing or not positive,
 /// or these rows are not symmetric among themselves, the queue's next wait throws a KernelFault
 /// whose index is the row.
-Csr to_csr(bf::Queue& queue, Triplets triplets);
+Csr to_csr(bf::Queue& queue, const bf::Program& program, Triplets triplets);
 
 /// Some of its rows, in the same memory.
 Csr part_of(const Csr& a, Rows rows);

@@ -1,5 +1,6 @@
 // Solves a sparse linear system by conjugate gradients, with the same bits on every device.
 #include "csr.hpp"
+#include "kernels.hpp"
 #include "matrix_market.hpp"
 #include "options.hpp"
 #include "ranks.hpp"
@@ -31,15 +32,17 @@ u64 digest(std::span<const f64> values) {
 }
 
 /// This rank's rows. Each rank reads and checks the whole of a file.
-Csr own_rows(bf::Queue& queue, const Ranks& ranks, const Options& options) {
+Csr own_rows(bf::Queue& queue, const bf::Program& program, const Ranks& ranks,
+             const Options& options) {
   if (!options.path) {
     const u32 grid = options.grid.value_or(32);
-    return to_csr(queue, poisson(queue, grid, ranks.share_of(grid * grid * grid)));
+    return to_csr(queue, program,
+                  poisson(queue, program, grid, ranks.share_of(grid * grid * grid)));
   }
   if (options.path == "-" && ranks.count() > 1) {
     throw std::runtime_error{"standard input reaches only one rank: name a file"};
   }
-  const Csr whole = to_csr(queue, read_matrix_market(queue, *options.path));
+  const Csr whole = to_csr(queue, program, read_matrix_market(queue, *options.path));
   return part_of(whole, ranks.share_of(whole.size));
 }
 
@@ -54,8 +57,10 @@ void run(Ranks& ranks, const Options& options, std::ostream& out) {
   out << std::flush;
 
   bf::Queue queue{device};
-  Csr a = own_rows(queue, ranks, options);
-  const Solution solution = solve(queue, ranks, a, options.solver);
+  const bf::Program program{
+      device, kernels::cg, {.includes = {kernels::csr, kernels::solver, kernels::triplets}}};
+  Csr a = own_rows(queue, program, ranks, options);
+  const Solution solution = solve(queue, program, ranks, a, options.solver);
 
   const std::vector<f64> own_entries{static_cast<f64>(entries_in(queue, a))};
   const std::vector<f64> entries = ranks.collect(queue, bf::to_device(queue, own_entries));

@@ -1,7 +1,5 @@
 #include "solver.hpp"
 
-#include "kernels.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -28,8 +26,8 @@ f64 await_norm(bf::Queue& queue, const In<f64>& norm_and_pq) {
 }  // namespace
 
 // The usual names: residual r, direction p, q = A p, and z = r / d for the diagonal d.
-Solution solve(bf::Queue& queue, Ranks& ranks, Csr& a, const SolverOptions& options) {
-  const bf::Program program{queue.device(), kernels::solver};
+Solution solve(bf::Queue& queue, const bf::Program& program, Ranks& ranks, Csr& a,
+               const SolverOptions& options) {
   const auto product =
       program.kernel<In<u32>, In<u32>, In<f64>, In<f64>, Out<f64>, u32>("multiply");
   const u32 n = a.rows.count;

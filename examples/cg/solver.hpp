@@ -17,4 +17,5 @@ struct Solution {
 
 /// Solves A x = b for b = A 1 by Jacobi-preconditioned conjugate gradients, starting from x = 0.
 /// Throws std::runtime_error if it does not converge or finds that A is not positive definite.
-Solution solve(bf::Queue& queue, Ranks& ranks, Csr& a, const SolverOptions& options);
+Solution solve(bf::Queue& queue, const bf::Program& program, Ranks& ranks, Csr& a,
+               const SolverOptions& options);

@@ -1,12 +1,9 @@
 #include "triplets.hpp"
 
-#include "kernels.hpp"
-
-Triplets poisson(bf::Queue& queue, u32 grid, Rows rows) {
+Triplets poisson(bf::Queue& queue, const bf::Program& program, u32 grid, Rows rows) {
   const u64 count = u64{7} * rows.count;
   Triplets triplets{grid * grid * grid, rows, {queue, count}, {queue, count}};
 
-  const bf::Program program{queue.device(), kernels::triplets};
   const auto stencil = program.kernel<Out<u64>, Out<f64>, u32, u32, u32>("stencil");
   stencil(queue, rows.count, triplets.keys, triplets.values, grid, rows.first, rows.count);
   return triplets;

@@ -20,4 +20,4 @@ struct Triplets {
 
 /// Those rows of the 7-point Laplacian on a cube of `grid` points a side, with zero on the
 /// boundary.
-Triplets poisson(bf::Queue& queue, u32 grid, Rows rows);
+Triplets poisson(bf::Queue& queue, const bf::Program& program, u32 grid, Rows rows);

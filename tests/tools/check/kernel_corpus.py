@@ -29,6 +29,11 @@ def marks(text):
     ]
 
 
+def with_vectors(body):
+    start = "vec3f v = make_vec3f(x[0], x[1], x[2]);\n  "
+    return kernel(f"{start}{body}\n  *x = v.x;", "#include <bifold/linalg.kernel>")
+
+
 PAIR = "typedef struct { f32 a, b; } Pair;"
 EXCHANGE = """u32 seen = *u, old;
   do {{
@@ -68,6 +73,11 @@ GOOD = {
   x[1] = fdim(*x, 1.0f) + modf(*x, &whole) + remainder(*x, 2.0f) + (f32)(*x * 0.1) + *d * 0.5;
   *u = isnan(*x) + isinf(*x) + isfinite(*x) + signbit(*x) + (u32)-0.5f + (i32)-2147483648.0;
   printf("%d %lu %f\\n", i, global_id(0), *d);"""
+    ),
+    "linear_algebra": with_vectors(
+        """const mat3f zero = {0};
+  v += -2 * cross(v, floor(v)) / length(v) + mul(transpose(zero), normalize(v));
+  v[i] = dot(v, svd(outer(v, v)).sigma);"""
     ),
     "atomics_in_any_order": kernel(
         """atomic_add(u, 1U);
@@ -181,6 +191,12 @@ REFUSED = {
     "number_as_enum": kernel("const Side @cuda@s = i;\n  *u = s;", "typedef enum { left } Side;"),
     "statement_expression": kernel("*x = (@cuda@{ 1; });"),
     "clang_builtin": kernel("*u = @cuda@__builtin_popcount(i);"),
+    "swizzle": with_vectors("v = v.@cuda@zyx;"),
+    "vector_literal": with_vectors("v = @cuda@(vec3f)(1, 2, 3);"),
+    "vector_comparison": with_vectors("*u = (v @cuda@< v).x;"),
+    "vector_root": with_vectors("v = @cuda@sqrt(v);"),
+    "vector_from_scalar": with_vectors("v @cuda@= 0.0f;"),
+    "vector_times_double": with_vectors("v = v @error@* *d;"),
     "undeclared": kernel("*x = @error@missing;"),
     "no_semicolon": kernel("*x = 1@error@"),
     "mixed_types": kernel("*x = @error@min(*x, *d);"),

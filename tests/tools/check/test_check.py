@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from kernel_corpus import CORPUS, every_include, examples, kernel, manual_kernels, marks, plain
+from kernel_corpus import CORPUS, every_include, examples, kernel, manual_kernels, marks, plain, with_vectors
 from support.programs import assert_says, write
 
 
@@ -48,6 +48,9 @@ def test_a_message_has_the_users_names(check):
     assert_says(report, "a.kernel:3:26: min takes numbers that all have one type")
     assert_says(report, "a.kernel:4:8: what 'atomic_max' returns")
     assert "bf_" not in report
+
+    report = check.run(write("b.kernel", with_vectors("v = v.zyx;\n  *u = (v < v).x;")), status=1).stdout
+    assert_says(report, r"no member named 'zyx' in 'vec3f'.* \('vec3f' and 'vec3f'\)")
 
 
 def test_subgroups_need_their_macro_or_an_error_directive(check):

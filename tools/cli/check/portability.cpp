@@ -43,13 +43,21 @@ void check_variadic_macro(Report& report, const Node& node) {
     report.add(node, error_rule, "OpenCL C 1.2 has no variadic macros");
 }
 
-void check_host_function(Report& report, const Node& node) {
-  if (node.kind() != CXCursor_FunctionDecl || clang_isCursorDefinition(node.cursor()) == 0) return;
+// What is not marked belongs to the host, and NVRTC refuses it even if nothing uses it.
+void check_host_definition(Report& report, const Node& node) {
+  const CXCursor cursor = node.cursor();
+  if (clang_isCursorDefinition(cursor) == 0 || clang_isInvalidDeclaration(cursor) != 0) return;
   const bool is_marked = std::ranges::any_of(node.children(), [](const auto& child) {
-    return child->kind() == CXCursor_CUDADeviceAttr || child->kind() == CXCursor_CUDAGlobalAttr;
+    return child->kind() >= CXCursor_CUDAConstantAttr && child->kind() <= CXCursor_CUDASharedAttr;
   });
-  if (!is_marked && clang_isInvalidDeclaration(node.cursor()) == 0)
+  if (is_marked) return;
+  if (node.kind() == CXCursor_FunctionDecl) {
     report.add(node, error_rule, quoted_name(node) + " is marked neither DEVICE nor KERNEL");
+  } else if (node.kind() == CXCursor_VarDecl && node.parent() == nullptr &&
+             clang_isConstQualifiedType(clang_getCanonicalType(clang_getCursorType(cursor))) == 0) {
+    report.add(node, error_rule,
+               quoted_name(node) + " stands outside functions, so it must be const");
+  }
 }
 
 bool is_arithmetic(const Node& node) {
@@ -137,7 +145,7 @@ void check_portability(Report& report) {
         check_variadic_macro(report, *node);
       } else {
         check_clang_builtin(report, *node);
-        check_host_function(report, *node);
+        check_host_definition(report, *node);
       }
     }
   }

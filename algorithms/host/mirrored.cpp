@@ -107,7 +107,8 @@ Side scan(Site site, const Fold& fold, bool inclusive, const MirrorRange& input,
              total ? std::optional{at[2]} : std::nullopt);
       },
       [&](const std::vector<HostValues>& at) {
-        const Bytes sum = host_scan(fold, inclusive, at[0].bytes, at[1].bytes);
+        const auto on_host = fold.components.count != 0 ? host_scan_components : host_scan;
+        const Bytes sum = on_host(fold, inclusive, at[0].bytes, at[1].bytes);
         if (total) std::copy_n(sum.begin(), fold.type.size, at[2].bytes.begin());
       });
 }

@@ -155,6 +155,15 @@ TEST_CASE("linalg: expressions and operators need no include") {
         35);
 }
 
+TEST_CASE("linalg: a mirrored vector of points is scanned on either side") {
+  bf::Queue queue{device()};
+  for (const bf::Site site : {bf::Site::device(queue), bf::Site::host()}) {
+    bf::MirroredVector<bf::Point3f> points(device(), 3, bf::Point3f{1, 2, 4});
+    bf::inclusive_scan(site, points, points);
+    CHECK(points.read_host().back() == bf::Point3f{3, 6, 12});
+  }
+}
+
 TEST_CASE("linalg: vectors keep their operators beside complex numbers") {
   bf::Queue queue{device()};
   const auto points = bf::to_device(queue, std::vector<bf::Point2f>{{1, 2}, {4, 0}});

@@ -96,6 +96,7 @@ void Checks::supported(const Type& type) const {
 
 void Checks::supported(const Fold& fold) const {
   supported(fold.type);
+  supported(fold.components.type);
   if (fold.type.size > max_folded_bytes) {
     refuse("the elements have ", fold.type.size, " bytes, but an operator takes at most ",
            max_folded_bytes);

@@ -41,8 +41,11 @@ template <class R>
 concept HostNumbers = HostRange<R> && Number<std::ranges::range_value_t<R>>;
 
 /// Numbers, or points, vectors or matrices of them.
-template <class R, class T = std::ranges::range_value_t<R>>
-concept HostTerms = HostRange<R> && (Number<T> || components_of<T>.type.size >= 4);
+template <class T>
+concept HostTerm = Number<T> || components_of<T>.type.size >= 4;
+
+template <class R>
+concept HostTerms = HostRange<R> && HostTerm<std::ranges::range_value_t<R>>;
 
 template <class R, class T = std::ranges::range_value_t<R>>
 concept WritableHostRange = HostRange<R> && std::same_as<std::ranges::range_reference_t<R>, T&>;

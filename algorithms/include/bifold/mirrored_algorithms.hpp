@@ -6,6 +6,7 @@
 
 #include <bifold/detail/export.hpp>
 #include <bifold/detail/fold.hpp>
+#include <bifold/host.hpp>
 #include <bifold/mirrored_vector.hpp>
 #include <bifold/number.hpp>
 #include <bifold/queue.hpp>
@@ -64,7 +65,7 @@ BIFOLD_API Side scan(Site site, const Fold& fold, bool inclusive, const MirrorRa
 BIFOLD_API Side sort(Site site, const Type& key, const MirrorRange& keys,
                      const std::optional<MirrorRange>& values, const SortOptions& options);
 
-template <Number T>
+template <HostTerm T>
 Side scan(Site site, bool inclusive, const MirroredPart<const T>& input,
           const MirroredPart<T>& output, const MirroredScanOptions<T>& options) {
   std::optional<MirrorRange> total;
@@ -75,14 +76,16 @@ Side scan(Site site, bool inclusive, const MirroredPart<const T>& input,
 
 }  // namespace detail
 
-template <MirroredRange In, WritableMirroredRange Out, Number T = detail::MirroredValue<Out>>
+template <MirroredRange In, WritableMirroredRange Out,
+          detail::HostTerm T = detail::MirroredValue<Out>>
   requires std::same_as<detail::MirroredValue<In>, T>
 Side inclusive_scan(Site site, In&& input, Out&& output,
                     const MirroredScanOptions<T>& options = {}) {
   return detail::scan<T>(site, true, input.part(), output.part(), options);
 }
 
-template <MirroredRange In, WritableMirroredRange Out, Number T = detail::MirroredValue<Out>>
+template <MirroredRange In, WritableMirroredRange Out,
+          detail::HostTerm T = detail::MirroredValue<Out>>
   requires std::same_as<detail::MirroredValue<In>, T>
 Side exclusive_scan(Site site, In&& input, Out&& output,
                     const MirroredScanOptions<T>& options = {}) {

@@ -8,6 +8,7 @@
 #include <bifold/number.hpp>
 #include <bifold/operator.hpp>
 
+#include <array>
 #include <cstddef>
 #include <limits>
 #include <memory>
@@ -32,35 +33,39 @@ struct Fold : Element {
 /// Gives `Op::sum` of points, vectors or matrices its operator. Any other fold stays as it is.
 BIFOLD_API Fold with_sum_of_components(Fold fold);
 
+/// The bits of an operator's identity, and of its result over no elements.
+template <AnyNumber T>
+auto identity_and_empty(Op op) {
+  if constexpr (std::floating_point<T>) {
+    // The identity must leave every value as it is: +0 would change -0, and +∞ would hide a NaN.
+    using Float = FloatBits<T>;
+    using Both = std::array<typename Float::Bits, 2>;
+    constexpr auto lowest = Float::sign | Float::infinity;
+    if (op == Op::min) return Both{Float::quiet_nan, Float::infinity};
+    return op == Op::max ? Both{lowest, lowest} : Both{Float::sign, 0};
+  } else {
+    using Limits = std::numeric_limits<T>;
+    if (op == Op::min) return std::array{Limits::max(), Limits::max()};
+    return op == Op::max ? std::array{Limits::min(), Limits::min()} : std::array<T, 2>{};
+  }
+}
+
 template <Expressible T>
 Fold make_fold(const Operator& op, const std::optional<T>& initial) {
-  const auto built_in = [&]<class Bits>(Bits identity, Bits empty) {
-    static_assert(sizeof(Bits) == sizeof(T));
-    return Fold{element_of<T>,
-                op.op_,
-                nullptr,
-                initial ? copy_of_bytes(*initial) : copy_of_bytes(identity),
-                initial ? copy_of_bytes(*initial) : copy_of_bytes(empty),
-                true,
-                copy_of_bytes(identity),
-                std::integral<T>};
-  };
   if (!op.text_) {
     if constexpr (std::is_enum_v<T>) {
       using Integer = std::underlying_type_t<T>;
       return make_fold(op, initial ? std::optional{static_cast<Integer>(*initial)} : std::nullopt);
-    } else if constexpr (std::floating_point<T>) {
-      // The identity must leave every value as it is: +0 would change -0, and +∞ would hide a NaN.
-      using Float = FloatBits<T>;
-      constexpr auto lowest = Float::sign | Float::infinity;
-      if (op.op_ == Op::min) return built_in(Float::quiet_nan, Float::infinity);
-      if (op.op_ == Op::max) return built_in(lowest, lowest);
-      return built_in(Float::sign, typename Float::Bits{0});
-    } else if constexpr (std::integral<T>) {
-      using Limits = std::numeric_limits<T>;
-      if (op.op_ == Op::min) return built_in(Limits::max(), Limits::max());
-      if (op.op_ == Op::max) return built_in(Limits::min(), Limits::min());
-      return built_in(T{0}, T{0});
+    } else if constexpr (AnyNumber<T>) {
+      const auto [identity, empty] = identity_and_empty<T>(op.op_);
+      return {element_of<T>,
+              op.op_,
+              nullptr,
+              initial ? copy_of_bytes(*initial) : copy_of_bytes(identity),
+              initial ? copy_of_bytes(*initial) : copy_of_bytes(empty),
+              true,
+              copy_of_bytes(identity),
+              std::integral<T>};
     }
   }
   const Bytes seed = initial ? copy_of_bytes(*initial) : Bytes(sizeof(T));

@@ -70,6 +70,7 @@ std::vector<std::string> nvrtc_flags(unsigned architecture, const CompileOptions
       "-std=c++17", options.fast_arithmetic ? "--use_fast_math" : "--fmad=false",
       cat("-DBF_CHECKING=", static_cast<int>(options.checking)),
       cat("-DBF_LONG_AXIS=", options.long_axis)};
+  if (options.fast_arithmetic && options.has_strict_parts) flags.emplace_back("--ftz=false");
   if (options.checking != Checking::warnings) flags.emplace_back("-w");
   if (keeps_line_numbers()) flags.emplace_back("-lineinfo");
   return flags;

@@ -24,7 +24,7 @@ std::string flags_for(const Context& context, const CompileOptions& options) {
   std::string flags =
       cat(options.subgroups.width != 0 ? context.subgroups.flags() : "-cl-std=CL1.2",
           " -DBF_CHECKING=", static_cast<int>(options.checking));
-  if (options.fast_arithmetic) {
+  if (options.fast_arithmetic && !options.has_strict_parts) {
     flags += " -cl-mad-enable -cl-denorms-are-zero -cl-no-signed-zeros";
   } else if (context.rounds_division) {
     flags += " -cl-fp32-correctly-rounded-divide-sqrt";

@@ -33,7 +33,7 @@ TEST_CASE("[large] a growing buffer leaves a cache of a few times its size") {
   }
 }
 
-TEST_CASE("[large] a loop over many sizes stops allocating with a bounded cache") {
+TEST_CASE("[large] [unchecked] a loop over many sizes stops allocating with a bounded cache") {
   bf::Queue queue{device()};
   std::vector<std::size_t> ascending;
   for (std::size_t size = 1; size <= 40; ++size) ascending.push_back(size * mebibyte / 2);

@@ -125,6 +125,74 @@ TEST_CASE("a built-in's name may be a function and a member at once") {
                {3, 2});
 }
 
+TEST_CASE(
+    "a variable or a field or a macro or a strict function may have a maths function's name") {
+  check_result(evaluated(R"(
+    #include <bifold/math.kernel>
+    #include <bifold/bvh.kernel>
+    typedef struct { u64 exp, round; } Fields;
+    DEVICE u64 fields(u64 log) { const Fields f = {log, 3}; return f.exp + f.round + (u64)round(exp(0.0f)); }
+    #define hypot(x) (7 * (x))
+    DEVICE u64 strict_tan(u64 x) { return x + 40; })",
+                         {"fields(two)", "hypot(two)", "strict_tan(two)", "strict_exp2((f32)two)"}),
+               {6, 14, 42, 4});
+}
+
+TEST_CASE("a function of the text's own does not reach into Bifold's includes") {
+  check_result(evaluated(R"(
+    DEVICE u64 fmin(u64 x) { return x + 1; }
+    DEVICE u64 fmax(u64 x) { return x + 2; }
+    #include <bifold/bvh.kernel>
+    #include <bifold/neighbors.kernel>)",
+                         {"fmin(two)", "fmax(two)"}),
+               {3, 4});
+}
+
+TEST_CASE("the names of linalg.kernel yield to the text's own, before the include and after it") {
+  check_result(evaluated(R"(
+    typedef struct { u64 cross; } Fields;
+    DEVICE u64 dot(u64 x) { return x + 1; }
+    DEVICE u64 transpose(u64 x) { return x + 2; }
+    typedef u64 mat2f;
+    #define scale 7
+    #include <bifold/linalg.kernel>
+    DEVICE u64 length(u64 x) { return x + 3; }
+    DEVICE u64 cross(u64 x) { const Fields fields = {x}; return fields.cross + 4; }
+    typedef u8 quatf;
+    const u64 trace[3] = {0, 0, 9};)",
+                         {"dot(two)", "transpose(two)", "sizeof(mat2f)", "scale", "length(two)",
+                          "cross(two)", "sizeof(quatf)", "trace[two]",
+                          "distance(make_vec2f(3, 4), make_vec2f(0, 0))"}),
+               {3, 4, 8, 7, 5, 6, 1, 9, 5});
+}
+
+TEST_CASE(
+    "a maths function takes integers and mixed arguments as C does, and f64 at its precision") {
+  check_result(
+      evaluated("#include <bifold/math.kernel>",
+                {"pow((f32)two, 3)", "sizeof(pow((f32)two, 2))", "fmax(-(f32)two, 0)",
+                 "sizeof(fmax(two, 1.0f))", "sizeof(pow(2.0f, 2.0))", "pow(two, (u8)60)",
+                 "sizeof(exp(1))", "sizeof(strict_exp(1.0))", "strict_exp(1e-12 * two) > 1",
+                 "bits_of(fmin(0.0f, -0.0f))", "bits_of(fmax(-0.0f, 0.0f))"}),
+      {8, 4, 0, 4, 8, u64{1} << 60U, 8, 8, 1, 0x80000000, 0});
+}
+
+TEST_CASE("constants and their tables may stand outside functions") {
+  check_result(
+      evaluated(R"(
+    typedef struct { u32 x; f32 weight; } Tap;
+    const u32 primes[] = {2, 3, 5, 7}, step[2][2] = {{1, 2}, {3, 4}};
+    static const Tap taps[3] = {{1, 0.25f}, {2, NAN}, {3, INFINITY}};
+    const f32 third = 1.0f / 3, sixth = 0.5f / 3;
+    DEVICE u64 twice(u64 x) {
+    #include "body"
+    })",
+                {"primes[two]", "step[1][two - 1]", "taps[two].x", "taps[two].weight > 1e38f",
+                 "12 * (third + sixth)", "sizeof primes", "twice(two)"},
+                {.includes = {{"body", "const u64 result = 2 * x;\nreturn result;"}}}),
+      {5, 4, 3, 1, 6, 16, 4});
+}
+
 TEST_CASE("a built-in stays the driver's where the text's own is left out") {
   check_result(evaluated("#if 0\nDEVICE f32 fmin(f32 a, f32 b) { return 7; }\n#endif",
                          {"fmin((f32)two, 3.0f)"}),

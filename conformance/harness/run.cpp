@@ -82,6 +82,9 @@ void skip_what_cannot_run(doctest::Context& context, const bf::DeviceInfo& devic
   need(!device.platform.starts_with("Portable Computing Language") ||
            device.platform.starts_with("Portable Computing Language 3."),
        "[local size]", "this PoCL does not report a kernel's local arrays");
+  const char* checking = std::getenv("BIFOLD_CHECK");  // NOLINT(concurrency-mt-unsafe)
+  need(checking == nullptr || *checking == '\0' || std::string_view{checking} == "0", "[unchecked]",
+       "BIFOLD_CHECK makes allocations exact");
   need(bf::devices().size() > 1, "[two devices]", "there is only one");
   need(primitives == nullptr || std::string_view{primitives} != "vendor", "[own scratch]",
        "the vendor's library manages its own");

@@ -2,45 +2,40 @@
 
 #include <vector>
 
+#include "hal/compiler/math_prelude.hpp"
 #include "hal/support/kernel_files.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {
 namespace {
 
-// Its name marks it as none of the user's.
-std::string verbatim(const Source& source) {
-  return cat(line_directive(1, cat("bifold/", source.name)), source.text, "\n");
-}
-
 std::string dialect_prelude(const backend::Description& device, const backend::Preludes& backend) {
   const bool ptx = device.capabilities.inline_ptx;
   const auto capability = [](std::string_view name, bool present) {
     return present ? cat("#define BIFOLD_HAS_", name, " 1\n") : "";
   };
-  std::string text =
-      cat(capability("F64", device.info.fp64), capability("ATOMICS64", device.info.atomics64),
-          capability("SUBGROUPS", ptx), capability("DEVICE_FENCE", ptx), verbatim(backend.dialect));
+  std::string text = cat(
+      capability("F64", device.info.fp64), capability("ATOMICS64", device.info.atomics64),
+      capability("SUBGROUPS", ptx), capability("DEVICE_FENCE", ptx), library_text(backend.dialect));
   for (const std::string_view part : {"vectors", "numbers", "groups", "fault", "length", "view"}) {
-    text += verbatim(kernel_file(cat("hal/dialect/", part, ".kernel")));
+    text += library_text(kernel_file(cat("hal/dialect/", part, ".kernel")));
   }
-  return ptx ? text + verbatim(backend.inline_ptx) : text;
+  return ptx ? text + library_text(backend.inline_ptx) : text;
 }
 
 }  // namespace
 
 Translation assemble(const backend::Description& device, const Source& source,
-                     const ProgramOptions& options, std::size_t subgroup_width, bool as_written,
-                     bool describes) {
+                     const ProgramOptions& options, const AssemblyOptions& how) {
+  const auto& [subgroup_width, as_written, describes, preludes] = how;
   const bool native = options.language == Language::native;
   std::string text = options.arithmetic == Arithmetic::fast ? "#define BF_FAST 1\n" : "";
   if (subgroup_width != 0) text += cat("#define BF_SUBGROUP_WIDTH ", subgroup_width, "\n");
-  const backend::Preludes preludes = backend::preludes();
-  text += verbatim(preludes.glue);
-  text += verbatim(kernel_file("hal/dialect/describe.kernel"));
+  text += library_text(preludes.glue);
+  text += library_text(kernel_file("hal/dialect/describe.kernel"));
   if (!native) text += dialect_prelude(device, preludes);
-  if (subgroup_width != 0 && !device.capabilities.inline_ptx) text += verbatim(preludes.subgroups);
-  text += "BF_BEGIN_CHECKS\n";
+  if (subgroup_width != 0 && !device.capabilities.inline_ptx)
+    text += library_text(preludes.subgroups);
 
   std::vector<Source> includes = options.includes;
   if (!native)
@@ -49,7 +44,12 @@ Translation assemble(const backend::Description& device, const Source& source,
       translate(source, {options.defines, includes,
                          native ? preludes.kernel_keywords : std::span<const std::string_view>{},
                          as_written, describes});
-  translation.text.insert(0, text);
+  if (!native) {
+    const MathPrelude math = math_prelude(translation.text, options.arithmetic, as_written);
+    text += math.text;
+    translation.has_strict_names = math.has_strict_names;
+  }
+  translation.text.insert(0, cat(text, "BF_BEGIN_CHECKS\n"));
   return translation;
 }
 

@@ -7,10 +7,15 @@
 
 namespace bifold::detail {
 
+struct AssemblyOptions {
+  std::size_t subgroup_width = 0;  ///< A backend::SubgroupRequest's.
+  bool as_written = false;         ///< See TranslationOptions.
+  bool describes = true;           ///< See TranslationOptions.
+  backend::Preludes preludes = backend::preludes();
+};
+
 /// The whole text that the compiler gets: preludes, defines and the translated source.
-/// `subgroup_width` is a backend::SubgroupRequest's, and the two flags are TranslationOptions'.
 Translation assemble(const backend::Description& device, const Source& source,
-                     const ProgramOptions& options, std::size_t subgroup_width = 0,
-                     bool as_written = false, bool describes = true);
+                     const ProgramOptions& options, const AssemblyOptions& how = {});
 
 }  // namespace bifold::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "hal/compiler/math_prelude.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {
@@ -51,101 +52,14 @@ bool is_vector_name(std::string_view name) {
   return lanes != name.size() && is_listed(lane_types, name.substr(0, lanes));
 }
 
-/// What has been seen of the declaration that is being read, outside all braces.
-struct Statement {
-  bool is_function = false;
-  bool is_typedef = false;
-  bool is_enum = false;
-  bool overloads = false;  ///< It adds to the built-in, as only one backend's language can.
-
-  void note(std::string_view word) {
-    is_function = is_function || word == "DEVICE";
-    is_typedef = is_typedef || word == "typedef";
-    is_enum = is_enum || word == "enum";
-    overloads = overloads || word == "overloadable" || word == "template";
-  }
-};
-
-/// The brackets that are open. Each branch of an `#if` starts where the first one did.
-class Nesting {
- public:
-  void pass(const Token& token) {
-    if (token.kind == Token::Kind::directive) return branch(token);
-    if (token.text == "{") ++now_.braces;
-    if (token.text == "}" && now_.braces != 0) --now_.braces;
-    if (token.text == "(") ++now_.parentheses;
-    if (token.text == ")" && now_.parentheses != 0) --now_.parentheses;
-  }
-
-  [[nodiscard]] std::size_t braces() const noexcept { return now_.braces; }
-  [[nodiscard]] std::size_t parentheses() const noexcept { return now_.parentheses; }
-
- private:
-  struct Depth {
-    std::size_t braces = 0;
-    std::size_t parentheses = 0;
-  };
-
-  void branch(const Token& directive) {
-    const std::vector<Token> words = words_of(directive);
-    const std::string_view command = words.empty() ? "" : words.front().text;
-    if (command.starts_with("if")) conditions_.push_back(now_);
-    if (conditions_.empty()) return;
-    if (command.starts_with("el")) now_ = conditions_.back();
-    if (command == "endif") conditions_.pop_back();
-  }
-
-  Depth now_;
-  std::vector<Depth> conditions_;
-};
-
-bool stands_as_declared(const Statement& statement, const Nesting& nesting,
-                        std::string_view previous, std::string_view next) {
-  if (nesting.parentheses() != 0) return false;
-  if (nesting.braces() != 0) {
-    return statement.is_enum && nesting.braces() == 1 && (previous == "{" || previous == ",");
-  }
-  if (previous == "struct" || previous == "union" || previous == "enum") return true;
-  if (statement.is_function) return next == "(" && !statement.overloads;
-  return statement.is_typedef &&
-         (next == ";" || next == "," || next == "[" || next == "__attribute__");
-}
-
 }  // namespace
 
 bool is_builtin_name(std::string_view name) {
   return is_listed(maths, name) || is_listed(other_names, name) || is_vector_name(name) ||
+         is_math_name(name) ||
          (name.ends_with('f') && is_listed(maths, name.substr(0, name.size() - 1))) ||
          std::ranges::any_of(families,
                              [&](std::string_view each) { return name.starts_with(each); });
-}
-
-std::vector<const Token*> declared_builtin_names(std::span<const Token> tokens) {
-  std::vector<const Token*> declared;
-  Statement statement;
-  Nesting nesting;
-  std::string_view previous;
-  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
-    const Token& token = tokens[at];
-    if (token.kind == Token::Kind::identifier &&
-        stands_as_declared(statement, nesting, previous, tokens[at + 1].text) &&
-        is_builtin_name(token.text)) {
-      declared.push_back(&token);
-    }
-    if (nesting.braces() == 0) {
-      statement.note(token.text);
-      const bool opens_a_body = token.text == "{" && previous == ")" && !statement.is_typedef;
-      if (token.text == ";" || opens_a_body) statement = {};
-    }
-    nesting.pass(token);
-    if (token.kind != Token::Kind::directive) previous = token.text;
-  }
-  return declared;
-}
-
-// PoCL's built-ins are macros.
-std::string renaming_directives(std::string_view name) {
-  return cat("#undef ", name, "\n#define ", name, " ", user_prefix, name, "\n");
 }
 
 }  // namespace bifold::detail

@@ -51,8 +51,9 @@ CompiledProgram::CompiledProgram(DeviceState& device, const Source& source,
                .subgroups = how.subgroups},
       is_users_{how.describes} {
   try {
-    translation_ = assemble(device.description(), source, options, how.subgroups.width,
-                            how.as_written, how.describes);
+    translation_ = assemble(device.description(), source, options,
+                            {how.subgroups.width, how.as_written, how.describes});
+    options_.has_strict_parts = translation_.has_strict_names;
     if (check_mode() == CheckMode::off || !build_with_assertions(how.prebuilt))
       modules_[0] = build(options_, how.prebuilt);
   } catch (const BuildError& error) {

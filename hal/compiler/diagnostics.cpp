@@ -9,6 +9,7 @@
 
 #include "hal/compiler/builtin_names.hpp"
 #include "hal/compiler/lexer.hpp"
+#include "hal/compiler/math_prelude.hpp"
 #include "hal/compiler/translate.hpp"
 #include "hal/support/text.hpp"
 
@@ -51,6 +52,12 @@ const Overloads* overloads_of(std::string_view name) {
   return found == overloads.end() ? nullptr : found;
 }
 
+bool is_linalg_type(std::string_view name) {
+  constexpr std::array<std::string_view, 4> starts{"vec", "mat", "quat", "Point"};
+  return (name.ends_with('f') || name.ends_with('d')) &&
+         std::ranges::any_of(starts, [&](std::string_view each) { return name.starts_with(each); });
+}
+
 std::string_view as_the_user_wrote_it(std::string_view word) {
   if (word == "__global") return "GLOBAL";
   if (word == "__local") return "LOCAL_PTR";
@@ -58,7 +65,27 @@ std::string_view as_the_user_wrote_it(std::string_view word) {
        {user_prefix, {"bf_kernel_"}, {"bf_operand_"}, {"bf_base_"}, {"_cl_"}}) {
     if (word.starts_with(prefix)) return word.substr(prefix.size());
   }
-  return word.starts_with("bf_") && overloads_of(word.substr(3)) != nullptr ? word.substr(3) : word;
+  if (!word.starts_with("bf_")) return word;
+  const std::string_view rest = word.substr(3);
+  return overloads_of(rest) != nullptr || is_math_name(rest) || is_linalg_type(rest) ? rest : word;
+}
+
+void replace_all(std::string& text, std::string_view part, std::string_view replacement) {
+  for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos;
+       at += replacement.size())
+    text.replace(at, part.size(), replacement);
+}
+
+// Under CUDA, the vectors of <bifold/linalg.kernel> are instances of a template.
+void name_vector_templates(std::string& message) {
+  for (const std::string_view scalar : {"float", "double", "f32", "f64"}) {
+    const std::string_view letter = scalar == "float" || scalar == "f32" ? "f" : "d";
+    for (const int size : {2, 3, 4}) {
+      const std::string instance = cat("bf_CppVector<", scalar, ", ", size, ">");
+      replace_all(message, cat(" (aka '", instance, "')"), "");
+      replace_all(message, instance, cat("vec", size, letter));
+    }
+  }
 }
 
 std::string in_the_users_words(std::string_view message) {
@@ -73,6 +100,7 @@ std::string in_the_users_words(std::string_view message) {
       message.remove_prefix(1);
     }
   }
+  name_vector_templates(result);
   return result;
 }
 

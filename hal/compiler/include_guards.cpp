@@ -53,10 +53,6 @@ void IncludeGuards::note_directive(std::span<const Token> words) {
 
 void IncludeGuards::note_definition(std::string_view macro) { other_macros_.emplace(macro); }
 
-bool IncludeGuards::may_be_defined(std::string_view macro) const {
-  return other_macros_.contains(macro);
-}
-
 bool IncludeGuards::is_under_a_condition() const {
   return std::any_of(open_.begin() + 1, open_.end(),
                      [](const Branch& branch) { return !branch.passes_on; });

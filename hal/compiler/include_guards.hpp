@@ -27,8 +27,7 @@ class IncludeGuards {
   void note_directive(std::span<const Token> words);
   void note_definition(std::string_view macro);
 
-  /// Neither of these counts the files' own guards.
-  [[nodiscard]] bool may_be_defined(std::string_view macro) const;
+  /// The files' own guards do not count.
   [[nodiscard]] bool is_under_a_condition() const;
 
   [[nodiscard]] bool is_redundant(std::string_view file) const;

@@ -1,5 +1,4 @@
 #include <bifold/detail/inspection.hpp>
-#include <bifold/error.hpp>
 
 #include <array>
 
@@ -12,17 +11,18 @@
 namespace bifold::detail {
 namespace {
 
-void replace_prelude(std::string& text, const Source& old, std::string_view replacement) {
-  const std::string_view old_text = old.text;
-  const std::size_t at = text.find(old_text);
-  if (at == std::string::npos) throw BuildError{cat("the assembled text lacks ", old.name)};
-  text.replace(at, old_text.size(), replacement);
-}
-
-std::string prelude_of(Compiler compiler, std::string_view part) {
-  const Source& file = kernel_file(
-      cat("backends/", compiler == Compiler::cuda ? "cuda/" : "opencl/", part, ".kernel"));
-  return cat("\n", line_directive(1, cat("bifold/", file.name)), file.text);
+// The two backends' differ only in these two parts.
+backend::Preludes preludes_of(Compiler compiler) {
+  const std::string_view folder =
+      compiler == Compiler::cuda ? "backends/cuda/" : "backends/opencl/";
+  backend::Preludes preludes = backend::preludes();
+  preludes.glue = kernel_file(cat(folder, "glue.kernel"));
+  preludes.dialect = kernel_file(cat(folder, "dialect.kernel"));
+  if (compiler == Compiler::opencl) {
+    // Its glue has pushed the state of the warnings, and turned them off.
+    preludes.glue = {preludes.glue.name, cat(preludes.glue.text, "#pragma clang diagnostic pop\n")};
+  }
+  return preludes;
 }
 
 }  // namespace
@@ -32,16 +32,9 @@ std::string text_for(const CompilerTarget& target, const Source& source,
   const backend::Description device{
       .info = {.name = "", .platform = "", .fp64 = true, .atomics64 = true},
       .capabilities = {.inline_ptx = target.has_subgroups}};
-  std::string text = assemble(device, source, options, 0, false, describes).text;
-
-  // The texts of the two backends differ only in these.
-  const backend::Preludes linked = backend::preludes();
-  std::string glue = prelude_of(target.compiler, "glue");
-  // OpenCL's glue has pushed the state of the warnings, and turned them off.
-  if (target.compiler == Compiler::opencl) glue += "\n#pragma clang diagnostic pop\n";
-  replace_prelude(text, linked.dialect, prelude_of(target.compiler, "dialect"));
-  replace_prelude(text, linked.glue, glue);
-  return text;
+  return assemble(device, source, options,
+                  {.describes = describes, .preludes = preludes_of(target.compiler)})
+      .text;
 }
 
 std::vector<std::string> included_names(std::string_view text) {

@@ -8,10 +8,12 @@
 #include <set>
 #include <utility>
 
-#include "hal/compiler/builtin_names.hpp"
+#include "hal/compiler/file_scope.hpp"
 #include "hal/compiler/include_guards.hpp"
 #include "hal/compiler/lexer.hpp"
+#include "hal/compiler/math_prelude.hpp"
 #include "hal/compiler/spelling.hpp"
+#include "hal/compiler/user_names.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {
@@ -48,17 +50,8 @@ std::string joined(Tokens tokens, Words without = {}) {
   return text;
 }
 
-/// The directives that give a built-in's name to the user's declaration.
-struct Renaming {
-  std::string name;
-  std::size_t offset = 0;  ///< In the translated text.
-  bool is_conditional = false;
-};
-
 /// What all files of one program share.
 struct Job {
-  using Names = std::set<std::string, std::less<>>;
-
   explicit Job(const TranslationOptions& chosen) : options{chosen} {
     for (const Source& file : options.includes) includes.emplace(file.name, &file);
   }
@@ -72,9 +65,8 @@ struct Job {
   std::set<std::string_view> expanded_files;
   std::size_t repeated_bytes = 0;
   IncludeGuards guards;
-  Names views;  // the types that BF_VIEW has named
-  std::vector<Renaming> renamings;
-  Names members;  // the names that follow a `.` or a `->`
+  std::set<std::string, std::less<>> views;  // the types that BF_VIEW has named
+  UserNames names;
   Translation result;
 };
 
@@ -90,11 +82,13 @@ struct Rewrite {
 /// Copies one file into the job's result, changing it on the way.
 class FileTranslator {
  public:
-  FileTranslator(Job& job, const Source& source) : job_{&job}, name_{source.name} {
+  FileTranslator(Job& job, const Source& source, bool is_within_braces)
+      : job_{&job}, name_{source.name}, is_within_braces_{is_within_braces} {
     const std::string_view text = without_byte_order_mark(source.text);
     spelled_ = job.respells() ? with_portable_spelling(text) : std::string{text};
     text_ = spelled_;
     tokens_ = tokenize(text_);
+    scope_ = file_scope(tokens_, is_within_braces);
   }
   FileTranslator(const FileTranslator&) = delete;
   FileTranslator& operator=(const FileTranslator&) = delete;
@@ -107,8 +101,7 @@ class FileTranslator {
     job_->open_files.insert(name_);
     job_->guards.enter(name_, include_guard_of(tokens_));
     emit(line_directive(1, name_));
-    note_members(tokens_);
-    const std::vector<const Token*> declared = declared_names(tokens_);
+    job_->names.note_members(tokens_);
     std::size_t statement = 0;
     for (std::size_t at = 0; at < tokens_.size(); ++at) {
       const Token& token = tokens_[at];
@@ -118,8 +111,10 @@ class FileTranslator {
         at = kernel(statement, at);
       } else if (token.text == "BF_VIEW" && at + 2 < tokens_.size()) {
         job_->views.emplace(tokens_[at + 2].text);
-      } else if (std::ranges::binary_search(declared, &token)) {
-        rename(token.text, token);
+      } else if (std::ranges::binary_search(scope_.names, &token)) {
+        declare(token.text, token);
+      } else if (std::ranges::binary_search(scope_.constants, &token)) {
+        insert_lines("BF_CONSTANT\n", token);
       }
       if (token.text == "(") ++parentheses_;
       if (token.text == ")" && parentheses_ != 0) --parentheses_;
@@ -175,25 +170,33 @@ class FileTranslator {
     emit(std::string(before.size() - (before.find_last_of("\r\n") + 1), ' '));
   }
 
-  [[nodiscard]] std::vector<const Token*> declared_names(Tokens tokens) const {
-    return job_->respells() ? declared_builtin_names(tokens) : std::vector<const Token*>{};
+  [[nodiscard]] FileScope file_scope(Tokens tokens, bool may_be_within_a_function) const {
+    if (!job_->respells() || is_library_include()) return {};
+    return read_file_scope(tokens, may_be_within_a_function);
   }
 
-  // From the declaration on, so that a text may declare what only the other backend has.
-  void rename(std::string_view name, const Token& from) {
-    if (job_->guards.may_be_defined(name)) return;  // the user's own macro renames it
+  [[nodiscard]] bool is_library_include() const { return name_.starts_with("bifold/"); }
+
+  void declare(std::string_view name, const Token& from) {
     copy_up_to(begin_of(from));
-    job_->renamings.push_back(
-        {std::string{name}, job_->result.text.size() + 1, job_->guards.is_under_a_condition()});
-    insert_lines(renaming_directives(name), from);
+    const std::string directives = job_->names.declare(name, job_->result.text.size() + 1,
+                                                       job_->guards.is_under_a_condition());
+    if (!directives.empty()) insert_lines(directives, from);
   }
 
-  void note_members(Tokens tokens) {
-    for (std::size_t at = 2; at < tokens.size(); ++at) {
-      const bool is_member =
-          tokens[at - 1].text == "." || (tokens[at - 1].text == ">" && tokens[at - 2].text == "-");
-      if (is_member) job_->members.emplace(tokens[at].text);
+  // A `#define` or an `#undef`.
+  void macro(const Token& token, Tokens words) {
+    const std::string_view name = words[1].text;
+    if (is_library_include()) {
+      copy_up_to(begin_of(token));
+      job_->names.note_library_macro(name, {job_->result.text.size(), token.text.size()});
+    } else if (words.front().text == "define") {
+      const FileScope scope = file_scope(words, true);
+      for (const Token* declared : scope.names) declare(declared->text, token);
+      if (job_->respells() && is_math_name(name)) insert_lines(cat("#undef ", name, "\n"), token);
+      job_->names.note_user_macro(name);
     }
+    job_->names.note_members(words);
   }
 
   void directive(const Token& token) {  // NOLINT(misc-no-recursion)
@@ -204,10 +207,7 @@ class FileTranslator {
       fail(token, "a macro cannot declare a kernel, for its spans would lose their offsets; ",
            "write KERNEL and the parameters out, and use macros for the types or the body");
     }
-    if (command == "define") {
-      note_members(words);
-      for (const Token* name : declared_names(words)) rename(name->text, token);
-    }
+    if ((command == "define" || command == "undef") && words.size() > 1) macro(token, words);
     job_->guards.note_directive(words);
     if (command == "include") {
       if (!include(token, Tokens{words}.subspan(1))) return;
@@ -255,7 +255,8 @@ class FileTranslator {
       }
     }
     emit("\n");
-    FileTranslator{*job_, file}.run();
+    const bool is_inner = std::ranges::binary_search(scope_.inner_directives, &where);
+    FileTranslator{*job_, file, is_within_braces_ || is_inner}.run();
   }
 
   // Returns the index of the brace that opens the body.
@@ -383,9 +384,11 @@ class FileTranslator {
 
   Job* job_;
   std::string_view name_;
+  bool is_within_braces_;
   std::string spelled_;
   std::string_view text_;  // all of `spelled_`
   std::vector<Token> tokens_;
+  FileScope scope_;
   std::size_t copied_ = 0;
   std::size_t parentheses_ = 0;
 };
@@ -417,22 +420,14 @@ Translation translate(const Source& source, const TranslationOptions& options) {
   Job job{options};
   std::string defines = line_directive(1, "defines");
   for (const Define& define : options.defines) {
+    if (job.respells() && is_math_name(define.name)) defines += cat("#undef ", define.name, "\n");
     defines += definition(define);
     job.guards.note_definition(define.name);
+    job.names.note_user_macro(define.name);
   }
   job.result.text = job.respells() ? with_portable_spelling(defines) : defines;
-  FileTranslator{job, source}.run();
-
-  // A struct's member must have one name throughout, even if the struct comes first. So its
-  // renaming goes to the top, or is dropped if the declaration may not be compiled.
-  std::string top;
-  for (const Renaming& renaming : job.renamings) {
-    if (!job.members.contains(renaming.name)) continue;
-    const std::string directives = renaming_directives(renaming.name);
-    job.result.text.replace(renaming.offset, directives.size() - 1, directives.size() - 1, ' ');
-    if (!renaming.is_conditional) top += directives;
-  }
-  job.result.text.insert(0, top);
+  FileTranslator{job, source, false}.run();
+  job.names.settle(job.result.text);
   return std::move(job.result);
 }
 
@@ -450,6 +445,10 @@ std::string describer_name(std::string_view kernel) { return cat("bf_describe_",
 
 std::string line_directive(std::size_t line, std::string_view file) {
   return cat("#line ", line, " \"", fit_for_quotes(file), "\"\n");
+}
+
+std::string library_text(const Source& file) {
+  return cat(line_directive(1, cat("bifold/", file.name)), file.text, "\n");
 }
 
 }  // namespace bifold::detail

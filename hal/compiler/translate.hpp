@@ -29,7 +29,8 @@ struct Declaration {
 struct Translation {
   std::string text;
   std::vector<Declaration> declarations;
-  bool is_whole = true;  ///< False if an `#include` is left for the compiler.
+  bool is_whole = true;           ///< False if an `#include` is left for the compiler.
+  bool has_strict_names = false;  ///< See MathPrelude.
 };
 
 struct TranslationOptions {
@@ -49,7 +50,8 @@ struct TranslationOptions {
 /// Writes the defines, expands includes, and rewrites each kernel's header in terms of the
 /// backend's glue macros, so that spans get their offsets. Before each kernel it puts one named by
 /// `describer_name`, which reports the parameters' true types. Dialect text also gets a portable
-/// spelling (spelling.hpp) and the names that it declares (builtin_names.hpp). Lines keep their
+/// spelling (spelling.hpp), the names that it declares (user_names.hpp), and an address space for
+/// its constants. Lines keep their
 /// numbers, and outside kernels' headers their columns.
 ///
 /// Throws BuildError, with file and line, for a header that cannot be rewritten safely, and
@@ -63,5 +65,8 @@ std::string fit_for_quotes(std::string_view name);
 
 /// `#line`, with any file name made safe.
 std::string line_directive(std::size_t line, std::string_view file);
+
+/// One of the library's files as it is, under a name that marks it as none of the user's.
+std::string library_text(const Source& file);
 
 }  // namespace bifold::detail

@@ -170,6 +170,11 @@ struct SubgroupRequest {
 
 struct CompileOptions {
   bool fast_arithmetic = false;
+
+  /// With fast arithmetic: denormals and the signs of zeros are kept, and what stands between the
+  /// dialect's `BF_BEGIN_STRICT` and `BF_END_STRICT` can be rounded as in strict arithmetic.
+  bool has_strict_parts = false;
+
   bool native = false;
   unsigned max_registers = 0;  ///< For each work-item, if the text cannot say so; 0 leaves it open.
   std::size_t long_axis = 0;   ///< The one that may pass `max_short_axis`.

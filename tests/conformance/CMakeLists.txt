@@ -64,7 +64,7 @@ add_portable(width_64 BIFOLD_SUBGROUP_WIDTH=64)
 add_variant(vendor_as_gpu small "${primitives}" ${posing} POSE_AS=gpu BIFOLD_PRIMITIVES=vendor)
 add_variant(as_gpu small "${tuned_for_gpus}" ${posing} "POSE_AS=amd gpu")
 bifold_add_test(conformance.no_doubles NEEDS bifold-conformance ENVIRONMENT ${posing} "POSE_AS=no doubles"
-  COMMAND "${conformance}" --max-size 100 "--test-case=*doubles*,*documented order<f32>,*keys sort*<f32>,*<c32>,*exp and log*")
+  COMMAND "${conformance}" --max-size 100 "--test-case=*doubles*,*documented order<f32>,*keys sort*<f32>,*<c32>,*keeps to its bound<f32>")
 set_tests_properties(conformance.no_doubles PROPERTIES
   DEPENDS conformance.full PASS_REGULAR_EXPRESSION "skipping f64.*Status: SUCCESS")
 bifold_add_test(conformance.two_devices NEEDS bifold-conformance

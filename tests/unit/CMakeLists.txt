@@ -1,13 +1,16 @@
 if(doctest_FOUND)
-  set(units builtin_names.cpp expression_text.cpp name_isolation.cpp include_guards.cpp interval_set.cpp
-            lexer.cpp program_binary.cpp signature.cpp spelling.cpp translate.cpp)
+  set(units expression_text.cpp file_scope.cpp include_guards.cpp interval_set.cpp lexer.cpp
+            math_prelude.cpp name_isolation.cpp program_binary.cpp signature.cpp spelling.cpp translate.cpp)
   bifold_test_program(unit-tests main.cpp no_device.cpp ${units})
   # A shared library does not export the units.
   if(BUILD_SHARED_LIBS)
-    foreach(unit IN LISTS units ITEMS record.cpp)
+    foreach(unit IN LISTS units ITEMS builtin_names.cpp record.cpp user_names.cpp kernel_files.cpp)
       file(GLOB source "${PROJECT_SOURCE_DIR}/hal/*/${unit}")
       target_sources(unit-tests PRIVATE "${source}")
     endforeach()
+    target_sources(unit-tests PRIVATE "${PROJECT_BINARY_DIR}/kernel_files.cpp")
+    set_source_files_properties("${PROJECT_BINARY_DIR}/kernel_files.cpp" PROPERTIES
+      GENERATED ON SKIP_UNITY_BUILD_INCLUSION ON)
   endif()
   target_include_directories(unit-tests PRIVATE "${PROJECT_SOURCE_DIR}")
   target_link_libraries(unit-tests PRIVATE bifold::bifold doctest::doctest)

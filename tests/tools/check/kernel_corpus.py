@@ -74,6 +74,15 @@ GOOD = {
   *u = isnan(*x) + isinf(*x) + isfinite(*x) + signbit(*x) + (u32)-0.5f + (i32)-2147483648.0;
   printf("%d %lu %f\\n", i, global_id(0), *d);"""
     ),
+    "reproducible_functions_and_tables": kernel(
+        """*x = sin(*x) + pow(*x, 2) + fmax(*x, 0) + rsqrt(weights[i]) + round(*x);
+  *d = exp(*d) + erfc(*d) + atan2(*d, 1.0) + strict_tanh(*d);
+  ASSERT(*x < INFINITY && i >= 0);""",
+        """#include <bifold/debug.kernel>
+#include <bifold/math.kernel>
+const f32 weights[3] = {1, 2, NAN};
+const i32 unused = 1;""",
+    ),
     "linear_algebra": with_vectors(
         """const mat3f zero = {0};
   v += -2 * cross(v, floor(v)) / length(v) + mul(transpose(zero), normalize(v));
@@ -166,6 +175,7 @@ REFUSED = {
     "auto": kernel("@opencl@auto a = 1;\n  *x = a;"),
     "recursion": kernel("*u = f(3);", "DEVICE u32 f(u32 n) { return n ? n * @opencl@f(n - 1) : 1; }"),
     "function_pointer": kernel("*x = 1;", "typedef f32 (@opencl@*Function)(f32);"),
+    "pointer_into_table": kernel("const f32* @opencl@p = table;\n  *x = *p;", "const f32 table[] = {1};"),
     "missing_global": kernel("f32* @opencl@p = x;\n  *p = 1;"),
     "missing_global_in_cast": kernel("*u = *@opencl@(u32*)x;"),
     "opencl_keyword": kernel("f32 local @opencl@= 1;"),

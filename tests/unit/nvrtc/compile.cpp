@@ -17,7 +17,7 @@ void check_image(const ProgramSpec& spec, std::string_view prefix, KernelNames k
       .info = {.name = "", .platform = "", .subgroup_size = 32, .fp64 = true, .atomics64 = true},
       .capabilities = {.forward_progress = true, .inline_ptx = true}};
   const std::string image = backend::compile_image(
-      assemble(gpu, spec.source, spec.options, spec.subgroups.width).text, architecture,
+      assemble(gpu, spec.source, spec.options, {spec.subgroups.width}).text, architecture,
       {.fast_arithmetic = spec.options.arithmetic == Arithmetic::fast,
        .checking = backend::Checking::errors});
   // NVRTC gives PTX for a GPU that is newer than itself.
@@ -42,6 +42,20 @@ TEST_CASE("the dialect's includes compile") {
     #include <bifold/random.kernel>
     KERNEL void use(GLOBAL c64* z) { *z = divide(*z, (f64)strict_sin((f32)modulus(*z))); })"}},
                  {"use"});
+}
+
+TEST_CASE("the reproducible functions and constant tables compile in either arithmetic") {
+  for (const Arithmetic arithmetic : {Arithmetic::strict, Arithmetic::fast}) {
+    check_compiles({{"functions", R"(
+      #include <bifold/math.kernel>
+      typedef struct { f32 exp, round; } Fields;
+      const Fields step[] = {{INFINITY, NAN}, {1.0f / 3, 2}};
+      #define EACH(x) strict_pow(strict_erfc(strict_tanh(x)), strict_tan(strict_fmin(x, 1))) + \
+                      strict_cbrt(strict_acos(x)) + pow(x, 2) + fmax(x, 0) + exp(step[(u32)x].exp)
+      KERNEL void use(GLOBAL f32* x, GLOBAL f64* y) { *x = EACH(*x); *y = EACH(*y); })"},
+                    {.arithmetic = arithmetic}},
+                   {"use"});
+  }
 }
 
 }  // namespace

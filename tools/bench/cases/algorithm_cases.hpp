@@ -11,6 +11,7 @@ namespace bench {
 std::vector<Row> select_case(bf::Queue& queue, const Case& self);
 
 std::vector<Case> image_cases(const bf::DeviceInfo& device);
+std::vector<Case> math_cases(const bf::DeviceInfo& device);
 
 /// With their sizes left open.
 std::vector<Case> expression_cases(const bf::DeviceInfo& device);

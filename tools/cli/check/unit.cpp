@@ -27,28 +27,9 @@ std::vector<Diagnostic> diagnostics_in(CXTranslationUnit unit) {
 
 constexpr std::string_view unknown_include = " is among ProgramOptions::includes\"";
 
-void replace_all(std::string& text, const std::string& old, const std::string& replacement) {
-  for (std::size_t at = text.find(old); at != std::string::npos;
-       at = text.find(old, at + replacement.size()))
-    text.replace(at, old.size(), replacement);
-}
-
-// The types of <bifold/linalg.kernel> are compiled under other names.
-void restore_linalg_names(std::string& message) {
-  for (const std::string size : {"2", "3", "4"}) {
-    for (const std::string scalar : {"float", "double"}) {
-      const std::string compiled = formats::message("bf_CppVector<", scalar, ", ", size, '>');
-      replace_all(message, formats::message(" (aka '", compiled, "')"), "");
-      replace_all(message, compiled, formats::message("vec", size, scalar.front()));
-    }
-  }
-  for (const std::string name : {"vec", "mat", "quat"}) replace_all(message, "bf_" + name, name);
-}
-
 std::string message_of(CXDiagnostic diagnostic) {
-  std::string message =
+  const std::string message =
       bifold::detail::reworded_message(taken(clang_getDiagnosticSpelling(diagnostic)));
-  restore_linalg_names(message);
   if (!message.ends_with(unknown_include)) return message;
   return message.substr(1, message.size() - unknown_include.size() - 1) +
          " is beside this one, in a folder given by -I, or among Bifold's own";

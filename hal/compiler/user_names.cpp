@@ -1,0 +1,62 @@
+#include "hal/compiler/user_names.hpp"
+
+#include <algorithm>
+
+#include "hal/compiler/builtin_names.hpp"
+#include "hal/support/text.hpp"
+
+namespace bifold::detail {
+namespace {
+
+// Keeps the lines, so that no later place moves.
+void blank(std::string& text, UserNames::Place place) {
+  std::ranges::replace_if(
+      std::span{text}.subspan(place.offset, place.size), [](char c) { return c != '\n'; }, ' ');
+}
+
+}  // namespace
+
+void UserNames::note_members(std::span<const Token> tokens) {
+  for (std::size_t at = 2; at < tokens.size(); ++at) {
+    const bool is_member =
+        tokens[at - 1].text == "." || (tokens[at - 1].text == ">" && tokens[at - 2].text == "-");
+    if (is_member) members_.emplace(tokens[at].text);
+  }
+}
+
+void UserNames::note_library_macro(std::string_view name, Place directive) {
+  if (declared_.contains(name) || user_macros_.contains(name)) overruled_.push_back(directive);
+  library_macros_.emplace(name, directive);
+}
+
+void UserNames::note_user_macro(std::string_view name) { user_macros_.emplace(name); }
+
+std::string UserNames::declare(std::string_view name, std::size_t offset, bool is_conditional) {
+  if (user_macros_.contains(name)) return {};  // the user's own macro renames it
+  if (!is_conditional) declared_.emplace(name);
+  if (!is_builtin_name(name) && !library_macros_.contains(name)) return {};
+
+  // PoCL's built-ins are macros.
+  std::string directives = cat("#undef ", name, "\n#define ", name, " ", user_prefix, name, "\n");
+  renamings_.push_back({std::string{name}, {offset, directives.size()}, is_conditional});
+  return directives;
+}
+
+// A struct's member must have one name throughout, even if the struct comes first. So its renaming
+// goes to the top, or is dropped if the declaration may not be compiled.
+void UserNames::settle(std::string& text) const {
+  for (const Place& place : overruled_) blank(text, place);
+  std::string top;
+  for (const Renaming& renaming : renamings_) {
+    if (!members_.contains(renaming.name)) continue;
+    if (!renaming.is_conditional) {
+      top += text.substr(renaming.place.offset, renaming.place.size);
+      const auto [first, last] = library_macros_.equal_range(renaming.name);
+      for (auto macro = first; macro != last; ++macro) blank(text, macro->second);
+    }
+    blank(text, renaming.place);
+  }
+  text.insert(0, top);
+}
+
+}  // namespace bifold::detail

@@ -6,6 +6,9 @@ bifold_library_folders(
 bifold_dialect_includes(bifold
   linalg/linalg.kernel random/random.kernel spatial/bvh/bvh.kernel spatial/geometry/geometry.kernel
   spatial/neighbors/neighbors.kernel)
+# Its name is that of the host's header, so that one #include serves both.
+set_property(TARGET bifold APPEND PROPERTY BIFOLD_DIALECT_INCLUDES
+  bifold/types.h=algorithms/linalg/types.kernel)
 bifold_dialect_includes(bifold/detail
   spatial/bvh/bvh_layout.kernel spatial/bvh/bvh_walk.kernel spatial/bvh/nearest_tests.kernel
   spatial/bvh/overlap_tests.kernel spatial/bvh/ray_tests.kernel spatial/neighbors/grid_layout.kernel

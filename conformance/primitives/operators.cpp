@@ -122,6 +122,19 @@ TEST_CASE_TEMPLATE("an operator without an identity only ever joins neighbours",
     check_folds<T, T>(queue, tabulated(size, [&](std::size_t i) { return link(i + 5, i + 6); }),
                       {bf::Operator{"combine(a, b)", {"fold.kernel", text}}}, wanted, size % 2);
   }
+
+  // A kernel chooses between the initial value, which is a parameter, and a prefix in memory.
+  const bf::Operator join{"combine(a, b)", {"fold.kernel", text}};
+  for (const std::size_t size : sizes({0, 3, 1025})) {
+    const std::vector<T> links = tabulated(size, [&](std::size_t i) { return link(i + 5, i + 6); });
+    const std::vector<T> wanted =
+        tabulated(size + 1, [&](std::size_t m) { return link(2, m + 5); });
+    check_bits<T>({bf::reduce<T>(queue, bf::to_device(queue, links), {join, link(2, 5)})},
+                  {wanted.back()});
+    bf::Buffer<T> scanned = bf::to_device(queue, links);
+    bf::exclusive_scan(queue, scanned, scanned, {join, link(2, 5)});
+    check_bits(bf::to_host(queue, scanned), exclusive_part(wanted));
+  }
 }
 
 // Padding has no defined bits, so these results stay out of the digest.

@@ -230,6 +230,8 @@ class Fuser {
   [[nodiscard]] std::string formula_part(const std::string& expression) const {
     std::string types;
     std::string members;
+    std::string values;
+    std::string loads;
     std::string reads;
     for (const Term& term : fusion_.formula->terms) {
       const std::string name = inner_name(term.name);
@@ -238,8 +240,16 @@ class Fuser {
           "[bf_operand_index]", "[bf_operand_index - (bf_operand_index != 0)]", "[0]", ""};
       types += cat("typedef ", spelled(term.element), " ", type, ";\n");
       members += cat(parameter_for(term), "; ");
-      reads += cat("const ", type, " ", name, " = bf_operands.", name,
-                   places.at(static_cast<std::size_t>(term.role)), ";\n");
+      const std::string read =
+          cat("bf_operands.", name, places.at(static_cast<std::size_t>(term.role)));
+      // A struct is read where it is used, as NVIDIA's OpenCL compiler is slow to copy padding.
+      const bool is_loaded = term.role != Role::value && term.element.type.kind != Kind::record;
+      if (is_loaded) {
+        values += cat(type, " ", name, "; ");
+        loads += cat("bf_values->", name, " = ", read, "; ");
+      }
+      reads +=
+          cat("const ", type, " ", name, " = ", is_loaded ? cat("bf_values->", name) : read, ";\n");
     }
 
     std::string result = "bool";
@@ -250,10 +260,16 @@ class Fuser {
       result = spelled(*fusion_.result);
       value = converts ? cat("bf_to_", result, "((", expression, "))") : expression;
     }
+    const std::string_view parameters = "bf_Operands bf_operands, u64 bf_operand_index";
     return cat(types, "typedef struct { u32 bf_none; ", members, "} bf_Operands;\n",  //
-               "typedef ", result, " bf_Result;\n",
-               "BF_INLINE bf_Result bf_element(bf_Operands bf_operands, u64 bf_operand_index) {\n",
-               reads, line_directive(1, "expression"), "return ", value, "; }\n");
+               "typedef ", result, " bf_Result;\n", "typedef struct { u32 bf_none; ", values,
+               "} bf_Loaded;\n", "BF_INLINE void bf_load_operands(", parameters,
+               ", bf_Loaded* bf_values) { ", loads, "}\n", "BF_INLINE bf_Result bf_evaluate(",
+               parameters, ", const bf_Loaded* bf_values) {\n", reads,
+               line_directive(1, "expression"), "return ", value, "; }\n",
+               "BF_INLINE bf_Result bf_element(", parameters, ") { bf_Loaded bf_values;\n",
+               "bf_load_operands(bf_operands, bf_operand_index, &bf_values);\n",
+               "return bf_evaluate(bf_operands, bf_operand_index, &bf_values); }\n");
   }
 
   ProgramSpec* spec_;

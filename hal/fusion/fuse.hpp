@@ -5,6 +5,8 @@
 //   with a fold      T, T_BYTES, T_WORDS (of 32 bits, rounded up), T_ALIGNMENT, T_IS_RECORD,
 //                    combine(a, b), ALWAYS_SEEDED, and store_total(at, total)
 //   with a formula   Operands, Result, and element(operands, index), which gives a Result;
+//                    the same in two steps: bf_load_operands(operands, index, &loaded) fills a
+//                    bf_Loaded, and bf_evaluate(operands, index, &loaded) gives the Result;
 //                    TERM_1, TERM_2, ..., which name the members of Operands
 //                    HAS_FORMULA, 1 or 0
 //

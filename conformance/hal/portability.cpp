@@ -138,6 +138,28 @@ TEST_CASE(
                {6, 14, 42, 4});
 }
 
+TEST_CASE("[strict] a macro may wrap a maths function, or take its name for a while") {
+  const std::vector<u64> bits =
+      evaluated(R"(
+    typedef struct { u64 round; } Before;
+    DEVICE f32 first(f32 x) { return sin(x); }
+    #ifndef round
+    #define round(x) (40 + (x))
+    #endif
+    #define sin(x) 0
+    #undef sin
+    DEVICE f32 second(f32 x) { return sin(x); }
+    #if !defined(sin)
+    #define sin(x) sin((f32)(x))
+    #endif
+    DEVICE u64 field(u64 x) { const Before before = {x}; return round(before.round); })",
+                {"bits_of(first(1e6f * two))", "bits_of(second(1e6f * two))",
+                 "bits_of(sin(1000000 * two))", "field(two)", "cos(two)"},
+                {.defines = {{"cos", "9 + "}}});
+  const u64 sine = evaluated("", {"bits_of(sin(1e6f * two))"}).front();
+  check_result(bits, {sine, sine, sine, 42, 11});
+}
+
 TEST_CASE("a function of the text's own does not reach into Bifold's includes") {
   check_result(evaluated(R"(
     DEVICE u64 fmin(u64 x) { return x + 1; }

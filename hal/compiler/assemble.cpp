@@ -1,6 +1,6 @@
 #include "hal/compiler/assemble.hpp"
 
-#include <vector>
+#include <span>
 
 #include "hal/compiler/math_prelude.hpp"
 #include "hal/support/kernel_files.hpp"
@@ -37,15 +37,17 @@ Translation assemble(const backend::Description& device, const Source& source,
   if (subgroup_width != 0 && !device.capabilities.inline_ptx)
     text += library_text(preludes.subgroups);
 
-  std::vector<Source> includes = options.includes;
-  if (!native)
-    includes.insert(includes.end(), dialect_includes().begin(), dialect_includes().end());
-  Translation translation =
-      translate(source, {options.defines, includes,
-                         native ? preludes.kernel_keywords : std::span<const std::string_view>{},
-                         as_written, describes});
+  Translation translation = translate(
+      source,
+      {.defines = options.defines,
+       .includes = options.includes,
+       .library_includes = native ? std::span<const Source>{} : dialect_includes(),
+       .native_keywords = native ? preludes.kernel_keywords : std::span<const std::string_view>{},
+       .arithmetic = options.arithmetic,
+       .as_written = as_written,
+       .describes = describes});
   if (!native) {
-    const MathPrelude math = math_prelude(translation.text, options.arithmetic, as_written);
+    const MathPrelude math = math_prelude(translation.math, options.arithmetic, as_written);
     text += math.text;
     translation.has_strict_names = math.has_strict_names;
   }

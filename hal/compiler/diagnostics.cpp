@@ -62,12 +62,12 @@ std::string_view as_the_user_wrote_it(std::string_view word) {
   if (word == "__global") return "GLOBAL";
   if (word == "__local") return "LOCAL_PTR";
   for (const std::string_view prefix :
-       {user_prefix, {"bf_kernel_"}, {"bf_operand_"}, {"bf_base_"}, {"_cl_"}}) {
+       {user_prefix, math_prefix, {"bf_kernel_"}, {"bf_operand_"}, {"bf_base_"}, {"_cl_"}}) {
     if (word.starts_with(prefix)) return word.substr(prefix.size());
   }
   if (!word.starts_with("bf_")) return word;
   const std::string_view rest = word.substr(3);
-  return overloads_of(rest) != nullptr || is_math_name(rest) || is_linalg_type(rest) ? rest : word;
+  return overloads_of(rest) != nullptr || is_linalg_type(rest) ? rest : word;
 }
 
 void replace_all(std::string& text, std::string_view part, std::string_view replacement) {

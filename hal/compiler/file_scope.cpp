@@ -22,7 +22,7 @@ struct Statement {
 
   void note(const Token& token) {
     const std::string_view word = token.text;
-    is_function = is_function || word == "DEVICE";
+    is_function = is_function || word == "DEVICE" || word == "KERNEL";
     is_typedef = is_typedef || word == "typedef";
     is_enum = is_enum || word == "enum";
     is_placed = is_placed || std::ranges::count(placements, word) != 0;
@@ -41,7 +41,6 @@ class Nesting {
   void pass(const Token& token) {
     if (token.kind == Token::Kind::directive) return branch(token);
     if (token.text == "{") ++now_.braces;
-    if (token.text == "}" && now_.braces == 0) is_balanced_ = false;
     if (token.text == "}" && now_.braces != 0) --now_.braces;
     if (token.text == "(") ++now_.parentheses;
     if (token.text == ")" && now_.parentheses != 0) --now_.parentheses;
@@ -49,9 +48,6 @@ class Nesting {
 
   [[nodiscard]] std::size_t braces() const noexcept { return now_.braces; }
   [[nodiscard]] std::size_t parentheses() const noexcept { return now_.parentheses; }
-
-  /// False once a brace has closed that only a macro can have opened.
-  [[nodiscard]] bool is_balanced() const noexcept { return is_balanced_; }
 
  private:
   struct Depth {
@@ -70,12 +66,11 @@ class Nesting {
 
   Depth now_;
   std::vector<Depth> conditions_;
-  bool is_balanced_ = true;
 };
 
 class Reader {
  public:
-  explicit Reader(bool takes_constants) : takes_constants_{takes_constants} {}
+  explicit Reader(bool is_outermost) : is_outermost_{is_outermost} {}
 
   void read(std::span<const Token> tokens) {
     for (std::size_t at = 0; at < tokens.size(); ++at) {
@@ -89,7 +84,6 @@ class Reader {
     }
   }
 
-  [[nodiscard]] bool is_balanced() const noexcept { return nesting_.is_balanced(); }
   [[nodiscard]] const FileScope& found() const noexcept { return found_; }
 
  private:
@@ -99,18 +93,27 @@ class Reader {
     }
     overloads_ = overloads_ || token.text == "overloadable" || token.text == "template";
     if (nesting_.braces() == 0 && nesting_.parentheses() == 0) {
-      if (token.text == "=" && takes_constants_ && statement_.defines_constants() &&
+      if (token.text == "}") forget_since_latest_function();
+      if (token.text == "=" && is_outermost_ && statement_.defines_constants() &&
           (found_.constants.empty() || found_.constants.back() != statement_.first_const)) {
         found_.constants.push_back(statement_.first_const);
       }
       statement_.note(token);
       const bool opens_a_body = token.text == "{" && previous_ == ")" && !statement_.is_typedef;
+      if (opens_a_body && statement_.is_function) latest_function_ = &token;
       if (token.text == ";" || opens_a_body) {
         statement_ = {};
         overloads_ = false;
       }
     }
     previous_ = token.text;
+  }
+
+  // A brace has closed that a macro opened, so that function was still going on.
+  void forget_since_latest_function() {
+    const auto is_later = [&](const Token* token) { return token > latest_function_; };
+    std::erase_if(found_.constants, is_later);
+    std::erase_if(found_.names, is_later);
   }
 
   [[nodiscard]] bool declares_a_name(std::string_view next) const {
@@ -122,16 +125,19 @@ class Reader {
     if (statement_.is_function) return next == "(" && !overloads_;
     if (statement_.is_typedef)
       return next == ";" || next == "," || next == "[" || next == "__attribute__";
-    return takes_constants_ && statement_.defines_constants() && statement_.in_declarator &&
-           (next == "[" || next == "=");
+    if (!is_outermost_ || !statement_.in_declarator) return false;
+    // A macro may stand for `DEVICE`.
+    if (next == "(") return !overloads_ && (is_identifier(previous_) || previous_ == "*");
+    return statement_.defines_constants() && (next == "[" || next == "=");
   }
 
-  bool takes_constants_;
+  bool is_outermost_;
   FileScope found_;
   Statement statement_;
   bool overloads_ = false;  // The statement adds to a built-in, as only one backend's language can.
   Nesting nesting_;
   std::string_view previous_;
+  const Token* latest_function_ = nullptr;
 };
 
 }  // namespace
@@ -139,10 +145,6 @@ class Reader {
 FileScope read_file_scope(std::span<const Token> tokens, bool may_be_within_a_function) {
   Reader reader{!may_be_within_a_function};
   reader.read(tokens);
-  if (!reader.is_balanced()) {
-    reader = Reader{false};
-    reader.read(tokens);
-  }
   return reader.found();
 }
 

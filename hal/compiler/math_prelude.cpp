@@ -4,10 +4,8 @@
 #include <array>
 #include <set>
 #include <span>
-#include <unordered_set>
 #include <vector>
 
-#include "hal/compiler/lexer.hpp"
 #include "hal/compiler/translate.hpp"
 #include "hal/support/kernel_files.hpp"
 #include "hal/support/text.hpp"
@@ -45,67 +43,6 @@ bool is_among(std::span<const std::string_view> names, std::string_view name) {
   return !name.empty() && std::ranges::find(names, name) != names.end();
 }
 
-/// The identifiers that the compiler may meet in a text, outside Bifold's own includes.
-class Vocabulary {
- public:
-  explicit Vocabulary(std::string_view text) {
-    const std::vector<Token> tokens = tokenize(text);
-    bool is_users = true;
-    auto start = tokens.begin();
-    for (auto token = tokens.begin(); token != tokens.end(); ++token) {
-      if (token->kind != Token::Kind::directive) continue;
-      const std::vector<Token> words = words_of(*token);
-      if (is_users) note({start, token});
-      start = token + 1;
-      if (words.size() == 3 && words[0].text == "line") {
-        is_users = !words[2].text.starts_with("\"bifold/");
-        includes_math_ = includes_math_ || words[2].text == "\"bifold/math.kernel\"";
-      } else if (is_users) {
-        note(words);
-      }
-    }
-    if (is_users) note({start, tokens.end()});
-  }
-
-  [[nodiscard]] bool includes_math() const noexcept { return includes_math_; }
-
-  [[nodiscard]] bool has(std::string_view name) const {
-    return words_.contains(name) || (pastes_ && can_paste(name, false));
-  }
-
- private:
-  void note(std::span<const Token> tokens) {
-    for (std::size_t at = 0; at < tokens.size(); ++at) {
-      const std::string_view word = tokens[at].text;
-      if (word == "#") pastes_ = true;
-      if (word_length(word) != word.size()) continue;
-      words_.insert(word);
-      const std::string_view before = at == 0 ? "" : tokens[at - 1].text;
-      const std::string_view after = at + 1 == tokens.size() ? "" : tokens[at + 1].text;
-      const bool is_argument = (before == "(" || before == ",") && (after == "," || after == ")");
-      if (is_argument || before == "#" || after == "#" || after.empty()) pieces_.insert(word);
-    }
-  }
-
-  // Most texts have variables such as e, x and p, so one of the pieces must be longer than those.
-  // NOLINTNEXTLINE(misc-no-recursion): once for each piece
-  [[nodiscard]] bool can_paste(std::string_view name, bool has_long_piece) const {
-    for (std::size_t length = 1; length <= name.size(); ++length) {
-      if (pieces_.contains(name.substr(0, length)) &&
-          can_paste(name.substr(length), has_long_piece || length > 2)) {
-        return true;
-      }
-    }
-    return name.empty() && has_long_piece;
-  }
-
-  std::unordered_set<std::string_view> words_;
-  bool includes_math_ = false;
-  bool pastes_ = false;
-  // What `##` may join: its operands, and macros' arguments and values.
-  std::set<std::string_view> pieces_;
-};
-
 std::string text_of(std::string_view file) {
   return library_text(kernel_file(cat("hal/dialect/math/", file, ".kernel")));
 }
@@ -122,34 +59,88 @@ std::string definitions_from(const std::set<std::string_view>& files) {
              "#endif\n", text_of("precision"), text_of("overloads"), "BF_END_STRICT\n");
 }
 
+std::string forms_of(std::string_view function, std::string_view name) {
+  return cat(is_among(binary_functions, function) ? "BF_BINARY" : "BF_UNARY", "_FORMS(",
+             math_prefix, name, ", bf_", function, ")\n");
+}
+
+// PoCL's built-ins are macros. A text can have the driver's function back with `pop_macro`.
+std::string macro_for(std::string_view name) {
+  return cat("#pragma push_macro(\"", name, "\")\n#undef ", name, "\n#define ", name, " ",
+             math_prefix, name, "\n");
+}
+
 }  // namespace
 
-MathPrelude math_prelude(std::string_view text, Arithmetic arithmetic, bool as_written) {
-  const Vocabulary vocabulary{text};
-  const bool takes_plain = arithmetic == Arithmetic::strict && !as_written;
-  const bool takes_strict = vocabulary.includes_math();
+void MathUsage::note(std::span<const Token> tokens) {
+  note_words(tokens);
+  for (const Token& token : tokens) {
+    if (token.kind == Token::Kind::directive) note_words(words_of(token));
+  }
+}
 
+void MathUsage::note_include(std::string_view library_file) {
+  includes_math_kernel_ = includes_math_kernel_ || library_file == "bifold/math.kernel";
+}
+
+bool MathUsage::names(std::string_view name) const {
+  return names_.contains(name) || (pastes_ && can_paste(name, false));
+}
+
+// A piece is an operand of `##`, or a macro's whole argument, or the end of a macro's value.
+void MathUsage::note_words(std::span<const Token> tokens) {
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const std::string_view word = tokens[at].text;
+    if (word == "#") pastes_ = true;
+    if (word_length(word) != word.size()) continue;
+    if (is_math_name(word)) names_.emplace(word);
+    const std::string_view before = at == 0 ? "" : tokens[at - 1].text;
+    const std::string_view after = at + 1 == tokens.size() ? "" : tokens[at + 1].text;
+    const bool is_argument = (before == "(" || before == ",") && (after == "," || after == ")");
+    if (is_argument || before == "#" || after == "#" || after.empty()) pieces_.emplace(word);
+  }
+}
+
+// Most texts have variables such as e, x and p, so one of the pieces must be longer than those.
+// NOLINTNEXTLINE(misc-no-recursion): once for each piece
+bool MathUsage::can_paste(std::string_view name, bool has_long_piece) const {
+  for (std::size_t length = 1; length <= name.size(); ++length) {
+    if (pieces_.contains(name.substr(0, length)) &&
+        can_paste(name.substr(length), has_long_piece || length > 2)) {
+      return true;
+    }
+  }
+  return name.empty() && has_long_piece;
+}
+
+bool has_math_macro(std::string_view name, Arithmetic arithmetic) {
+  return is_math_name(name) &&
+         (arithmetic == Arithmetic::strict || name.starts_with(strict_prefix));
+}
+
+MathPrelude math_prelude(const MathUsage& usage, Arithmetic arithmetic, bool as_written) {
   MathPrelude prelude;
   std::set<std::string_view> files;
   std::string names;
+  const auto add = [&](const MathFile& file, std::string_view function, bool is_strict) {
+    const std::string name = cat(is_strict ? strict_prefix : "", function);
+    if (!has_math_macro(name, arithmetic) || !usage.names(name)) return;
+    const bool is_declared = !is_strict || usage.includes_math_kernel();
+    if (as_written && !(is_strict && is_declared && is_among(strict_in_every_release, function)))
+      return;
+    names += macro_for(name);
+    if (!is_declared) return;
+    files.insert({file.name, file.needs[0], file.needs[1]});
+    names += forms_of(function, name);
+    prelude.has_strict_names = prelude.has_strict_names || is_strict;
+  };
   for (const MathFile& file : math_files) {
     for (const std::string_view function : file.functions) {
-      if (function.empty()) continue;
-      const std::string strict_name = cat(strict_prefix, function);
-      const bool plain = takes_plain && vocabulary.has(function);
-      const bool strict = takes_strict && vocabulary.has(strict_name) &&
-                          (!as_written || is_among(strict_in_every_release, function));
-      if (!plain && !strict) continue;
-
-      files.insert({file.name, file.needs[0], file.needs[1]});
-      names += cat(is_among(binary_functions, function) ? "BF_BINARY" : "BF_UNARY", "_FORMS(bf_",
-                   function, ")\n");
-      if (plain) names += cat("#undef ", function, "\n#define ", function, " bf_", function, "\n");
-      if (strict) names += cat("#define ", strict_name, " bf_", function, "\n");
-      prelude.has_strict_names = prelude.has_strict_names || strict;
+      add(file, function, false);
+      add(file, function, true);
     }
   }
-  if (!files.empty()) prelude.text = cat(definitions_from(files), names);
+  prelude.text = cat(files.empty() ? "" : definitions_from(files), names);
   return prelude;
 }
 

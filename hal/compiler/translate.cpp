@@ -11,7 +11,6 @@
 #include "hal/compiler/file_scope.hpp"
 #include "hal/compiler/include_guards.hpp"
 #include "hal/compiler/lexer.hpp"
-#include "hal/compiler/math_prelude.hpp"
 #include "hal/compiler/spelling.hpp"
 #include "hal/compiler/user_names.hpp"
 #include "hal/support/text.hpp"
@@ -54,6 +53,18 @@ std::string joined(Tokens tokens, Words without = {}) {
 struct Job {
   explicit Job(const TranslationOptions& chosen) : options{chosen} {
     for (const Source& file : options.includes) includes.emplace(file.name, &file);
+    for (const Source& file : options.library_includes) includes.emplace(file.name, &file);
+  }
+
+  [[nodiscard]] bool is_library_include(const Source& file) const {
+    return std::ranges::any_of(options.library_includes,
+                               [&](const Source& each) { return &each == &file; });
+  }
+
+  /// The directive as the compiler should get it.
+  [[nodiscard]] std::string respelled(const Token& directive) const {
+    return respells() ? names.with_math_macros_moved(directive, options.arithmetic)
+                      : std::string{directive.text};
   }
 
   [[nodiscard]] bool native() const { return !options.native_keywords.empty(); }
@@ -83,7 +94,10 @@ struct Rewrite {
 class FileTranslator {
  public:
   FileTranslator(Job& job, const Source& source, bool is_within_braces)
-      : job_{&job}, name_{source.name}, is_within_braces_{is_within_braces} {
+      : job_{&job},
+        name_{source.name},
+        is_within_braces_{is_within_braces},
+        is_library_include_{job.is_library_include(source)} {
     const std::string_view text = without_byte_order_mark(source.text);
     spelled_ = job.respells() ? with_portable_spelling(text) : std::string{text};
     text_ = spelled_;
@@ -102,6 +116,7 @@ class FileTranslator {
     job_->guards.enter(name_, include_guard_of(tokens_));
     emit(line_directive(1, name_));
     job_->names.note_members(tokens_);
+    is_library_include_ ? job_->result.math.note_include(name_) : job_->result.math.note(tokens_);
     std::size_t statement = 0;
     for (std::size_t at = 0; at < tokens_.size(); ++at) {
       const Token& token = tokens_[at];
@@ -171,11 +186,9 @@ class FileTranslator {
   }
 
   [[nodiscard]] FileScope file_scope(Tokens tokens, bool may_be_within_a_function) const {
-    if (!job_->respells() || is_library_include()) return {};
+    if (!job_->respells() || is_library_include_) return {};
     return read_file_scope(tokens, may_be_within_a_function);
   }
-
-  [[nodiscard]] bool is_library_include() const { return name_.starts_with("bifold/"); }
 
   void declare(std::string_view name, const Token& from) {
     copy_up_to(begin_of(from));
@@ -187,13 +200,12 @@ class FileTranslator {
   // A `#define` or an `#undef`.
   void macro(const Token& token, Tokens words) {
     const std::string_view name = words[1].text;
-    if (is_library_include()) {
+    if (is_library_include_) {
       copy_up_to(begin_of(token));
       job_->names.note_library_macro(name, {job_->result.text.size(), token.text.size()});
     } else if (words.front().text == "define") {
       const FileScope scope = file_scope(words, true);
       for (const Token* declared : scope.names) declare(declared->text, token);
-      if (job_->respells() && is_math_name(name)) insert_lines(cat("#undef ", name, "\n"), token);
       job_->names.note_user_macro(name);
     }
     job_->names.note_members(words);
@@ -208,6 +220,11 @@ class FileTranslator {
            "write KERNEL and the parameters out, and use macros for the types or the body");
     }
     if ((command == "define" || command == "undef") && words.size() > 1) macro(token, words);
+    if (const std::string respelled = job_->respelled(token); respelled != token.text) {
+      copy_up_to(begin_of(token));
+      emit(respelled);
+      copied_ = end_of(token);
+    }
     job_->guards.note_directive(words);
     if (command == "include") {
       if (!include(token, Tokens{words}.subspan(1))) return;
@@ -385,6 +402,7 @@ class FileTranslator {
   Job* job_;
   std::string_view name_;
   bool is_within_braces_;
+  bool is_library_include_;
   std::string spelled_;
   std::string_view text_;  // all of `spelled_`
   std::vector<Token> tokens_;
@@ -420,8 +438,10 @@ Translation translate(const Source& source, const TranslationOptions& options) {
   Job job{options};
   std::string defines = line_directive(1, "defines");
   for (const Define& define : options.defines) {
-    if (job.respells() && is_math_name(define.name)) defines += cat("#undef ", define.name, "\n");
-    defines += definition(define);
+    const std::string line = definition(define);
+    const std::vector<Token> tokens = tokenize(line);
+    job.result.math.note(tokens);
+    defines += cat(job.respelled(tokens.front()), "\n");
     job.guards.note_definition(define.name);
     job.names.note_user_macro(define.name);
   }

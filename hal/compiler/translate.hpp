@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "hal/compiler/math_prelude.hpp"
+
 namespace bifold::detail {
 
 /// A kernel's header, as it is written. Both sides of an `#if` are found; the compiler says later
@@ -29,16 +31,20 @@ struct Declaration {
 struct Translation {
   std::string text;
   std::vector<Declaration> declarations;
-  bool is_whole = true;           ///< False if an `#include` is left for the compiler.
+  bool is_whole = true;  ///< False if an `#include` is left for the compiler.
+  MathUsage math = {};
   bool has_strict_names = false;  ///< See MathPrelude.
 };
 
 struct TranslationOptions {
   std::span<const Define> defines = {};
   std::span<const Source> includes = {};
+  std::span<const Source> library_includes = {};  ///< Any of `includes` hides one of its name.
 
   /// What starts a kernel in native text. Without any, the text is in the dialect.
   std::span<const std::string_view> native_keywords = {};
+
+  Arithmetic arithmetic = Arithmetic::strict;
 
   /// Changes nothing but the kernels' headers and the includes, and has no limit on their size.
   bool as_written = false;

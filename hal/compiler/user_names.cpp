@@ -1,8 +1,11 @@
 #include "hal/compiler/user_names.hpp"
 
 #include <algorithm>
+#include <memory>
+#include <utility>
 
 #include "hal/compiler/builtin_names.hpp"
+#include "hal/compiler/math_prelude.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {
@@ -40,6 +43,26 @@ std::string UserNames::declare(std::string_view name, std::size_t offset, bool i
   std::string directives = cat("#undef ", name, "\n#define ", name, " ", user_prefix, name, "\n");
   renamings_.push_back({std::string{name}, {offset, directives.size()}, is_conditional});
   return directives;
+}
+
+std::string UserNames::with_math_macros_moved(const Token& directive, Arithmetic arithmetic) const {
+  const std::vector<Token> words = words_of(directive);
+  const auto word = [&](std::size_t at) { return at < words.size() ? words[at].text : ""; };
+  const bool names_a_macro = word(0) == "define" || word(0) == "undef" || word(0).ends_with("def");
+
+  std::string text;
+  const char* copied = directive.text.data();
+  for (std::size_t at = 1; at < words.size(); ++at) {
+    const std::string_view name = word(at);
+    const bool is_tested =
+        word(at - 1) == "defined" || (word(at - 1) == "(" && word(at - 2) == "defined");
+    if (!(is_tested || (names_a_macro && name == word(1))) || !has_math_macro(name, arithmetic) ||
+        std::ranges::count(renamings_, name, &Renaming::name) != 0) {
+      continue;
+    }
+    text.append(std::exchange(copied, name.data()), name.data()).append(math_prefix);
+  }
+  return text.append(copied, std::to_address(directive.text.end()));
 }
 
 // A struct's member must have one name throughout, even if the struct comes first. So its renaming

@@ -3,6 +3,8 @@
 // What a text declares outside any function is its own, even if a compiler or one of Bifold's
 // includes has the same name. Macros see to that, and this class decides which go where.
 
+#include <bifold/program.hpp>
+
 #include <cstddef>
 #include <functional>
 #include <map>
@@ -34,6 +36,11 @@ class UserNames {
   /// Notes a declaration, and gives the directives that must be put at `offset`, before it. They
   /// hold from there on, so that a text may declare what only the other backend has.
   [[nodiscard]] std::string declare(std::string_view name, std::size_t offset, bool is_conditional);
+
+  /// The maths prelude defines `sin` as `bf_math_sin`. A user's directive that defines, removes or
+  /// tests a macro `sin` is given the latter name, so that the prelude's macro stays in place.
+  [[nodiscard]] std::string with_math_macros_moved(const Token& directive,
+                                                   Arithmetic arithmetic) const;
 
   /// Call it once all of `text` is translated.
   void settle(std::string& text) const;

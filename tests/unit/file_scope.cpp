@@ -29,14 +29,14 @@ TEST_CASE("functions and types and enumerators outside any function are declarat
            "step;");
   CHECK_EQ(declared_in("typedef struct dim3 { u32 length; } float2, half4[2];"),
            "dim3;float2;half4;");
+  CHECK_EQ(declared_in("INLINE f32 round(f32 x) { return sin(x); }"), "round;");
   CHECK_EQ(declared_in("typedef enum { any = sizeof(uint), all } Mode;"), "any;all;");
 }
 
 TEST_CASE("a use of a built-in is no declaration") {
   for (const char* text :
        {"DEVICE float4 f(uint n) { typedef u32 step; enum { mix }; return exp(n); }",
-        "typedef float4 V;", "x = sin(y); return cos(x);",
-        "DEVICE f32 f(f32 x) { return x; } exp(x);",
+        "typedef float4 V;", "x = sin(y);", "DEVICE f32 f(f32 x) { return x; } exp(x);",
         "DEVICE __attribute__((overloadable)) Dual sin(Dual x);", "DEVICE f32 sqrt(f32 x);"}) {
     CHECK_EQ(declared_in(text), "");
   }
@@ -57,6 +57,8 @@ TEST_CASE("a local variable is no constant, even where the function's braces are
     CHECK_EQ(constants_in(text), 0);
   }
   CHECK_EQ(constants_in("const f32 y = x;", true), 0);
+  CHECK_EQ(
+      constants_in("const T a = 1; KERNEL void f() { FOR(i) } const T b = 1; } const T c = 1;"), 2);
 }
 
 TEST_CASE("a brace on each side of a condition counts once") {

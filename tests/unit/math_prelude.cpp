@@ -11,14 +11,21 @@
 namespace bifold::detail {
 namespace {
 
-constexpr std::string_view include = "#line 1 \"bifold/math.kernel\"\n#line 2 \"main\"\n";
+constexpr std::string_view include = "#include <bifold/math.kernel>\n";
 
 bool defines(const MathPrelude& prelude, std::string_view name) {
-  return prelude.text.find(cat("#define ", name, " bf_")) != std::string::npos;
+  return prelude.text.find(cat("_FORMS(", math_prefix, name, ",")) != std::string::npos;
+}
+
+MathPrelude prelude_for(std::string_view text, Arithmetic arithmetic, bool as_written) {
+  // A name like those of Bifold's includes does not make a text one of them.
+  const Translation translation =
+      translate({"bifold/main.kernel", text}, {.library_includes = dialect_includes()});
+  return math_prelude(translation.math, arithmetic, as_written);
 }
 
 MathPrelude strict_prelude(std::string_view text) {
-  return math_prelude(text, Arithmetic::strict, false);
+  return prelude_for(text, Arithmetic::strict, false);
 }
 
 TEST_CASE("a text that names no function gets no prelude") {
@@ -30,12 +37,10 @@ TEST_CASE("a text that names no function gets no prelude") {
 }
 
 TEST_CASE("Bifold's includes bring no function") {
-  const Translation translation =
-      translate({"main",
-                 "#include <bifold/random.kernel>\n#include <bifold/linalg.kernel>\n#include "
-                 "<bifold/bvh.kernel>"},
-                {.includes = dialect_includes()});
-  CHECK_EQ(strict_prelude(translation.text).text, "");
+  CHECK_EQ(strict_prelude("#include <bifold/random.kernel>\n#include "
+                          "<bifold/linalg.kernel>\n#include <bifold/bvh.kernel>")
+               .text,
+           "");
 }
 
 TEST_CASE("a text gets the functions that it names, and no others") {
@@ -54,17 +59,16 @@ TEST_CASE("a name that is pasted together counts") {
 }
 
 TEST_CASE("the strict names need their include, and the plain ones strict arithmetic") {
-  CHECK_EQ(strict_prelude("strict_exp(x)").text, "");
-  CHECK_EQ(math_prelude(cat(include, "exp(x)"), Arithmetic::fast, false).text, "");
-  const MathPrelude both =
-      math_prelude(cat(include, "exp(strict_exp(x))"), Arithmetic::fast, false);
+  CHECK_FALSE(defines(strict_prelude("strict_exp(x)"), "strict_exp"));
+  CHECK_EQ(prelude_for(cat(include, "exp(x)"), Arithmetic::fast, false).text, "");
+  const MathPrelude both = prelude_for(cat(include, "exp(strict_exp(x))"), Arithmetic::fast, false);
   CHECK(both.has_strict_names);
   CHECK_FALSE(defines(both, "exp"));
 }
 
 TEST_CASE("a text that is taken as written gets only the names of the first release") {
   const MathPrelude prelude =
-      math_prelude(cat(include, "strict_tan(strict_exp(sin(x)))"), Arithmetic::strict, true);
+      prelude_for(cat(include, "strict_tan(strict_exp(sin(x)))"), Arithmetic::strict, true);
   CHECK(defines(prelude, "strict_exp"));
   CHECK_FALSE(defines(prelude, "strict_tan"));
   CHECK_FALSE(defines(prelude, "sin"));

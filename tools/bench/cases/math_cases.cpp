@@ -27,11 +27,9 @@ constexpr std::array<TimedFunction, 4> timed_functions{{
 constexpr double exponent = 1.7;
 constexpr double stride = 0x1p-10;
 
-// Taking Bifold's macro away leaves the driver's function. PoCL's has another name.
 std::string definitions(const TimedFunction& function, std::string_view type, unsigned calls,
                         bool drivers) {
-  const std::string renaming = fmt::format(
-      "#undef {0}\n#ifdef POCL_DEVICE_ADDRESS_BITS\n#define {0} _cl_{0}\n#endif\n", function.name);
+  const std::string renaming = fmt::format("#pragma pop_macro(\"{}\")\n", function.name);
   return (drivers ? renaming : "") + fmt::format(R"(
     DEVICE {0} summed({0} x, {0} y, {0} stride) {{
       {0} sum = {1}({2});

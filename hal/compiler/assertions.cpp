@@ -19,6 +19,24 @@ unsigned bits_to_number(std::size_t assertions) {
   return static_cast<unsigned>(std::bit_width(assertions - 1));
 }
 
+// How many of a #define's words are its list of parameters, with the parentheses.
+std::size_t length_of_list(std::span<const Token> words) {
+  if (words.size() < 3 || words[2].text != "(" ||
+      words[2].text.data() != words[1].text.data() + words[1].text.size()) {
+    return 0;
+  }
+  const auto close = std::ranges::find(words, ")", &Token::text);
+  return close == words.end() ? 0 : static_cast<std::size_t>(close - words.begin()) - 1;
+}
+
+std::vector<std::string_view> macro_parameters(std::span<const Token> words) {
+  std::vector<std::string_view> names;
+  for (const Token& word : words.subspan(2, length_of_list(words))) {
+    if (word.kind == Token::Kind::identifier) names.push_back(word.text);
+  }
+  return names;
+}
+
 /// Finds the functions and macros that can reach an ASSERT, and rewrites them and their uses.
 class AssertionPass {
  public:
@@ -53,12 +71,19 @@ class AssertionPass {
     std::string_view owner = {};  ///< The macro that it is in, or else the last function so far.
     bool in_macro = false;
     bool declares = false;  ///< It is the name in a function's header.
+    /// Its position in the list, if it is a parameter of the macro that it is in.
+    std::optional<std::size_t> parameter = {};
   };
 
   struct Function {
     std::size_t first_declared = 0;
     std::size_t parameters = 0;
     bool is_kernel = false;
+  };
+
+  struct ArgumentPlace {
+    std::size_t callee = 0;
+    std::size_t position = 0;
   };
 
   [[nodiscard]] std::size_t offset_of(const Token& token) const {
@@ -95,16 +120,20 @@ class AssertionPass {
       }
       if (words[0].text != "define") continue;
       macros_.insert(words[1].text);
+      if (length_of_list(words) != 0) with_parameters_.insert(words[1].text);
       const std::span body = std::span{words}.subspan(2);
       if (std::ranges::count(body, "DEVICE", &Token::text) != 0 &&
           std::ranges::count(body, "{", &Token::text) == 0) {
         header_starts_.insert(words[1].text);
       }
-      for (const Token& word : body) {
+      const std::vector<std::string_view> parameters = macro_parameters(words);
+      for (const Token& word : body.subspan(length_of_list(words))) {
         words_.push_back({{word.kind, word.text, token.line + word.line - 1 + line_shift},
                           file,
                           words[1].text,
                           true});
+        if (const auto found = std::ranges::find(parameters, word.text); found != parameters.end())
+          words_.back().parameter = static_cast<std::size_t>(found - parameters.begin());
       }
       // No parenthesis that follows the definition belongs to its last word.
       words_.push_back(
@@ -158,7 +187,8 @@ class AssertionPass {
     for (std::size_t known = 0; known != reaching_.size();) {
       known = reaching_.size();
       for (const Word& word : words_) {
-        if (!word.owner.empty() && !word.declares && reaching_.contains(word.text))
+        if (!word.owner.empty() && !word.declares && !word.parameter &&
+            reaching_.contains(word.text))
           reaching_.insert(word.owner);
       }
     }
@@ -166,6 +196,7 @@ class AssertionPass {
 
   void rewrite(std::size_t at) {
     const Word& word = words_[at];
+    if (word.parameter) return;
     if (word.text == "ASSERT") return rewrite_assertion(at);
     const auto found = functions_.find(word.text);
     if (found == functions_.end() || !reaching_.contains(word.text)) return;
@@ -180,7 +211,7 @@ class AssertionPass {
     if (!through_helpers_ || is_member || (at < function.first_declared && !word.in_macro)) return;
     if (text_at(at + 1) == "(") {
       add_first(at + 1, word.declares ? "BF_ASSERTIONS_PARAMETER" : "BF_ASSERTIONS");
-    } else if (is_called_by_a_macro(at)) {
+    } else if (std::set<std::size_t> seen; !is_shadowed(at) && is_called(at, at, seen)) {
       forward(word, function.parameters);
     }
   }
@@ -227,20 +258,78 @@ class AssertionPass {
     if (text_at(open + 1) == "void") replace(offset_of(words_[open + 1]), end_of(open + 1), "");
   }
 
-  // Whether the word is all of a macro's body, or all of an argument of a macro.
-  [[nodiscard]] bool is_called_by_a_macro(std::size_t at) const {
-    const auto is_any = [&](std::size_t where, std::string_view a, std::string_view b) {
-      return text_at(where) == a || text_at(where) == b;
-    };
-    if (words_[at].in_macro && words_[at + 1].kind == Token::Kind::directive)
-      return !words_[at - 1].in_macro || words_[at - 1].kind == Token::Kind::directive;
-    if (!is_any(at - 1, "(", ",") || !is_any(at + 1, ")", ",")) return false;
-    std::size_t open = at - 1;
-    for (std::size_t depth = 1; open != 0; --open) {
-      if (text_at(open) == ")") ++depth;
-      if (text_at(open) == "(" && --depth == 0) break;
+  // Whether a variable or a parameter of that name is in scope.
+  [[nodiscard]] bool is_shadowed(std::size_t use) const {
+    if (words_[use].in_macro) return false;
+    std::size_t depth = 0;  // of the blocks that have ended, with their `for (...)`
+    for (std::size_t at = use - 1; at != 0 && !words_[at].declares; --at) {
+      if (words_[at].in_macro) continue;
+      const std::string_view word = text_at(at);
+      const std::string_view before = text_at(at - 1);
+      if (word == "}" || (depth != 0 && word == ")")) ++depth;
+      if (depth != 0 && (word == "{" || word == "(")) {
+        if (word == "{" && before == ")") {
+          --at;
+        } else {
+          --depth;
+        }
+      } else if (depth == 0 && word == text_at(use) && text_at(at + 1) != "(" &&
+                 (before == "*" || words_[at - 1].kind == Token::Kind::identifier)) {
+        return true;
+      }
     }
-    return macros_.contains(text_at(open - 1));
+    return false;
+  }
+
+  // Whether a parenthesis comes to follow the words from `first` to `last`, once macros are
+  // expanded. A name that none follows is a variable's or a member's, since there are no function
+  // pointers. NOLINTNEXTLINE(misc-no-recursion): once for each word
+  bool is_called(std::size_t first, std::size_t last, std::set<std::size_t>& seen) const {
+    if (last + 1 >= words_.size() || !seen.insert(first).second) return false;
+    if (text_at(last + 1) == "(") return true;
+    const bool ends_a_macro =
+        words_[last].in_macro && words_[last + 1].kind == Token::Kind::directive;
+    const auto argument = argument_at(first, last);
+    if (!ends_a_macro && !argument) return false;
+
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+      const Word& word = words_[at];
+      if (ends_a_macro && word.text == words_[last].owner && !word.parameter) {
+        const bool takes_arguments = with_parameters_.contains(word.text) && text_at(at + 1) == "(";
+        if (is_called(at, takes_arguments ? closing(at + 1) : at, seen)) return true;
+      } else if (argument && word.parameter == argument->position &&
+                 may_stand_for(argument->callee, word.owner) && is_called(at, at, seen)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  // A parameter, or a macro that has none, may stand for any macro that is named with no arguments.
+  [[nodiscard]] bool may_stand_for(std::size_t callee, std::string_view macro) const {
+    const Word& word = words_[callee];
+    if (!word.parameter && (!macros_.contains(word.text) || with_parameters_.contains(word.text)))
+      return word.text == macro;
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+      if (text_at(at) == macro && !words_[at].parameter && text_at(at + 1) != "(") return true;
+    }
+    return false;
+  }
+
+  // Nothing unless the words from `first` to `last` are all of an argument.
+  [[nodiscard]] std::optional<ArgumentPlace> argument_at(std::size_t first,
+                                                         std::size_t last) const {
+    if ((text_at(first - 1) != "(" && text_at(first - 1) != ",") ||
+        (text_at(last + 1) != ")" && text_at(last + 1) != ",")) {
+      return std::nullopt;
+    }
+    std::size_t position = 0;
+    for (std::size_t at = first - 1, depth = 1; at != 0; --at) {
+      if (text_at(at) == "," && depth == 1) ++position;
+      if (text_at(at) == ")") ++depth;
+      if (text_at(at) == "(" && --depth == 0) return ArgumentPlace{at - 1, position};
+    }
+    return std::nullopt;
   }
 
   // Puts in its place a macro that adds the argument. OpenCL C 1.2 has no variadic ones.
@@ -268,6 +357,7 @@ class AssertionPass {
   bool through_helpers_;
   std::vector<Word> words_;
   std::set<std::string_view> macros_;
+  std::set<std::string_view> with_parameters_;  // of the macros
   std::set<std::string_view> header_starts_{"DEVICE", "BF_INLINE", "BF_OVERLOAD", "BF_KERNEL"};
   std::map<std::string_view, Function> functions_;
   std::set<std::string_view> reaching_{"ASSERT"};

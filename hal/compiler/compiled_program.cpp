@@ -3,6 +3,7 @@
 #include <bifold/error.hpp>
 
 #include <algorithm>
+#include <cstdio>
 #include <utility>
 
 #include "hal/compiler/assemble.hpp"
@@ -31,6 +32,15 @@ std::string explained(const std::string& log, std::span<const Source> files) {
   if (errors.empty()) errors = log;
   if (errors.ends_with('\n')) errors.pop_back();
   return errors;
+}
+
+void note_printed_assertions(const Assertions& assertions) {
+  std::fputs(
+      cat("bifold: BIFOLD_CHECK: a macro hides a call to a function that asserts, so failures "
+          "in DEVICE functions are printed, but not thrown, in the program that has ",
+          assertions.places.front(), "\n")
+          .c_str(),
+      stderr);
 }
 
 }  // namespace
@@ -124,6 +134,7 @@ bool CompiledProgram::build_with_assertions(const Prebuilt& prebuilt) {
     translation_.text = std::move(live->text);
     try {
       modules_[0] = build(options_, prebuilt);
+      if (!through_helpers) note_printed_assertions(live->assertions);
       assertions_ = std::make_shared<const Assertions>(std::move(live->assertions));
       return true;
     } catch (const BuildError&) {

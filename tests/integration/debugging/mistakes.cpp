@@ -105,6 +105,28 @@ DEFINE_SHIFT(i32,
 KERNEL void generated(GLOBAL u32* out, i32 x) { *out = both_i32(x); ASSERT(x != 3); }
 )"};
 
+// Only some of the uses of `f` are the function.
+constexpr bf::Source namesakes{"namesakes.kernel", R"(#include <bifold/debug.kernel>
+DEVICE u32 f(u32 x) { ASSERT(x != 1); return x; }
+typedef struct { u32 f; } Holder;
+#define APPLY(f, x) f(x)
+#define APPLY_TO(x, g) APPLY(g, x)
+#define SQUARE(f) ((f) * (f))
+#define MEMBER(s, name) s.name
+#define SAME(x) x
+#define CALL(g) g(9)
+#define WITH(macro, g) macro(g)
+#define FUNCTION f
+#define VARIABLE f
+KERNEL void namesakes(GLOBAL u32* out, u32 x) {
+  out[0] = f(x) + APPLY_TO(x - 1, f) + FUNCTION(x - 2) + SAME(f)(x - 3) + APPLY(abs, 1);
+  out[2] = WITH(CALL, f);
+  const u32 f = 3;
+  const Holder holder = {f};
+  out[1] = SQUARE(f) + APPLY_TO(f, abs) + MEMBER(holder, f) + VARIABLE;
+}
+)"};
+
 constexpr bf::Source pasting{"pasted.kernel", R"(#include <bifold/debug.kernel>
 DEVICE void check_u32(u32 x) { ASSERT(x % 2 == 0); }
 #define CHECK(T, x) check_##T(x)
@@ -194,6 +216,9 @@ void assertions() {
   }
   run("expression",
       [&] { bf::transform(queue, {"twice((u32)index + 7)", {}, checks}, out.subspan(0, 2)); });
+  const auto named = bf::Program{queue.device(), namesakes}.kernel<Words, u32>("namesakes");
+  for (const u32 x : {1U, 2U, 3U, 4U, 5U})
+    run("namesakes " + std::to_string(x), [&] { named(queue, one, out, x); });
   run("pasted", [&] { bf::Program{queue.device(), pasting}.kernel<u32>("pasted")(queue, one, 7); });
   run("own macro", [&] {
     const bf::Program own{queue.device(),

@@ -114,10 +114,14 @@ def test_a_failed_assertion_names_its_kernel_place_condition_and_work_item():
         "generated 3": failed("generated", "asserts.kernel:25", "x != 3", 0),
         "generated 7": failed("generated", "checks.kernel:5", condition, 0),
         "expression": failed("transform", "checks.kernel:5", condition, 0),
+        **{f"namesakes {x}": failed("namesakes", "namesakes.kernel:2", "x != 1", 0) for x in (1, 2, 3, 4)},
+        "namesakes 5": "15 18",
         "pasted.kernel:2": "ASSERT(x % 2 == 0) failed in work-item 0",
         "pasted": failed("pasted", "pasted.kernel:4", "x < 5", 0),
         "own macro": "6 0",
     }
+    (note,) = (line for line in done.stderr.splitlines() if line.startswith("bifold: "))
+    assert "printed, but not thrown, in the program that has pasted.kernel:2" in note
 
 
 @pytest.mark.parametrize("value", ["", "0"])

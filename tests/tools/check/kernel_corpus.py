@@ -150,6 +150,18 @@ DEVICE void add_to(GLOBAL u64* at, f64 term) {
         """*x = x[1] * @double-literal@0.1;
   x[2] += @double-literal@0.25;"""
     ),
+    "double_literals_in_calls": kernel(
+        """*x = exp(@double-literal@0.5 * x[1]);
+  x[2] = pow(x[2], @double-literal@0.5);
+  x[3] = fmax(x[3], @double-literal@0.0);
+  x[4] *= sqrt(@double-literal@2.0);
+  x[5] = 1 + sqrt(abs(log(x[5] + @double-literal@1.0)));
+  x[6] = exp(0.5);
+  x[7] = (f32)exp(0.5 * x[7]);
+  x[8] = pow((f64)x[8], 0.5);
+  x[9] = wide(x[9], 0.5);""",
+        "DEVICE f64 wide(f64 a, f64 b) { return a * b; }",
+    ),
     "reserved_names": kernel(
         "const f32 @reserved-name@bf_total = 1;\n  *x = bf_total;",
         "#define @reserved-name@BIFOLD_SIZE 4\nDEVICE f32 @reserved-name@bf_mine(void) { return 1; }",

@@ -66,8 +66,18 @@ bool is_arithmetic(const Node& node) {
          (operation == "*" && node.kind() == CXCursor_BinaryOperator);
 }
 
+// A call whose precision follows its arguments', unlike a conversion or a function of the user's.
+bool is_math_call(const Unit& unit, const Node& node) {
+  if (node.kind() != CXCursor_CallExpr) return false;
+  const std::string name = node.name();
+  if (name.starts_with("bf_math_") || is_one_of(name, {"bf_abs", "bf_clamp", "bf_max", "bf_min"}))
+    return true;
+  return unit.calls_builtin(node) && !name.starts_with("convert_") && !name.starts_with("as_") &&
+         is_floating(clang_getArgType(clang_getCursorType(node.referenced()), 0));
+}
+
 // The literals without `f` that alone make an expression of f32 and integers one of f64.
-std::vector<const Node*> widening_literals(const Node& expression, bool has_f32) {
+std::vector<const Node*> widening_literals(const Unit& unit, const Node& expression, bool has_f32) {
   std::vector<const Node*> literals;
   std::vector<const Node*> pending{&expression};
   while (!pending.empty()) {
@@ -81,6 +91,9 @@ std::vector<const Node*> widening_literals(const Node& expression, bool has_f32)
       const std::size_t count = node.children().size();
       pending.push_back(&node.last());
       if (count > 1) pending.push_back(node.children()[count - 2].get());
+    } else if (is_math_call(unit, node)) {
+      for (std::size_t at = 1; at < node.children().size(); ++at)  // the first is the function
+        pending.push_back(node.children()[at].get());
     } else {
       return {};
     }
@@ -95,7 +108,7 @@ void check_literals(Report& report, const Node& node) {
   const bool is_conversion = node.kind() == CXCursor_UnexposedExpr && node.is_transparent() &&
                              node.parent()->kind() != CXCursor_CStyleCastExpr;
   if ((!is_update && !is_conversion) || node.last().type() != CXType_Double) return;
-  for (const Node* literal : widening_literals(node.last(), is_update)) {
+  for (const Node* literal : widening_literals(report.unit(), node.last(), is_update)) {
     report.add(*literal, "double-literal",
                "without its f, this literal makes f32 arithmetic f64, on devices that have f64");
   }

@@ -64,10 +64,9 @@ std::string forms_of(std::string_view function, std::string_view name) {
              math_prefix, name, ", bf_", function, ")\n");
 }
 
-// PoCL's built-ins are macros. A text can have the driver's function back with `pop_macro`.
+// PoCL's built-ins are macros.
 std::string macro_for(std::string_view name) {
-  return cat("#pragma push_macro(\"", name, "\")\n#undef ", name, "\n#define ", name, " ",
-             math_prefix, name, "\n");
+  return cat("#undef ", name, "\n#define ", name, " ", math_prefix, name, "\n");
 }
 
 }  // namespace
@@ -84,7 +83,7 @@ void MathUsage::note_include(std::string_view library_file) {
 }
 
 bool MathUsage::names(std::string_view name) const {
-  return names_.contains(name) || (pastes_ && can_paste(name, false));
+  return !wants_the_drivers_ && (names_.contains(name) || (pastes_ && can_paste(name, false)));
 }
 
 // A piece is an operand of `##`, or a macro's whole argument, or the end of a macro's value.
@@ -92,6 +91,7 @@ void MathUsage::note_words(std::span<const Token> tokens) {
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     const std::string_view word = tokens[at].text;
     if (word == "#") pastes_ = true;
+    if (word == "BF_DRIVER_MATH") wants_the_drivers_ = true;
     if (word_length(word) != word.size()) continue;
     if (is_math_name(word)) names_.emplace(word);
     const std::string_view before = at == 0 ? "" : tokens[at - 1].text;

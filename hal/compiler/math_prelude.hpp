@@ -39,6 +39,7 @@ class MathUsage {
   std::set<std::string, std::less<>> names_;
   std::set<std::string, std::less<>> pieces_;  // what `##` may join
   bool pastes_ = false;
+  bool wants_the_drivers_ = false;  // as the benchmark does, for its peer
   bool includes_math_kernel_ = false;
 };
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <stdexcept>
 
 #include "algorithm_cases.hpp"
 #include "trial.hpp"
@@ -29,8 +30,7 @@ constexpr double stride = 0x1p-10;
 
 std::string definitions(const TimedFunction& function, std::string_view type, unsigned calls,
                         bool drivers) {
-  const std::string renaming = fmt::format("#pragma pop_macro(\"{}\")\n", function.name);
-  return (drivers ? renaming : "") + fmt::format(R"(
+  return (drivers ? "#define BF_DRIVER_MATH\n" : "") + fmt::format(R"(
     DEVICE {0} summed({0} x, {0} y, {0} stride) {{
       {0} sum = {1}({2});
       for (u32 call = 1; call < {3}; ++call) {{
@@ -40,7 +40,8 @@ std::string definitions(const TimedFunction& function, std::string_view type, un
       }}
       return sum;
     }})",
-                                                 type, function.name, function.arguments, calls);
+                                                                   type, function.name,
+                                                                   function.arguments, calls);
 }
 
 /// With one call for each element, memory bounds the time. With many, arithmetic does.
@@ -61,6 +62,14 @@ Rows math_case(bf::Queue& queue, const Case& self, const TimedFunction& function
   };
   const bf::Expression ours = expression(false);
   const bf::Expression theirs = expression(true);
+
+  const auto digest_of = [&](const bf::Expression& each) {
+    bf::transform(queue, each, out);
+    return bf::digest(queue, out);
+  };
+  if (digest_of(ours) == digest_of(theirs))
+    throw std::runtime_error{self.name +
+                             ": the peer has Bifold's bits, so it is not the driver's function"};
 
   Workload work =
       trial.workload([&](bf::Queue& on) { bf::transform(on, ours, out); },

@@ -10,6 +10,7 @@
 #include "hal/compiler/assertions.hpp"
 #include "hal/compiler/diagnostics.hpp"
 #include "hal/compiler/kernel_cache.hpp"
+#include "hal/compiler/pointer_uses.hpp"
 #include "hal/runtime/device_state.hpp"
 #include "hal/runtime/watch/switches.hpp"
 #include "hal/support/arithmetic.hpp"
@@ -114,6 +115,13 @@ backend::Function& CompiledProgram::with_long_axis(const std::string& name, std:
   if (!entry) throw BuildError{cat(name, " is missing from the build for long ranges")};
   function = entry->function;
   return *function;
+}
+
+PointerUses& CompiledProgram::pointer_uses(const std::string& kernel) {
+  const std::scoped_lock lock{mutex_};
+  std::shared_ptr<PointerUses>& uses = pointer_uses_[kernel];
+  if (!uses) uses = std::make_shared<PointerUses>(translation_, kernel);
+  return *uses;
 }
 
 Prebuilt CompiledProgram::prebuilt() const { return {stamp(), backend::image_of(*modules_[0])}; }

@@ -21,6 +21,7 @@ namespace bifold::detail {
 
 class CompiledProgram;
 struct Assertions;
+struct PointerUses;
 
 struct KernelState {
   std::string name;
@@ -66,6 +67,9 @@ class CompiledProgram : public std::enable_shared_from_this<CompiledProgram> {
   /// That kernel, from a build for ranges that pass `max_short_axis` groups along `axis`.
   [[nodiscard]] backend::Function& with_long_axis(const std::string& name, std::size_t axis);
 
+  /// For BIFOLD_CHECK. It lasts as long as the program.
+  [[nodiscard]] PointerUses& pointer_uses(const std::string& kernel);
+
   [[nodiscard]] Prebuilt prebuilt() const;
 
   /// Compiles the text again, with the compiler's warnings on.
@@ -87,6 +91,7 @@ class CompiledProgram : public std::enable_shared_from_this<CompiledProgram> {
   std::array<backend::Handle<backend::Module>, 3> modules_;  // by long axis; made when needed
   std::mutex mutex_;
   std::map<std::pair<std::string, std::size_t>, backend::Handle<backend::Function>> long_kernels_;
+  std::map<std::string, std::shared_ptr<PointerUses>> pointer_uses_;
 };
 
 /// The files whose lines a diagnostic may name.

@@ -14,6 +14,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hal/compiler/pointer_uses.hpp"
 #include "hal/runtime/allocation.hpp"
 
 namespace bifold::detail {
@@ -28,7 +29,8 @@ struct SpanParameter {
 class GuardedSpans {
  public:
   /// Makes the copies, and points the regions to them. Does not wait.
-  GuardedSpans(Queue& queue, std::string_view kernel, std::span<const SpanParameter> spans);
+  GuardedSpans(Queue& queue, std::string_view kernel, std::span<const SpanParameter> spans,
+               PointerUses& uses);
 
   /// Call it after the launch. Raises a fault if a guard has changed.
   void write_back();
@@ -39,6 +41,7 @@ class GuardedSpans {
     Region* argument;
     Region original;
     bool is_writable;
+    const PointerUse* use;  ///< Null if it is not known.
     backend::Location start;
 
     [[nodiscard]] std::size_t end() const noexcept { return start.offset + original.bytes(); }
@@ -59,6 +62,7 @@ class GuardedSpans {
   Queue* queue_;
   std::string_view kernel_;
   std::size_t guard_bytes_;
+  std::size_t launch_;  // how many of this kernel came before
   std::unique_lock<std::mutex> turn_;
   std::vector<Cluster> clusters_;
 };

@@ -62,7 +62,7 @@ void launch_watched(Queue& queue, const KernelState& kernel, const Range& range,
   if (check_mode() == CheckMode::off || std::ranges::count(range.items(), 0) != 0) {
     enqueue_launch(queue, kernel, range, arguments);
   } else {
-    GuardedSpans guarded{queue, kernel.name, spans};
+    GuardedSpans guarded{queue, kernel.name, spans, kernel.program->pointer_uses(kernel.name)};
     enqueue_launch(queue, kernel, range, movable);
     guarded.write_back();
   }

@@ -149,6 +149,7 @@ int main(int count, char** arguments) try {
       {"assertions", assertions},
       {"binary", binary},
       {"crash", crash},
+      {"empty_spans", empty_spans},
       {"every_call", every_call},
       {"exit_with_work", exit_with_work},
       {"long_run", long_run},
@@ -161,6 +162,7 @@ int main(int count, char** arguments) try {
       {"read_past_output", [] { stray_read(300, 0, 300); }},
       {"read_past_span", [] { stray_read(100, 100, 0); }},
       {"steps", [] { steps(3); }},
+      {"stray_atomics", stray_atomics},
       {"threads", threads}};
   scenarios.at(count == 2 ? arguments[1] : "")();
 } catch (const bifold::NoDevice& error) {

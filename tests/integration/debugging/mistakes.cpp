@@ -65,6 +65,52 @@ std::string share_a_buffer(bf::Queue& queue, const bf::Program& program) {
   return listed(queue, data);
 }
 
+constexpr bf::Source atomics{"atomics.kernel", R"(
+DEVICE void lower(u32 value, GLOBAL u32* cell) { atomic_min(cell, value); }
+#define RAISE(p, value) atomic_max(p, value)
+KERNEL void each(GLOBAL i32* imin, GLOBAL i32* imax, GLOBAL u32* umin, GLOBAL u32* umax,
+                 GLOBAL u32* all, GLOBAL u32* any, GLOBAL f32* depth, GLOBAL u32* plain,
+                 u32 stray, i32 value) {
+  atomic_min(imin + (stray == 0), value);
+  atomic_max(&imax[stray == 1], value);
+  lower((u32)value, umin + (stray == 2));
+  GLOBAL u32* const cell = umax + (stray == 3);
+  RAISE(cell, (u32)value);
+  atomic_and(all + (stray == 4), ~1u);
+  atomic_or(any + (stray == 5), 128u);
+  atomic_max((GLOBAL u32*)depth + (stray == 6), bits_of(0.5f));
+  plain[stray == 7] = 0;
+}
+KERNEL void bounds(GLOBAL u32* x, i32 low, i32 high) {
+  atomic_min(x + low, 5u);
+  atomic_max(x + high, 5u);
+}
+)"};
+
+constexpr bf::Source optional{"optional.kernel", R"(
+DEVICE void put(GLOBAL u32* to, i32 at) { to[at] = 1; }
+DEVICE u32 given(GLOBAL u32* p) { return p != 0; }
+DEVICE u32 same(u32 x) { return x; }
+#define HAS_E (e != 0)
+#define HAS(name) (name##1 != 0)
+KERNEL void writes(GLOBAL u32* a, GLOBAL u32* b, GLOBAL u32* c, u32 stray, i32 at) {
+  if (stray == 0) a[at] = 1;
+  if (stray == 1) put(b, at);
+  if (stray == 2) atomic_add(&c[at], 1u);
+}
+KERNEL void tests(GLOBAL u32* out, GLOBAL u32* a, GLOBAL u32* b, GLOBAL u32* c, GLOBAL u32* d,
+                  GLOBAL u32* e, GLOBAL u32* f) {
+  GLOBAL u32* const copy = c;
+  if (a) a[0] = out[0] = 1;
+  out[1] = given(b);
+  out[2] = copy != 0;
+  out[3] = same(d != 0);
+  out[4] = HAS_E;
+  atomic_add(f ? out + 5 : out + 6, 1u);
+}
+KERNEL void pastes(GLOBAL u32* out, GLOBAL u32* x1) { out[7] = HAS(x); }
+)"};
+
 constexpr bf::Source checks{"checks.kernel", R"(#include <bifold/debug.kernel>
 DEVICE u32 checked(u32 x);
 DEVICE u32 twice(u32 x) { return 2 * checked(x); }
@@ -188,6 +234,62 @@ void overruns() {
     bf::fill(other, fresh, 4U);
     other.finish();
     return listed(queue, fresh);
+  });
+}
+
+void stray_atomics() {
+  using Integers = bf::Span<int>;
+  bf::Queue queue{bf::default_device()};
+  const bf::Program program{queue.device(), atomics};
+  const auto each =
+      program.kernel<Integers, Integers, Words, Words, Words, Words, Floats, Words, u32, int>(
+          "each");
+  bf::Buffer<int> i = bf::to_device(queue, std::vector<int>(2));
+  bf::Buffer<u32> u = bf::to_device(queue, std::vector<u32>(5));
+  bf::Buffer<float> depth = bf::to_device(queue, std::vector<float>(1));
+  const bf::Range one = bf::Range{1}.in_groups_of(1);
+  for (const int value : {5, -5}) {
+    for (u32 stray = 0; stray <= 8; ++stray) {
+      attempt(queue, std::to_string(stray) + " " + std::to_string(value), [&] {
+        each(queue, one, i.subspan(0, 1), i.subspan(1), u.subspan(0, 1), u.subspan(1, 1),
+             u.subspan(2, 1), u.subspan(3, 1), depth, u.subspan(4), stray, value);
+        return "none";
+      });
+    }
+  }
+  const auto bounds = [&](std::string_view name, int low, int high) {
+    attempt(queue, name, [&] {
+      for (int launch = 0; launch < 2; ++launch)
+        program.kernel<Words, int, int>("bounds")(queue, one, u, low, high);
+      return "none";
+    });
+  };
+  bounds("low", 5, 0);
+  bounds("high", 0, 6);
+}
+
+void empty_spans() {
+  bf::Queue queue{bf::default_device()};
+  const bf::Program program{queue.device(), optional};
+  bf::Buffer<u32> out = bf::to_device(queue, std::vector<u32>(8));
+  const bf::Range one = bf::Range{1}.in_groups_of(1);
+  const auto write = [&](std::string_view name, u32 stray, int at) {
+    attempt(queue, name, [&] {
+      program.kernel<Words, Words, Words, u32, int>("writes")(queue, one, out.subspan(3, 0), {}, {},
+                                                              stray, at);
+      return "none";
+    });
+  };
+  write("indexed", 0, 0);
+  write("before", 0, -2);
+  write("helper", 1, 3);
+  write("atomic", 2, 0);
+  write("unused", 3, 0);
+  attempt(queue, "tested", [&] {
+    program.kernel<Words, Words, Words, Words, Words, Words, Words>("tests")(queue, one, out, {},
+                                                                             {}, {}, {}, {}, {});
+    program.kernel<Words, Words>("pastes")(queue, one, out, {});
+    return listed(queue, out);
   });
 }
 

@@ -20,6 +20,8 @@ void every_call();
 
 // These print `case: outcome` for each of their cases.
 void overruns();
+void stray_atomics();
+void empty_spans();
 void assertions();
 
 }  // namespace debugging

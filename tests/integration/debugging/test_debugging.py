@@ -55,7 +55,7 @@ def about():
 
 
 def past(kernel, name, size, index=None):
-    cause = f"wrote past the end of `{name}`, which has {size} elements"
+    cause = f"wrote past the end of `{name}`, which has {size} element{'' if size == 1 else 's'}"
     return f"{kernel}: {cause} (first at index {index or size})"
 
 
@@ -87,6 +87,27 @@ def test_a_write_outside_a_span_is_a_fault_and_no_other_write_is():
         "two queues": f"{2 * 50 * 256} 50 50 50",
         "reused": f"{2**32 - 1} {2**32 - 1}",
         "poison comes first": "4 4",
+    }
+
+
+def test_a_stray_minimum_maximum_and_or_or_is_a_fault():
+    names = ["imin", "imax", "umin", "umax", "all", "any", "depth", "plain"]
+    expected = [past("each", name, 1) for name in names] + ["none"]
+    assert outcomes(run("stray_atomics", CHECK="1")) == {
+        **{f"{stray} {value}": outcome for stray, outcome in enumerate(expected) for value in (5, -5)},
+        "low": past("bounds", "x", 5),
+        "high": past("bounds", "x", 5, 6),
+    }
+
+
+def test_an_empty_span_has_guards_unless_the_kernel_may_test_for_null():
+    assert outcomes(run("empty_spans", CHECK="1")) == {
+        "indexed": past("writes", "a", 0),
+        "before": before(2).replace("poke", "writes").replace("`x`", "`a`"),
+        "helper": past("writes", "b", 0, 3),
+        "atomic": past("writes", "c", 0),
+        "unused": "none",
+        "tested": "0 0 0 0 0 0 1 0",
     }
 
 

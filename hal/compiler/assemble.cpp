@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "hal/compiler/math_prelude.hpp"
+#include "hal/compiler/translator/math_prelude.hpp"
 #include "hal/support/kernel_files.hpp"
 #include "hal/support/text.hpp"
 
@@ -41,7 +41,7 @@ Translation assemble(const backend::Description& device, const Source& source,
       source,
       {.defines = options.defines,
        .includes = options.includes,
-       .library_includes = native ? std::span<const Source>{} : dialect_includes(),
+       .dialect_includes = native ? std::span<const Source>{} : dialect_includes(),
        .native_keywords = native ? preludes.kernel_keywords : std::span<const std::string_view>{},
        .arithmetic = options.arithmetic,
        .as_written = as_written,

@@ -2,7 +2,7 @@
 
 #include <bifold/program.hpp>
 
-#include "hal/compiler/translate.hpp"
+#include "hal/compiler/translator/translate.hpp"
 #include "hal/contract/driver.hpp"
 
 namespace bifold::detail {

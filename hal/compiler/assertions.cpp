@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "hal/compiler/function_macros.hpp"
-#include "hal/compiler/lexer.hpp"
-#include "hal/compiler/translate.hpp"
+#include "hal/compiler/translator/lexer.hpp"
+#include "hal/compiler/translator/translate.hpp"
 #include "hal/support/kernel_files.hpp"
 #include "hal/support/text.hpp"
 

@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "hal/compiler/translate.hpp"
+#include "hal/compiler/translator/translate.hpp"
 #include "hal/contract/driver.hpp"
 #include "hal/support/type_name.hpp"
 

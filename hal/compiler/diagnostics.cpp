@@ -7,10 +7,10 @@
 #include <string_view>
 #include <utility>
 
-#include "hal/compiler/builtin_names.hpp"
-#include "hal/compiler/lexer.hpp"
-#include "hal/compiler/math_prelude.hpp"
-#include "hal/compiler/translate.hpp"
+#include "hal/compiler/translator/builtin_names.hpp"
+#include "hal/compiler/translator/lexer.hpp"
+#include "hal/compiler/translator/math_prelude.hpp"
+#include "hal/compiler/translator/translate.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {

@@ -4,7 +4,7 @@
 
 #include "hal/compiler/assemble.hpp"
 #include "hal/compiler/diagnostics.hpp"
-#include "hal/compiler/lexer.hpp"
+#include "hal/compiler/translator/lexer.hpp"
 #include "hal/support/kernel_files.hpp"
 #include "hal/support/text.hpp"
 

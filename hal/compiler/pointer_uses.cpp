@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "hal/compiler/function_macros.hpp"
-#include "hal/compiler/lexer.hpp"
+#include "hal/compiler/translator/lexer.hpp"
 
 namespace bifold::detail {
 namespace {

@@ -11,7 +11,7 @@
 #include <string>
 #include <string_view>
 
-#include "hal/compiler/translate.hpp"
+#include "hal/compiler/translator/translate.hpp"
 
 namespace bifold::detail {
 

@@ -7,7 +7,7 @@
 #include <initializer_list>
 #include <optional>
 
-#include "hal/compiler/lexer.hpp"
+#include "hal/compiler/translator/lexer.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "hal/compiler/compiled_program.hpp"
-#include "hal/compiler/lexer.hpp"
+#include "hal/compiler/translator/lexer.hpp"
 #include "hal/fusion/components.hpp"
 #include "hal/fusion/expression_text.hpp"
 #include "hal/fusion/name_isolation.hpp"

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "hal/compiler/lexer.hpp"
+#include "hal/compiler/translator/lexer.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {

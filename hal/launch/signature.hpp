@@ -14,7 +14,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "hal/compiler/translate.hpp"
+#include "hal/compiler/translator/translate.hpp"
 
 namespace bifold::detail {
 

@@ -5,7 +5,7 @@ if(doctest_FOUND)
   # A shared library does not export the units.
   if(BUILD_SHARED_LIBS)
     foreach(unit IN LISTS units ITEMS builtin_names.cpp record.cpp user_names.cpp kernel_files.cpp)
-      file(GLOB source "${PROJECT_SOURCE_DIR}/hal/*/${unit}")
+      file(GLOB_RECURSE source "${PROJECT_SOURCE_DIR}/hal/${unit}")
       target_sources(unit-tests PRIVATE "${source}")
     endforeach()
     target_sources(unit-tests PRIVATE "${PROJECT_BINARY_DIR}/kernel_files.cpp")

@@ -1,10 +1,10 @@
-#include "hal/compiler/file_scope.hpp"
+#include "hal/compiler/translator/file_scope.hpp"
 
 #include <doctest/doctest.h>
 
 #include <string>
 
-#include "hal/compiler/builtin_names.hpp"
+#include "hal/compiler/translator/builtin_names.hpp"
 
 namespace bifold::detail {
 namespace {

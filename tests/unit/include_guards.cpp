@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "hal/compiler/translate.hpp"
+#include "hal/compiler/translator/translate.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {

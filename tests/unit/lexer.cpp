@@ -1,4 +1,4 @@
-#include "hal/compiler/lexer.hpp"
+#include "hal/compiler/translator/lexer.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,10 +1,10 @@
-#include "hal/compiler/math_prelude.hpp"
+#include "hal/compiler/translator/math_prelude.hpp"
 
 #include <doctest/doctest.h>
 
 #include <string>
 
-#include "hal/compiler/translate.hpp"
+#include "hal/compiler/translator/translate.hpp"
 #include "hal/support/kernel_files.hpp"
 #include "hal/support/text.hpp"
 
@@ -20,7 +20,7 @@ bool defines(const MathPrelude& prelude, std::string_view name) {
 MathPrelude prelude_for(std::string_view text, Arithmetic arithmetic, bool as_written) {
   // A name like those of Bifold's includes does not make a text one of them.
   const Translation translation =
-      translate({"bifold/main.kernel", text}, {.library_includes = dialect_includes()});
+      translate({"bifold/main.kernel", text}, {.dialect_includes = dialect_includes()});
   return math_prelude(translation.math, arithmetic, as_written);
 }
 

@@ -1,4 +1,4 @@
-#include "hal/compiler/spelling.hpp"
+#include "hal/compiler/translator/spelling.hpp"
 
 #include <doctest/doctest.h>
 

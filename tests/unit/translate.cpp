@@ -1,4 +1,4 @@
-#include "hal/compiler/translate.hpp"
+#include "hal/compiler/translator/translate.hpp"
 
 #include <bifold/error.hpp>
 

@@ -5,7 +5,7 @@
 #include "file_bytes.hpp"
 #include "hal/compiler/diagnostics.hpp"
 #include "hal/compiler/program_binary.hpp"
-#include "hal/compiler/translate.hpp"
+#include "hal/compiler/translator/translate.hpp"
 #include "hal/fusion/expression_text.hpp"
 #include "hal/fusion/name_isolation.hpp"
 #include "hal/support/record.hpp"

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "hal/compiler/lexer.hpp"
+#include "hal/compiler/translator/lexer.hpp"
 
 namespace bifold::detail {
 

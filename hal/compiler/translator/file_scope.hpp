@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "hal/compiler/lexer.hpp"
+#include "hal/compiler/translator/lexer.hpp"
 
 namespace bifold::detail {
 

@@ -1,4 +1,4 @@
-#include "hal/compiler/translate.hpp"
+#include "hal/compiler/translator/translate.hpp"
 
 #include <bifold/error.hpp>
 
@@ -8,11 +8,11 @@
 #include <set>
 #include <utility>
 
-#include "hal/compiler/file_scope.hpp"
-#include "hal/compiler/include_guards.hpp"
-#include "hal/compiler/lexer.hpp"
-#include "hal/compiler/spelling.hpp"
-#include "hal/compiler/user_names.hpp"
+#include "hal/compiler/translator/file_scope.hpp"
+#include "hal/compiler/translator/include_guards.hpp"
+#include "hal/compiler/translator/lexer.hpp"
+#include "hal/compiler/translator/spelling.hpp"
+#include "hal/compiler/translator/user_names.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {
@@ -53,11 +53,11 @@ std::string joined(Tokens tokens, Words without = {}) {
 struct Job {
   explicit Job(const TranslationOptions& chosen) : options{chosen} {
     for (const Source& file : options.includes) includes.emplace(file.name, &file);
-    for (const Source& file : options.library_includes) includes.emplace(file.name, &file);
+    for (const Source& file : options.dialect_includes) includes.emplace(file.name, &file);
   }
 
   [[nodiscard]] bool is_library_include(const Source& file) const {
-    return std::ranges::any_of(options.library_includes,
+    return std::ranges::any_of(options.dialect_includes,
                                [&](const Source& each) { return &each == &file; });
   }
 

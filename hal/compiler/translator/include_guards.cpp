@@ -1,4 +1,4 @@
-#include "hal/compiler/include_guards.hpp"
+#include "hal/compiler/translator/include_guards.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -11,7 +11,7 @@
 #include <string>
 #include <string_view>
 
-#include "hal/compiler/lexer.hpp"
+#include "hal/compiler/translator/lexer.hpp"
 
 namespace bifold::detail {
 

@@ -1,4 +1,4 @@
-#include "hal/compiler/file_scope.hpp"
+#include "hal/compiler/translator/file_scope.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "hal/compiler/spelling.hpp"
+#include "hal/compiler/translator/spelling.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "hal/compiler/lexer.hpp"
+#include "hal/compiler/translator/lexer.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {

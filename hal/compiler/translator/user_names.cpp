@@ -1,11 +1,11 @@
-#include "hal/compiler/user_names.hpp"
+#include "hal/compiler/translator/user_names.hpp"
 
 #include <algorithm>
 #include <memory>
 #include <utility>
 
-#include "hal/compiler/builtin_names.hpp"
-#include "hal/compiler/math_prelude.hpp"
+#include "hal/compiler/translator/builtin_names.hpp"
+#include "hal/compiler/translator/math_prelude.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {

@@ -1,9 +1,9 @@
-#include "hal/compiler/builtin_names.hpp"
+#include "hal/compiler/translator/builtin_names.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "hal/compiler/math_prelude.hpp"
+#include "hal/compiler/translator/math_prelude.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {

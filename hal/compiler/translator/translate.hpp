@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "hal/compiler/math_prelude.hpp"
+#include "hal/compiler/translator/math_prelude.hpp"
 
 namespace bifold::detail {
 
@@ -39,7 +39,7 @@ struct Translation {
 struct TranslationOptions {
   std::span<const Define> defines = {};
   std::span<const Source> includes = {};
-  std::span<const Source> library_includes = {};  ///< Any of `includes` hides one of its name.
+  std::span<const Source> dialect_includes = {};  ///< Any of `includes` hides one of its name.
 
   /// What starts a kernel in native text. Without any, the text is in the dialect.
   std::span<const std::string_view> native_keywords = {};

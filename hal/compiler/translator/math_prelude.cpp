@@ -1,4 +1,4 @@
-#include "hal/compiler/math_prelude.hpp"
+#include "hal/compiler/translator/math_prelude.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "hal/compiler/translate.hpp"
+#include "hal/compiler/translator/translate.hpp"
 #include "hal/support/kernel_files.hpp"
 #include "hal/support/text.hpp"
 

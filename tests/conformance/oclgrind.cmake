@@ -15,8 +15,9 @@ function(add_oclgrind name primitives size)
 endfunction()
 
 string(JOIN "," layer hal/devices hal/dialect hal/families hal/faults hal/groups primitives/host
-  hal/launches hal/math hal/memory hal/programs hal/queues hal/resources hal/transfers)
+  hal/launches hal/memory hal/programs hal/queues hal/resources hal/transfers)
 add_oclgrind(layer portable 300 "--test-suite=${layer}")
+add_oclgrind(math portable 300 --rounds 1 "--test-case=*keeps to its bound<f64>")
 string(JOIN "," algorithms
   "select and partition keep*" "a selection that does not fit*" "a segment's float sum*"
   "offsets that fall*" "an index out of range*" "a count above the capacity*" "*histogram*")

@@ -63,7 +63,7 @@ def main(root, folder):
     (folder / "snippets.cpp").write_text(filled((here / "snippets.cpp.in").read_text(), fragments))
     for snippet in of("c"):
         name = f"{snippet.page.stem}_{snippet.line}"
-        if "KERNEL" in snippet.text:
+        if "KERNEL" in snippet.text or snippet.page.stem in ("dialect", "math"):
             (folder / f"{name}.kernel").write_text(snippet.text)
         else:
             head = f"#include <bifold/bifold.h>\n#include <stdio.h>\nvoid {name}(void) {{"

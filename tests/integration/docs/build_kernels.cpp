@@ -11,7 +11,7 @@ int main(int count, char** arguments) try {
     std::ostringstream text;
     text << std::ifstream{path}.rdbuf();
     const bifold::Program program{bifold::default_device(), bifold::Source{path, text.view()}};
-    std::cout << path << ": " << program.kernel_names().at(0) << '\n';
+    std::cout << path << ": " << program.kernel_names().size() << " kernels\n";
   }
 } catch (const std::exception& error) {
   std::cout << error.what() << '\n';

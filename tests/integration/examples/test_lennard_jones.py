@@ -42,7 +42,7 @@ def planted(folder, old, new):
 
 
 def first_to_differ(ours, theirs):
-    return next(line.split()[1] for line, other in zip(ours, theirs) if line != other)
+    return next(line.split()[1] for line, other in zip(ours, theirs, strict=True) if line != other)
 
 
 @pytest.fixture(scope="module")

@@ -217,11 +217,13 @@ TEST_CASE_TEMPLATE("[strict] a result that the type holds exactly comes out so",
   bf::Queue queue{device()};
   std::vector<bf::Vec2<T>> powers;
   std::vector<T> wanted;
-  for (T base = -100; base <= 100; base += T{0.5}) {
-    T exponent = 1;
-    for (Long power = base; static_cast<T>(power) == power && exponent <= 30; power *= base) {
-      powers.push_back({base, exponent++});
+  for (int halves = -200; halves <= 200; ++halves) {
+    const T base = static_cast<T>(halves) / 2;
+    Long power = base;
+    for (int exponent = 1; exponent <= 30 && static_cast<T>(power) == power; ++exponent) {
+      powers.push_back({base, static_cast<T>(exponent)});
       wanted.push_back(static_cast<T>(power));
+      power *= base;
     }
   }
   bf::Buffer<T> out{queue, powers.size()};

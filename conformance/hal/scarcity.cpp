@@ -7,9 +7,11 @@
 #include "lsh/rows.hpp"
 
 namespace conformance::scarcity {
+namespace {
 struct Wide {
   std::array<u32, 64> words;
 };
+}  // namespace
 }  // namespace conformance::scarcity
 
 template <>

@@ -24,15 +24,16 @@ constexpr double small_step_ratio = 2;
 
 /// The least ratios of the peer's time to ours; 0 is no target. The first match counts.
 struct Target {
-  std::string_view name;  ///< With a last `*` for any ending.
+  std::string_view name;  ///< With a first `*` for any start, or a last one for any ending.
   std::string_view peer;
   bf::DeviceKind kind;
   double large;
   double small = 0;
 
   [[nodiscard]] bool covers(const Row& row, const bf::DeviceInfo& device) const {
-    const bool named = name.ends_with('*') ? row.name.starts_with(name.substr(0, name.size() - 1))
-                                           : row.name == name;
+    const bool named = name.starts_with('*') ? row.name.ends_with(name.substr(1))
+                       : name.ends_with('*') ? row.name.starts_with(name.substr(0, name.size() - 1))
+                                             : row.name == name;
     return named && row.peer == peer && device.kind == kind;
   }
 };
@@ -54,6 +55,8 @@ constexpr std::array targets{
     Target{"sort_u64", "CUB", gpu, 1.5},
     Target{"segmented_sort_64", "CUB", gpu, 1.5},
     Target{"segmented_sort_mixed", "CUB", gpu, 1.5},
+    Target{"*_loop", "the driver", gpu, 0.5, 0.5},
+    Target{"*", "the driver", gpu, 0.91},
     Target{"bvh_refit", "rebuild", gpu, 2, 2},
     Target{"neighbors", "27 cells", gpu, 1.5, 1.5},
     Target{"noise*", "copy", gpu, 0.7},

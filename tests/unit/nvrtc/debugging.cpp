@@ -26,10 +26,10 @@ TEST_CASE("assertions and printf compile, with and without the switch") {
     })"};
   check_compiles({source}, {"use"});
   const backend::Description gpu{.info = {.name = "", .platform = "", .fp64 = true}};
-  const auto live = with_live_assertions(assemble(gpu, source, {}).text, true);
-  REQUIRE(live);
-  CHECK_EQ(live->assertions.kernels.size(), 1);
-  CHECK_NOTHROW(backend::compile_image(live->text, 90, {.checking = backend::Checking::errors}));
+  const AssertingText live =
+      with_live_assertions(assemble(gpu, source, {}).text, true).value_or(AssertingText{});
+  CHECK_EQ(live.assertions.kernels.size(), 1);
+  CHECK_NOTHROW(backend::compile_image(live.text, 90, {.checking = backend::Checking::errors}));
 }
 
 }  // namespace

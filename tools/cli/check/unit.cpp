@@ -28,7 +28,7 @@ std::vector<Diagnostic> diagnostics_in(CXTranslationUnit unit) {
 constexpr std::string_view unknown_include = " is among ProgramOptions::includes\"";
 
 std::string message_of(CXDiagnostic diagnostic) {
-  const std::string message =
+  std::string message =
       bifold::detail::reworded_message(taken(clang_getDiagnosticSpelling(diagnostic)));
   if (!message.ends_with(unknown_include)) return message;
   return message.substr(1, message.size() - unknown_include.size() - 1) +

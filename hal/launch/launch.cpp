@@ -145,6 +145,13 @@ class Lowered {
     push_number(view.shape);
   }
 
+  void add(const CheckedViewArgument& checked) {
+    add(checked.view);
+    push_number(checked.limit);
+    for (const std::string_view message : {checked.faults->bad_index, checked.faults->bad_value})
+      add(FaultArgument{message, {}, !message.empty()});
+  }
+
   /// The hidden Fault of a kernel that may reach an ASSERT.
   void add_assertions(const Extent& items, const Extent& groups, const Extent& group) {
     const Extent launched{groups[0] * group[0], groups[1] * group[1], groups[2] * group[2]};

@@ -14,6 +14,7 @@
 #include <bifold/dialect_name.hpp>
 #include <bifold/digest.hpp>
 #include <bifold/error.hpp>
+#include <bifold/exact_sum.hpp>
 #include <bifold/expression.hpp>
 #include <bifold/extremes.hpp>
 #include <bifold/fluid.hpp>

@@ -76,7 +76,7 @@ struct Job {
   std::set<std::string_view> expanded_files;
   std::size_t repeated_bytes = 0;
   IncludeGuards guards;
-  std::set<std::string, std::less<>> views;  // the types that BF_VIEW has named
+  std::map<std::string, std::string, std::less<>> views;  // each type, and the macro that named it
   UserNames names;
   Translation result;
 };
@@ -124,8 +124,9 @@ class FileTranslator {
         directive(token);
       } else if (starts_kernel(token)) {
         at = kernel(statement, at);
-      } else if (token.text == "BF_VIEW" && at + 2 < tokens_.size()) {
-        job_->views.emplace(tokens_[at + 2].text);
+      } else if ((token.text == "BF_VIEW" || token.text == "BF_CHECKED_VIEW") &&
+                 at + 2 < tokens_.size()) {
+        job_->views.emplace(tokens_[at + 2].text, token.text);
       } else if (std::ranges::binary_search(scope_.names, &token)) {
         declare(token.text, token);
       } else if (std::ranges::binary_search(scope_.constants, &token)) {
@@ -382,9 +383,9 @@ class FileTranslator {
       };
       if (element == "Fault" && !job_->native()) return opaque(Passing::fault, "BF_FAULT");
       if (element == "Length" && !job_->native()) return opaque(Passing::length, "BF_LENGTH");
-      if (job_->views.contains(element)) {
-        return {Passing::view, tokens, cat("BF_VIEW_PARAMETER(", element, ", ", name, ")"),
-                cat(" BF_VIEW_PROLOGUE(", element, ", ", name, ")"), element};
+      if (const auto view = job_->views.find(element); view != job_->views.end()) {
+        return {Passing::view, tokens, cat(view->second, "_PARAMETER(", element, ", ", name, ")"),
+                cat(" ", view->second, "_PROLOGUE(", element, ", ", name, ")"), element};
       }
       return through(Passing::value, "BF_VALUE", element, joined(type));
     }

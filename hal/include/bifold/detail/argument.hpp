@@ -51,6 +51,18 @@ struct ViewArgument {
   std::uint64_t shape = 0;
 };
 
+/// The same for a type that kernels write through, and which checks its own bounds.
+struct CheckedViewArgument {
+  struct Faults {
+    std::string_view bad_index;
+    std::string_view bad_value;  ///< Empty if there can be none.
+  };
+
+  ViewArgument view;
+  std::uint64_t limit = 0;
+  const Faults* faults = nullptr;
+};
+
 /// An integer that its parameter cannot hold.
 struct OutOfRange {
   bool negative = false;
@@ -60,7 +72,7 @@ struct OutOfRange {
 
 /// One argument of a launch. It refers to the caller's objects.
 using Argument = std::variant<std::span<const std::byte>, Region, LocalArgument, FaultArgument,
-                              LengthArgument, ViewArgument, OutOfRange>;
+                              LengthArgument, ViewArgument, CheckedViewArgument, OutOfRange>;
 
 /// The argument for an integer parameter: any integer, but no floating-point number.
 template <std::integral T>

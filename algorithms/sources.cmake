@@ -1,15 +1,16 @@
 bifold_public_headers(include)
 bifold_library_folders(
-  by_key distributed fluid histogram host image linalg lsh permute random reduce search segmented
-  select similarity sort spatial stored transform warm_up
+  by_key distributed exact fluid histogram host image linalg lsh permute random reduce search
+  segmented select similarity sort spatial stored transform warm_up
   EXCEPT distributed/mpi)
 bifold_dialect_includes(bifold
-  linalg/linalg.kernel random/random.kernel spatial/bvh/bvh.kernel spatial/geometry/geometry.kernel
-  spatial/neighbors/neighbors.kernel)
+  exact/accumulate.kernel linalg/linalg.kernel random/random.kernel spatial/bvh/bvh.kernel
+  spatial/geometry/geometry.kernel spatial/neighbors/neighbors.kernel)
 # Its name is that of the host's header, so that one #include serves both.
 set_property(TARGET bifold APPEND PROPERTY BIFOLD_DIALECT_INCLUDES
   bifold/types.h=algorithms/linalg/types.kernel)
 bifold_dialect_includes(bifold/detail
+  exact/cell_layout.kernel exact/digits.kernel exact/nvidia/merge_lanes.kernel
   spatial/bvh/bvh_layout.kernel spatial/bvh/bvh_walk.kernel spatial/bvh/nearest_tests.kernel
   spatial/bvh/overlap_tests.kernel spatial/bvh/ray_tests.kernel spatial/neighbors/grid_layout.kernel
   spatial/geometry/point3f.kernel

@@ -1,0 +1,34 @@
+#pragma once
+
+// The constants of exact sums, tuned on an H100. None of them changes a result.
+
+#include <cstddef>
+
+namespace bifold::detail::exact_tuning {
+
+// exact_sum. A group is smaller if its columns would not fit in `column_bytes`.
+inline constexpr std::size_t sum_group_size = 256;
+inline constexpr std::size_t sum_groups_per_compute_unit = 6;
+inline constexpr std::size_t column_bytes = std::size_t{36} << 10U;
+inline constexpr std::size_t float_packs_at_once = 4;
+inline constexpr std::size_t double_packs_at_once = 16;
+
+// scatter_add's privatized route.
+inline constexpr std::size_t privatized_group_size = 512;
+inline constexpr std::size_t privatized_resident = 2;
+inline constexpr std::size_t privatized_items = 8;
+inline constexpr std::size_t window_bytes = std::size_t{32} << 10U;  ///< More only if it must be.
+inline constexpr std::size_t most_window_bytes = std::size_t{1} << 20U;
+inline constexpr std::size_t fewest_terms_per_group = 4096;
+inline constexpr std::size_t fewest_terms_per_private_cell = 8;
+
+// Its direct route, which is the quicker while the words in use stay in the cache.
+inline constexpr std::size_t most_direct_words = std::size_t{1} << 22U;
+inline constexpr std::size_t direct_items = 2;
+
+// Its sorted route.
+inline constexpr std::size_t short_run = 64;  ///< Even, and under 256, or a word could overflow.
+inline constexpr std::size_t sorted_items = 4;
+inline constexpr std::size_t group_size = 256;
+
+}  // namespace bifold::detail::exact_tuning

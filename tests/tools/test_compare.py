@@ -47,6 +47,24 @@ def test_the_table_joins_the_runs_by_case_and_size():
     ]
 
 
+def test_float_atomics_get_a_table_of_their_own_in_which_opencl_may_lag_by_15_percent():
+    cuda = [
+        ("scatter_add", 4, 100, "atomics", 80),
+        ("scatter_add", 8, 100, "atomics", 80),
+        ("sort_u32", 4, 100, "CUB", 200),
+    ]
+    opencl = [(case, n, 108 + n, None, None) for case, n, *_ in cuda]
+    write("cuda.json", results("CUDA", *cuda))
+    write("opencl.json", results("OpenCL", *opencl))
+    cub, atomics = (table.splitlines() for table in compare.output("cuda.json opencl.json").split("\n\n"))
+    assert cub[2:] == ["| `sort_u32` | 2² | 200 | 100 | 2.00 | 112 | 1.79 | 1.12 (missed) |"]
+    assert atomics[0].startswith("| case | n | atomics |")
+    assert atomics[2:] == [
+        "| `scatter_add` | 2² | 80.0 | 100 | 0.80 | 112 | 0.71 | 1.12 |",
+        "| `scatter_add` | 2³ | 80.0 | 100 | 0.80 | 116 | 0.69 | 1.16 (missed) |",
+    ]
+
+
 def test_a_byte_order_mark_tabs_and_crlf_change_nothing():
     untidy = write("un résultat.JSON", "\ufeff" + OPENCL.replace(", ", ",\t").replace("\n", "\r\n\r\n"))
     assert compare.output("cuda.json", untidy) == compare.output("cuda.json opencl.json")

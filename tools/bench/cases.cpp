@@ -2,9 +2,6 @@
 
 #include "cases/algorithm_cases.hpp"
 #include "cases/bvh_cases.hpp"
-#include "cases/fluid_cases.hpp"
-#include "cases/knn_cases.hpp"
-#include "cases/lsh_cases.hpp"
 #include "cases/mpi_cases.hpp"
 #include "cases/neighbor_cases.hpp"
 #include "cases/runtime_cases.hpp"
@@ -133,8 +130,9 @@ std::vector<Case> cases_for(const bf::DeviceInfo& device, const std::string& mes
   for (const std::size_t particles : {4096U, 65'536U})
     cases.push_back({"small_step", particles, small_step_case});
   for (const auto& kind :
-       {math_cases(device), bvh_cases(device, mesh_path), neighbor_cases(device),
-        fluid_cases(device), knn_cases(device), lsh_cases(device), image_cases(device)})
+       {math_cases(device), exact_sum_cases(device), bvh_cases(device, mesh_path),
+        neighbor_cases(device), fluid_cases(device), knn_cases(device), lsh_cases(device),
+        image_cases(device)})
     cases.insert(cases.end(), kind.begin(), kind.end());
 #ifdef BIFOLD_HAS_MPI
   std::ranges::copy(mpi_cases(), std::back_inserter(cases));

@@ -1,4 +1,4 @@
-"""Sets a CUDA and an OpenCL run of bifold-bench, made on one card, beside CUB's times."""
+"""Sets a CUDA and an OpenCL run of bifold-bench, made on one card, beside the CUDA run's peers."""
 
 import argparse
 import json
@@ -17,6 +17,9 @@ from charts import save_whole  # noqa: E402
 Row = dict[str, Any]  # as bifold-bench --json writes it
 
 OPENCL_ALLOWANCE = 1.1  # times the CUDA backend's time
+EXACT_SUM_ALLOWANCE = 1.15
+EXACT_SUMS = ("accumulate_", "scatter_add", "exact_sum_")  # how their cases' names start
+PEERS = ("CUB", "atomics")  # each has a table
 CHARTED = (
     "scan_f32",
     "scan_u32",
@@ -40,7 +43,8 @@ class BadInput(Exception):
 class Result(NamedTuple):
     case: str
     n: int
-    cub_us: float
+    peer: str
+    peer_us: float
     cuda_us: float
     opencl_us: float
 
@@ -95,12 +99,12 @@ def only_device(rows: list[Row]) -> str:
 def joined(cuda: list[Row], opencl: list[Row]) -> list[Result]:
     opencl_us = {(row["case"], row["n"]): row["bifold_us"] for row in opencl}
     results = [
-        Result(*key, row["peer_us"], row["bifold_us"], opencl_us[key])
+        Result(*key, row["peer"], row["peer_us"], row["bifold_us"], opencl_us[key])
         for row in cuda
-        if row.get("peer") == "CUB" and (key := (row["case"], row["n"])) in opencl_us
+        if row.get("peer") in PEERS and (key := (row["case"], row["n"])) in opencl_us
     ]
     if not results:
-        raise BadInput("the runs share no case that has CUB as its peer")
+        raise BadInput("the runs share no case that has CUB as its peer, or float atomics")
     return results
 
 
@@ -115,15 +119,24 @@ def time_text(us: float) -> str:
 
 
 def print_table(results: list[Result]) -> None:
-    print("| case | n | CUB | Bifold, CUDA | ratio | Bifold, OpenCL | ratio | OpenCL ÷ CUDA |")
+    print(f"| case | n | {results[0].peer} | Bifold, CUDA | ratio | Bifold, OpenCL | ratio | OpenCL ÷ CUDA |")
     print("| --- | --- | --: | --: | --: | --: | --: | --: |")
     for result in results:
-        cells = [f"`{result.case}`", size_text(result.n), time_text(result.cub_us)]
+        cells = [f"`{result.case}`", size_text(result.n), time_text(result.peer_us)]
         for us in (result.cuda_us, result.opencl_us):
-            cells += [time_text(us), f"{result.cub_us / us:.2f}"]
+            cells += [time_text(us), f"{result.peer_us / us:.2f}"]
         lag = result.opencl_us / result.cuda_us
-        cells.append(f"{lag:.2f}" + (" (missed)" if lag > OPENCL_ALLOWANCE else ""))
+        allowance = EXACT_SUM_ALLOWANCE if result.case.startswith(EXACT_SUMS) else OPENCL_ALLOWANCE
+        cells.append(f"{lag:.2f}" + (" (missed)" if lag > allowance else ""))
         print("|", " | ".join(cells), "|")
+
+
+def print_tables(results: list[Result]) -> None:
+    tables = ([result for result in results if result.peer == peer] for peer in PEERS)
+    for number, table in enumerate(filter(None, tables)):
+        if number:
+            print()
+        print_table(table)
 
 
 def draw_panel(axes: "Axes", results: list[Result], cases: list[str]) -> None:
@@ -134,7 +147,7 @@ def draw_panel(axes: "Axes", results: list[Result], cases: list[str]) -> None:
     for shift, (backend, own) in zip((-0.2, 0.2), times.items(), strict=True):
         bars = axes.barh(
             [cases.index(result.case) + shift for result in results],
-            [result.cub_us / us for result, us in zip(results, own, strict=True)],
+            [result.peer_us / us for result, us in zip(results, own, strict=True)],
             height=0.38,
             label=backend,
         )
@@ -187,7 +200,7 @@ def main() -> None:
         results = joined(cuda, opencl)
         if options.chart:
             draw_chart(results, device, options.chart)
-        print_table(results)
+        print_tables(results)
     except BadInput as error:
         sys.exit(f"{parser.prog}: {error}")
 

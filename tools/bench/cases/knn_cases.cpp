@@ -1,4 +1,4 @@
-#include "knn_cases.hpp"
+#include "algorithm_cases.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "lsh_cases.hpp"
+#include "algorithm_cases.hpp"
 
 #include <fmt/core.h>
 

@@ -12,6 +12,7 @@
 #include "algorithm_peers.hpp"
 #include "cases/neighbor_cases.hpp"
 #include "cases/small_step.hpp"
+#include "exact_sum_peers.hpp"
 
 namespace bench {
 namespace peers {
@@ -109,6 +110,9 @@ Peers luma_order(bf::Queue&, In<bf::f32x4>, Out<u32>) { return {}; }
 Peers histogram(bf::Queue&, In<u8>, Out<u32>) { return {}; }
 Peers histogram(bf::Queue&, In<float>, Out<u32>) { return {}; }
 Peers bound(bf::Queue&, bool, In<u32>, In<u32>, Out<u32>) { return {}; }
+Peers to_grid(bf::Queue&, In<bf::f32x4>, u32, Out<float>) { return {}; }
+Peers scatter_add(bf::Queue&, In<float>, In<u32>, Out<float>) { return {}; }
+Peers scatter_add(bf::Queue&, In<double>, In<u32>, Out<double>) { return {}; }
 
 template <class T>
 Peers Sums<T>::reduce_by_key(bf::Queue&, In<u32>, In<T>, Out<u32>, Out<T>, Out<u32>) {

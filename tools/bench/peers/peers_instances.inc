@@ -4,6 +4,7 @@ template Peers scan_peers(bf::Queue&, const bf::Span<const double>&, const bf::S
 template Peers scan_peers(bf::Queue&, const bf::Span<const std::uint32_t>&,
                           const bf::Span<std::uint32_t>&);
 template Peers reduce_peers(bf::Queue&, const bf::Span<const float>&, const bf::Span<float>&);
+template Peers reduce_peers(bf::Queue&, const bf::Span<const double>&, const bf::Span<double>&);
 template Peers reduce_peers(bf::Queue&, const bf::Span<const std::uint32_t>&,
                             const bf::Span<std::uint32_t>&);
 template Peers sort_peers(bf::Queue&, const bf::Span<std::uint32_t>&,

@@ -15,14 +15,14 @@ namespace {
 // Spares most calls a parse. Until the first dot, slash, quote or backslash, a word cannot be a
 // member, or part of a literal or a comment.
 bool plainly_names_x(std::string_view text) {
-  const std::string_view start = text.substr(0, text.find_first_of("./'\"\\"));
   const auto is_in_word = [&](std::size_t at) {
     return at < text.size() &&
            (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
   };
-  for (std::size_t at = start.find('x'); at != std::string_view::npos;
-       at = start.find('x', at + 1)) {
-    if (!is_in_word(at - 1) && !is_in_word(at + 1)) return true;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '.' || c == '/' || c == '\'' || c == '"' || c == '\\') break;
+    if (c == 'x' && !is_in_word(at - 1) && !is_in_word(at + 1)) return true;
   }
   return false;
 }
@@ -48,7 +48,7 @@ void select(Queue& queue, bool partitions, const std::optional<Element>& element
           "the condition uses x, but the input's elements have no name in the dialect; "
           "specialise bifold::dialect_name for them");
     }
-    bound.terms.push_back(formula_of(*element, input).terms.front());
+    bound.terms.push_back({"x", Role::vector, *element, input, {}, "the input"});
   }
 
   Spans spans{check};

@@ -1,7 +1,6 @@
 #include <bifold/detail/argument.hpp>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <optional>
@@ -16,6 +15,7 @@
 #include "hal/runtime/queue_state.hpp"
 #include "hal/runtime/watch/call.hpp"
 #include "hal/support/bits.hpp"
+#include "hal/support/inplace_vector.hpp"
 
 namespace bifold::detail {
 namespace {
@@ -95,9 +95,10 @@ class Lowered {
   void add(std::span<const std::byte> value) { push(value); }
 
   void add(const Region& region) {
-    check_->on_device({"a span", region});
     push(address_of(region));
-    if (region.count != 0) used_.at(used_count_++) = region.allocation;
+    if (region.count == 0) return;
+    check_->on_device("a span", *region.allocation);
+    used_.emplace_back(region.allocation);
   }
 
   void add(const LocalArgument& local) {
@@ -120,16 +121,7 @@ class Lowered {
                    " does not fit its parameter's type, ", type_name(out_of_range.type));
   }
 
-  void add(const FaultArgument& fault) {
-    FaultLog::Ticket ticket;
-    if (fault.possible) {
-      const std::string_view site = fault.call.empty() ? kernel_->name : fault.call;
-      Checks{site}.naming_the_call(
-          [&] { ticket = Access::state(*queue_).faults().arm(*queue_, site, fault.message); });
-    }
-    add(ticket.record);
-    push_number(ticket.number);
-  }
+  void add(const FaultArgument& fault) { add(fault.possible ? arm(fault) : FaultLog::Ticket{}); }
 
   void add(const LengthArgument& length) {
     call_ = length.call;
@@ -163,52 +155,52 @@ class Lowered {
     };
     const std::string site = cat(std::bit_cast<std::uintptr_t>(kernel_->assertions.get()), " ",
                                  shape(items), " ", shape(launched));
-    const FaultLog::Ticket ticket =
-        Access::state(*queue_).faults().arm(*queue_, name, site, explain);
+    add(Access::state(*queue_).faults().arm(*queue_, name, site, explain));
+  }
+
+  [[nodiscard]] std::span<const backend::Argument> arguments() const { return arguments_.span(); }
+  [[nodiscard]] std::span<Allocation* const> used() const { return used_.span(); }
+
+ private:
+  FaultLog::Ticket arm(const FaultArgument& fault) {
+    const std::string_view site = fault.call.empty() ? kernel_->name : fault.call;
+    return Checks{site}.naming_the_call(
+        [&] { return Access::state(*queue_).faults().arm(*queue_, site, fault.message); });
+  }
+
+  void add(const FaultLog::Ticket& ticket) {
     add(ticket.record);
     push_number(ticket.number);
   }
 
-  [[nodiscard]] std::span<const backend::Argument> arguments() const {
-    return std::span{arguments_}.first(count_);
-  }
-  [[nodiscard]] std::span<Allocation* const> used() const {
-    return std::span{used_}.first(used_count_);
-  }
-
- private:
-  void push(const backend::Argument& argument) {
-    if (count_ == backend::max_arguments) {
+  void push(const auto& argument) {
+    if (arguments_.size() == backend::max_arguments) {
       check_->refuse("a kernel takes at most ", backend::max_arguments,
                      " arguments; gather some in a struct");
     }
-    arguments_.at(count_++) = argument;
+    arguments_.emplace_back(argument);
   }
 
-  void push_number(std::uint64_t number) {
-    std::uint64_t& kept = numbers_.at(std::min(count_, numbers_.size() - 1));
-    kept = number;
-    push(bytes_of(kept));
-  }
+  // Each number follows a span, so the arguments run out first.
+  void push_number(std::uint64_t number) { push(bytes_of(numbers_.emplace_back(number))); }
 
   Queue* queue_;
   const KernelState* kernel_;
   const Checks* check_;
   std::string_view call_;  // of the library, if it launches a user's expression
-  std::array<backend::Argument, backend::max_arguments> arguments_{};
-  std::array<Allocation*, backend::max_arguments> used_{};
-  std::array<std::uint64_t, backend::max_arguments> numbers_{};
-  std::size_t count_ = 0;
-  std::size_t used_count_ = 0;
+  InplaceVector<backend::Argument, backend::max_arguments> arguments_;
+  InplaceVector<Allocation*, backend::max_arguments> used_;
+  InplaceVector<std::uint64_t, backend::max_arguments> numbers_;
   std::size_t local_bytes_ = 0;
 };
 
 }  // namespace
 
 void enqueue_launch(Queue& queue, const KernelState& kernel, const Range& range,
-                    std::span<const Argument> arguments) {
+                    std::span<const Argument> arguments, const Formula* formula) {
+  QueueState& state = Access::state(queue);
   const Checks check{kernel.name, queue};
-  if (&Access::state(queue.device()) != kernel.device) {
+  if (&Access::state(state.device()) != kernel.device) {
     const std::size_t built = kernel.device->info().index;
     const std::size_t here = queue.device().info().index;
     check.refuse("the kernel was built for device ", built, ", but the queue is ",
@@ -223,6 +215,10 @@ void enqueue_launch(Queue& queue, const KernelState& kernel, const Range& range,
   for (const Argument& argument : arguments) {
     std::visit([&](const auto& each) { lowered.add(each); }, argument);
   }
+  if (formula != nullptr) {
+    for (const Term& term : formula->terms)
+      term.role == Role::value ? lowered.add(term.value) : lowered.add(term.list.elements);
+  }
   if (items[0] == 0 || items[1] == 0 || items[2] == 0) return;
 
   const Extent group = chosen ? *chosen : choose_group(items, kernel);
@@ -230,7 +226,7 @@ void enqueue_launch(Queue& queue, const KernelState& kernel, const Range& range,
   backend::Function& function = function_for(kernel, groups);
   if (kernel.assertions) [[unlikely]]
     lowered.add_assertions(items, groups, group);
-  Access::state(queue).submit(
+  state.submit(
       lowered.used(),
       [&](backend::Stream& stream) {
         backend::launch(stream, function, groups, group, lowered.arguments());

@@ -1,7 +1,6 @@
 #include "hal/launch/run.hpp"
 
 #include <algorithm>
-#include <vector>
 
 #include "hal/runtime/device_state.hpp"
 #include "hal/support/bits.hpp"
@@ -13,18 +12,6 @@ namespace {
 constexpr std::size_t widest_word = 16;
 
 }  // namespace
-
-void launch_with_terms(Queue& queue, const KernelState& kernel, const Range& range,
-                       std::span<const Argument> arguments, const Fusion& fusion) {
-  if (fusion.formula == nullptr) return enqueue_launch(queue, kernel, range, arguments);
-  std::vector<Argument> all;
-  all.reserve(arguments.size() + fusion.formula->terms.size());
-  all.assign(arguments.begin(), arguments.end());
-  for (const Term& term : fusion.formula->terms) {
-    all.push_back(term.role == Role::value ? as_argument(term.value) : term.list.elements);
-  }
-  enqueue_launch(queue, kernel, range, all);
-}
 
 Range groups_of_up_to(std::size_t size, const KernelState& kernel, std::size_t count) noexcept {
   const std::size_t group =

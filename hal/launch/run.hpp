@@ -25,9 +25,10 @@ Argument as_argument(const T& value) {
   }
 }
 
-/// `launch`, without what the debugging switches add to that of a user's kernel.
+/// `launch`, without what the debugging switches add to that of a user's kernel. The terms of
+/// `formula`, if there is one, follow the arguments.
 void enqueue_launch(Queue& queue, const KernelState& kernel, const Range& range,
-                    std::span<const Argument> arguments);
+                    std::span<const Argument> arguments, const Formula* formula = nullptr);
 
 /// Launches with regions, lengths, bytes and numbers. Nothing checks them against the kernel.
 template <class... Args>
@@ -36,15 +37,12 @@ void run(Queue& queue, const KernelState& kernel, const Range& range, const Args
   enqueue_launch(queue, kernel, range, arguments);
 }
 
-void launch_with_terms(Queue& queue, const KernelState& kernel, const Range& range,
-                       std::span<const Argument> arguments, const Fusion& fusion);
-
 /// The same, for a kernel whose last parameter is `Operands`.
 template <class... Args>
 void run_fused(Queue& queue, const KernelState& kernel, const Range& range, const Fusion& fusion,
                const Args&... args) {
   const std::array<Argument, sizeof...(Args)> arguments{as_argument(args)...};
-  launch_with_terms(queue, kernel, range, arguments, fusion);
+  enqueue_launch(queue, kernel, range, arguments, fusion.formula);
 }
 
 inline Range whole_groups(std::size_t count, std::size_t size) noexcept {

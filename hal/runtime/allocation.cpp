@@ -36,8 +36,7 @@ Allocation::~Allocation() {
   pool_->give_back(std::move(block_));
 }
 
-void Allocation::begin_use(const std::shared_ptr<Timeline>& timeline) {
-  if (regular_ == timeline.get()) return;
+void Allocation::begin_irregular_use(const std::shared_ptr<Timeline>& timeline) {
   const std::scoped_lock lock{mutex_};
   if (std::ranges::find(block_.uses, timeline, &Use::timeline) == block_.uses.end()) {
     if (last_owner_.timeline && !last_owner_.timeline->shares_stream_with(*timeline)) {
@@ -57,9 +56,7 @@ void Allocation::begin_use(const std::shared_ptr<Timeline>& timeline) {
   }
 }
 
-void Allocation::end_use(const Timeline& timeline) noexcept {
-  if (regular_ == &timeline)
-    return regular_period_.store(timeline.now(), std::memory_order_relaxed);
+void Allocation::end_irregular_use(const Timeline& timeline) noexcept {
   const std::scoped_lock lock{mutex_};
   for (Use& use : block_.uses) {
     if (use.timeline.get() == &timeline) use.period = timeline.now();

@@ -34,10 +34,15 @@ class Allocation : public std::enable_shared_from_this<Allocation> {
   void set_mapped(bool mapped) noexcept { mapped_ = mapped; }
 
   /// Call before enqueueing work on the block: it orders that work after the last owner's.
-  void begin_use(const std::shared_ptr<Timeline>& timeline);
+  void begin_use(const std::shared_ptr<Timeline>& timeline) {
+    if (regular_ != timeline.get()) begin_irregular_use(timeline);
+  }
 
   /// Call once that work is enqueued.
-  void end_use(const Timeline& timeline) noexcept;
+  void end_use(const Timeline& timeline) noexcept {
+    if (regular_ != &timeline) return end_irregular_use(timeline);
+    regular_period_.store(timeline.now(), std::memory_order_relaxed);
+  }
 
   /// For work that Bifold does not enqueue itself: the block counts as in use until it is freed.
   void expose_to(const std::shared_ptr<Timeline>& timeline);
@@ -51,6 +56,9 @@ class Allocation : public std::enable_shared_from_this<Allocation> {
   void note_guarded_launch(const Timeline& timeline);
 
  private:
+  void begin_irregular_use(const std::shared_ptr<Timeline>& timeline);
+  void end_irregular_use(const Timeline& timeline) noexcept;
+
   std::shared_ptr<DeviceState> device_;
   Pool* pool_ = nullptr;  // null if the memory is the caller's
   Block block_;

@@ -8,6 +8,7 @@
 
 #include "hal/runtime/allocation.hpp"
 #include "hal/runtime/device_state.hpp"
+#include "hal/runtime/queue_state.hpp"
 #include "hal/support/type_name.hpp"
 
 namespace bifold::detail {
@@ -31,14 +32,12 @@ bool overlap(const Named& first, const Named& second) {
 }  // namespace
 
 Checks::Checks(std::string_view call, const Queue& queue)
-    : call_{call}, device_{&Access::state(queue.device())} {}
+    : call_{call}, device_{&Access::state(Access::state(queue).device())} {}
 
-void Checks::on_device(const Named& span) const {
-  if (span.region.count == 0) return;
-  on_device(span.name, span.region.allocation->device());
-  if (span.region.allocation->is_mapped()) {
-    refuse(span.name, " is in a buffer that is mapped to the host; end the Mapping first");
-  }
+void Checks::on_device(std::string_view name, const Allocation& allocation) const {
+  if (&allocation.device() == device_ && !allocation.is_mapped()) return;
+  on_device(name, allocation.device());
+  refuse(name, " is in a buffer that is mapped to the host; end the Mapping first");
 }
 
 void Checks::on_device(std::string_view name, const DeviceState& owner) const {

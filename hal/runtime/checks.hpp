@@ -29,13 +29,17 @@ class Checks {
   /// For a call on the host.
   explicit Checks(std::string_view call) : call_{call} {}
 
+  /// Never inlined, so that a check that passes is a few instructions.
   template <class... Parts>
-  [[noreturn]] void refuse(const Parts&... parts) const {
+  [[noreturn, gnu::cold, gnu::noinline]] void refuse(const Parts&... parts) const {
     throw InvalidArgument{cat(call_, ": ", parts...)};
   }
 
   /// Also refuses a span whose buffer is mapped.
-  void on_device(const Named& span) const;
+  void on_device(const Named& span) const {
+    if (span.region.count != 0) on_device(span.name, *span.region.allocation);
+  }
+  void on_device(std::string_view name, const Allocation& allocation) const;
   void on_device(std::string_view name, const DeviceState& owner) const;
   void same_count(const Named& span, std::string_view other, std::size_t count) const;
   void single(const Named& span) const;

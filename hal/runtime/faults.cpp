@@ -69,6 +69,7 @@ FaultSnapshots FaultLog::snapshots_for_any_thread(QueueState& queue) {
 }
 
 FaultSnapshots FaultLog::snapshots(QueueState& queue) {
+  if (!sites_ && inherited_.empty()) return {};
   drop_clean_snapshots();
   FaultSnapshots all = inherited_;
   if (auto own = snapshot(queue)) all.push_back(std::move(own));

@@ -5,12 +5,9 @@
 namespace bifold::detail {
 namespace {
 
-constexpr std::size_t max_terms = 24;  // their parameters fit the 1,024 bytes that any device takes
 constexpr std::size_t max_value_bytes = 256;
 
 }  // namespace
-
-Spans::Spans(const Checks& check) : check_{&check} { entries_.reserve(8); }
 
 void Spans::reads(std::string_view name, const List& list) { pair(name, list, Use::read_paired); }
 
@@ -63,7 +60,7 @@ LengthArgument Spans::length() const {
 
 std::vector<Named> Spans::written() const {
   std::vector<Named> spans;
-  for (const auto& [span, use] : entries_) {
+  for (const auto& [span, use] : entries_.span()) {
     if (use == Use::write || use == Use::overwrite) spans.push_back(span);
   }
   return spans;
@@ -72,7 +69,7 @@ std::vector<Named> Spans::written() const {
 void Spans::add(const Named& span, Use use) {
   check_->on_device(span);
   const auto writes = [](Use each) { return each == Use::write || each == Use::overwrite; };
-  for (const Entry& earlier : entries_) {
+  for (const Entry& earlier : entries_.span()) {
     if (use == Use::overwrite && earlier.use == Use::read_paired &&
         earlier.span.region.element_size == span.region.element_size) {
       check_->disjoint_or_same(earlier.span, span);
@@ -80,7 +77,7 @@ void Spans::add(const Named& span, Use use) {
       check_->disjoint(earlier.span, span);
     }
   }
-  entries_.push_back({span, use});
+  entries_.emplace_back(Entry{span, use});
 }
 
 LengthArgument Spans::add(std::string_view name, const List& list, Use use) {

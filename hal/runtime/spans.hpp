@@ -4,12 +4,14 @@
 #include <bifold/detail/formula.hpp>
 #include <bifold/detail/region.hpp>
 
+#include <cstddef>
 #include <optional>
 #include <string_view>
 #include <vector>
 
 #include "hal/runtime/checks.hpp"
 #include "hal/runtime/watch/call.hpp"
+#include "hal/support/inplace_vector.hpp"
 
 namespace bifold::detail {
 
@@ -17,7 +19,7 @@ namespace bifold::detail {
 /// that nothing that the call writes overlaps anything else.
 class Spans {
  public:
-  explicit Spans(const Checks& check);
+  explicit Spans(const Checks& check) : check_{&check} {}
 
   // These pair up element by element. They have one size, and those that are counted one count.
 
@@ -49,6 +51,11 @@ class Spans {
   }
 
  private:
+  // The terms' parameters fit the 1,024 bytes that any device takes.
+  static constexpr std::size_t max_terms = 24;
+  // A counted span has two entries, and no call has more spans of its own than it may have terms.
+  static constexpr std::size_t max_entries = 4 * max_terms;
+
   enum class Use { read, read_paired, write, overwrite };
 
   struct Entry {
@@ -62,9 +69,9 @@ class Spans {
   void pair(std::string_view name, const List& list, Use use);
 
   const Checks* check_;
-  std::vector<Entry> entries_;
   std::optional<Named> first_paired_;
   Named first_count_;
+  InplaceVector<Entry, max_entries> entries_;
 };
 
 }  // namespace bifold::detail

@@ -1,6 +1,7 @@
 #include "algorithms/select/nvidia/single_pass_select.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <vector>
 
 #include "hal/fusion/expression_text.hpp"
@@ -38,9 +39,12 @@ ProgramSpec SinglePassSelectVariant::spec() const {
 }
 
 void select_in_single_pass(Queue& queue, const SelectCall& call) {
-  const Fold sum = counting_fold(call.length.capacity);
-  const Fusion fusion{&sum, &call.condition};
+  const std::size_t n = call.length.capacity;
   const auto variant = SinglePassSelectVariant::of(call);
+  // The kernel takes no seed, so it is spared the allocations of a whole counting_fold.
+  const Fold sum{variant.shape.output.count_bytes == 8 ? element_of<std::uint64_t>
+                                                       : element_of<std::uint32_t>};
+  const Fusion fusion{&sum, &call.condition};
   const KernelState& kernel = internal_program(queue, variant, fusion).kernel("select");
 
   // A partition must know where the elements that fail begin.
@@ -48,10 +52,9 @@ void select_in_single_pass(Queue& queue, const SelectCall& call) {
   if (call.partitions) {
     Formula ones = call.condition;
     ones.text.expression = cat("(", ExpressionText{ones.text.expression}.plain(), ") != 0");
-    reduce_in_any_order(queue, {sum, ones, call.length, true, {}, passing.region()});
+    reduce_in_any_order(queue, {counting_fold(n), ones, call.length, true, {}, passing.region()});
   }
 
-  const std::size_t n = call.length.capacity;
   run_selecting(queue, kernel, variant.shape.range(queue, n), fusion, call, passing.region(),
                 tile_state_for(queue, variant.shape.tiles(n), sum.type.size));
 }

@@ -13,7 +13,7 @@ target_compile_options(bifold-harness PUBLIC -ffp-contract=off)  # the reference
 target_compile_options(bifold-harness PUBLIC $<$<CONFIG:Release>:-O1>)  # halves the build time
 
 file(GLOB cases CONFIGURE_DEPENDS
-  hal/*.cpp primitives/*.cpp spatial/*.cpp fluid/*.cpp lsh/*.cpp image/*.cpp)
+  hal/*.cpp primitives/*.cpp exact/*.cpp spatial/*.cpp fluid/*.cpp lsh/*.cpp image/*.cpp)
 add_executable(bifold-conformance main.cpp ${cases})
 bifold_program(bifold-conformance bifold-conformance)
 target_link_libraries(bifold-conformance PRIVATE bifold-harness)

@@ -42,7 +42,7 @@ TEST_CASE_TEMPLATE("an accumulator has the same bits under fast arithmetic", T, 
   for (const auto& sums : {known_sums<T>(), sums_at_every_exponent<T>()}) {
     const Terms<T> terms = in_own_cells(sums);
     bf::Accumulator<T> cells{queue, sums.size()};
-    fast(queue, bf::Range{terms.size()}.in_groups_of(32), cells, bf::to_device(queue, terms.values),
+    fast(queue, terms.size(), cells, bf::to_device(queue, terms.values),
          bf::to_device(queue, converted<i64>(terms.cells)), terms.size(), 1);
     check_sums(totals_of(queue, cells), totals_of(sums));
   }

@@ -64,16 +64,25 @@ add_portable(width_64 BIFOLD_SUBGROUP_WIDTH=64)
 add_variant(vendor_as_gpu small "${primitives}" ${posing} POSE_AS=gpu BIFOLD_PRIMITIVES=vendor)
 add_variant(as_gpu small "${tuned_for_gpus}" ${posing} "POSE_AS=amd gpu")
 bifold_add_test(conformance.no_doubles NEEDS bifold-conformance ENVIRONMENT ${posing} "POSE_AS=no doubles"
-  COMMAND "${conformance}" --max-size 100 "--test-case=*doubles*,*documented order<f32>,*keys sort*<f32>,*<c32>,*keeps to its bound<f32>")
+  COMMAND "${conformance}" --max-size 100 "--test-case=*doubles*,*documented order<f32>,*keys sort*<f32>,*<c32>,*keeps to its bound<f32>,an accumulator gives*<f32>")
 set_tests_properties(conformance.no_doubles PROPERTIES
   DEPENDS conformance.full PASS_REGULAR_EXPRESSION "skipping f64.*Status: SUCCESS")
+string(JOIN "," exact_cases "an accumulator gives the known*" "*no word of an accumulator*"
+  "*far above the largest<f32>" "exact_sum is exact at any*" "scatter_add is exact however*"
+  "*no word of scatter_add*<f32>" "*when the first terms are unlike*")
+bifold_add_test(conformance.no_atomics64 NEEDS bifold-conformance AFTER full_digest COST 20
+  ENVIRONMENT ${posing} "POSE_AS=old gpu"
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/same_bits.sh" "${work}/conformance.full/digest"
+          "${conformance}" "--test-case=${exact_cases}")
+set_tests_properties(conformance.no_atomics64 PROPERTIES
+  PASS_REGULAR_EXPRESSION "skipping .atomics64.*cases have the reference's bits")
 bifold_add_test(conformance.two_devices NEEDS bifold-conformance
   ENVIRONMENT "${on_pocl}" "POCL_DEVICES=pthread pthread"
   COMMAND "${conformance}" "--test-case=*two devices*")
 set_tests_properties(
   conformance.groups_of_1 conformance.groups_of_32 conformance.groups_of_64
-  conformance.vendor_as_gpu conformance.as_gpu conformance.no_doubles conformance.two_devices
-  PROPERTIES SKIP_REGULAR_EXPRESSION "BIFOLD_DEVICE: no OpenCL device matches")
+  conformance.vendor_as_gpu conformance.as_gpu conformance.no_doubles conformance.no_atomics64
+  conformance.two_devices PROPERTIES SKIP_REGULAR_EXPRESSION "BIFOLD_DEVICE: no OpenCL device matches")
 
 find_program(OCLGRIND oclgrind)
 include(oclgrind.cmake)

@@ -32,6 +32,8 @@ add_oclgrind(portable_segments portable 2500 GROUPS_OF 64
 add_oclgrind(portable_rest portable 9000 THOROUGH
   "--test-case=${primitives},a segmented sort is stable*,a user's operator starts afresh*")
 add_oclgrind(cpu cpu 5000 "--test-case=${primitives}")
+add_oclgrind(exact portable 60 --rounds 1 GROUPS_OF 32
+  "--test-case=[random] scatter_add*<f32>,exact_sum is exact at any*<f32>,a cell outside*<f64>")
 add_oclgrind(neighbors portable 40 "--test-case=points that are remote*,a kernel's loop meets*")
 add_oclgrind(fluid portable 13 "--test-case=a user's kernel finds a particle's*,an attached array follows*<3>>")
 # Enough triangles for more than one tile.

@@ -2,6 +2,7 @@
 //
 //   gpu            one for which Bifold and Boost.Compute have other kernels
 //   amd gpu        the same, with AMD's extension and wavefronts of 64
+//   old gpu        a GPU without 64-bit atomics
 //   not intel      one with only the Khronos extensions for sub-groups
 //   no doubles     one without them
 //   few registers  one that finds, once it has compiled a kernel, that its groups hold only 96
@@ -32,6 +33,13 @@ std::string_view setting(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+// How their names start.
+const char* hidden_extensions(std::string_view pose) {
+  if (pose == "no doubles") return "cl_khr_fp64";
+  if (pose == "old gpu") return "cl_khr_int64_";
+  return pose == "not intel" ? "cl_intel_" : nullptr;
+}
+
 template <class Function>
 Function* real(Function* /*own*/, const char* name) {
   return std::bit_cast<Function*>(dlsym(RTLD_NEXT, name));
@@ -59,7 +67,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, vo
     if ((what & ~1U) == major_version) return answer(&version, sizeof version, value, size);
   }
   if (pose == "amd gpu") {
-    constexpr std::string_view extensions = "cl_khr_fp64 cl_amd_device_attribute_query";
+    constexpr std::string_view extensions =
+        "cl_khr_fp64 cl_khr_int64_base_atomics cl_khr_int64_extended_atomics "
+        "cl_amd_device_attribute_query";
     constexpr cl_device_info wavefront_width = 0x4043;
     if (what == CL_DEVICE_EXTENSIONS) {
       return answer(extensions.begin(), extensions.size() + 1, value, size);
@@ -71,8 +81,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, vo
 
   if (pose.ends_with("gpu") && what == CL_DEVICE_TYPE) {
     *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
-  } else if ((pose == "no doubles" || pose == "not intel") && what == CL_DEVICE_EXTENSIONS) {
-    const char* hidden = pose == "no doubles" ? "cl_khr_fp64" : "cl_intel_";
+  } else if (const char* hidden = hidden_extensions(pose);
+             hidden != nullptr && what == CL_DEVICE_EXTENSIONS) {
     while (char* found = std::strstr(static_cast<char*>(value), hidden)) *found = 'x';
   }
   return status;

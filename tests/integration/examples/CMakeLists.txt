@@ -15,13 +15,16 @@ bifold_own_target(open-box)
 target_compile_options(open-box PRIVATE -O0)
 bifold_add_test(examples.open_box COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/open_box.sh" $<TARGET_FILE:open-box>)
 
-add_subdirectory("${PROJECT_SOURCE_DIR}/examples/lennard_jones" lennard_jones)
-bifold_own_target(lennard-jones)
-target_compile_options(lennard-jones PRIVATE -O0)
-bifold_add_test(examples.lennard_jones NEEDS PYTHON COST 30
-  ENVIRONMENT "BIFOLD_TEST_EXAMPLE=$<TARGET_FILE:lennard-jones>"
-  COMMAND "${PYTHON}" "${PROJECT_SOURCE_DIR}/tests/tools/run_pytest.py" --basetemp=folders
-          -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/test_lennard_jones.py")
+foreach(example lennard_jones mpm)
+  string(REPLACE "_" "-" target ${example})
+  add_subdirectory("${PROJECT_SOURCE_DIR}/examples/${example}" ${example})
+  bifold_own_target(${target})
+  target_compile_options(${target} PRIVATE -O0)
+  bifold_add_test(examples.${example} NEEDS PYTHON COST 30
+    ENVIRONMENT "BIFOLD_TEST_EXAMPLE=$<TARGET_FILE:${target}>"
+    COMMAND "${PYTHON}" "${PROJECT_SOURCE_DIR}/tests/tools/run_pytest.py" --basetemp=folders
+            -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/test_${example}.py")
+endforeach()
 
 set(interop "${CMAKE_CURRENT_SOURCE_DIR}/interop.sh")
 if(bifold_backend STREQUAL "cuda")

@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "exact/kernels.hpp"
 #include "spread.hpp"
 
 namespace conformance {
@@ -59,6 +60,23 @@ TEST_CASE("[large] [two ranks] only partial sums, counts and elements that must 
   CHECK_LE(sorting.collective, 1100 * ranks());
   CHECK_EQ(traffic_of("sort of sorted keys", [&] { bf::mpi::sort(queue, world(), keys); }).direct,
            0);
+}
+
+TEST_CASE_TEMPLATE("[two ranks] exact sums send only the words in use", T, f32, f64) {
+  bf::Queue queue{device()};
+  constexpr std::size_t size = 1000;
+  const std::vector<T> values(size, T{1} / 3);
+  const Traffic summing = traffic_of("exact_sum of " + name_of<T>(), [&] {
+    static_cast<void>(bf::mpi::exact_sum(queue, world(), bf::to_device(queue, values)));
+  });
+  CHECK_LE(summing.direct + summing.collective, sizeof(T) == 4 ? 256 : 700);
+
+  bf::Accumulator<T> sums{queue, size};
+  spread(queue, sums, Terms<T>{values, indices(size)});
+  const Traffic reducing = traffic_of("all_reduce of " + name_of<T>(),
+                                      [&] { bf::mpi::all_reduce(queue, world(), sums); });
+  CHECK_GE(reducing.collective, 2 * sizeof(T) * size);
+  CHECK_LE(reducing.direct + reducing.collective, (2 * sizeof(T) * size) + 700);
 }
 
 TEST_SUITE_END();

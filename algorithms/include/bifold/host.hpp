@@ -1,8 +1,8 @@
 #pragma once
 
-// Scans, reductions and sorts of host memory, with the bits that a device gives. They need no
-// device, run on the calling thread, and refuse what the device's versions refuse. A sum of points,
-// vectors or matrices takes one number of scratch for each element.
+// Scans, reductions, sorts and exact sums of host memory, with the bits that a device gives. They
+// need no device, run on the calling thread, and refuse what the device's versions refuse. A sum of
+// points, vectors or matrices takes one number of scratch for each element.
 
 #include <bifold/detail/export.hpp>
 #include <bifold/detail/fold.hpp>
@@ -33,12 +33,19 @@ BIFOLD_API Bytes host_scan_components(const Fold& fold, bool inclusive,
                                       const std::optional<std::span<std::byte>>& output);
 BIFOLD_API void host_sort(const Type& key, std::span<std::byte> keys,
                           const std::optional<HostValues>& values, const SortOptions& options);
+BIFOLD_API Bytes host_exact_sum(const Type& term, std::span<const std::byte> values);
+BIFOLD_API void host_scatter_add(const Type& term, std::span<const std::byte> values,
+                                 const Type& index, std::span<const std::byte> indices,
+                                 std::span<std::byte> output);
 
 template <class R>
 concept HostRange = std::ranges::contiguous_range<R> && std::ranges::sized_range<R>;
 
 template <class R>
 concept HostNumbers = HostRange<R> && Number<std::ranges::range_value_t<R>>;
+
+template <class R>
+concept HostReals = HostNumbers<R> && std::floating_point<std::ranges::range_value_t<R>>;
 
 /// Numbers, or points, vectors or matrices of them.
 template <class T>
@@ -119,6 +126,30 @@ void sort_by_key(Keys&& keys, Values&& values, const SortOptions& options = {}) 
                     detail::HostValues{std::as_writable_bytes(detail::elements_in(values)),
                                        sizeof(std::ranges::range_value_t<Values>)},
                     options);
+}
+
+/// As `bifold::exact_sum`.
+template <detail::HostReals In>
+[[nodiscard]] auto exact_sum(In&& values) {
+  using T = std::ranges::range_value_t<In>;
+  const detail::Bytes bytes =
+      detail::host_exact_sum(detail::type_of<T>, std::as_bytes(detail::elements_in(values)));
+  T total{};
+  std::memcpy(&total, bytes.data(), sizeof total);
+  return total;
+}
+
+/// As `bifold::scatter_add`, but an index outside the output throws InvalidArgument. Scratch: at
+/// most 48 bytes a term; without that it throws OutOfMemory. After an error nothing has changed.
+template <detail::HostReals In, detail::HostRange Indices,
+          detail::WritableHostRange<std::ranges::range_value_t<In>> Out>
+  requires Index<std::ranges::range_value_t<Indices>>
+void scatter_add(In&& values, Indices&& indices, Out&& output) {
+  detail::host_scatter_add(detail::type_of<std::ranges::range_value_t<In>>,
+                           std::as_bytes(detail::elements_in(values)),
+                           detail::type_of<std::ranges::range_value_t<Indices>>,
+                           std::as_bytes(detail::elements_in(indices)),
+                           std::as_writable_bytes(detail::elements_in(output)));
 }
 
 }  // namespace bifold::host

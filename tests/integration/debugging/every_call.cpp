@@ -16,6 +16,7 @@ struct Padded {
 
 // What `vary` leaves in the padding, and its NaNs' payloads, depend on the size of a group.
 constexpr std::string_view own_kernels = R"(
+  #include <bifold/accumulate.kernel>
   typedef struct { u8 tag; f32 value; } Padded;
   KERNEL void vary(GLOBAL Padded* records, GLOBAL f32* nans, GLOBAL u32* sparse, u64 n) {
     const u64 i = global_id(0);
@@ -26,6 +27,9 @@ constexpr std::string_view own_kernels = R"(
   }
   KERNEL void push(GLOBAL f32* rates, u64 n) {
     if (global_id(0) < n) rates[global_id(0)] += 1;
+  }
+  KERNEL void spread(AccumulatorF32 sums, GLOBAL const f32* x, u64 n) {
+    if (global_id(0) < n) accumulate(sums, global_id(0) % 50, x[global_id(0)]);
   })";
 
 void transfers(bf::Queue& queue, const Floats& x, const Floats& y) {
@@ -99,6 +103,17 @@ void primitives(bf::Queue& queue, const Floats& x, const Floats& y) {
   } catch (const bf::KernelFault&) {
     bf::fill(queue, y, 0.0F);
   }
+}
+
+void exact_sums(bf::Queue& queue, const bf::Program& program, const Floats& x, const Floats& y) {
+  bf::Accumulator<float> sums{queue, 50};
+  program.kernel<bf::Accumulator<float>, Floats, u64>("spread")(queue, n, sums, x, n);
+  sums.read(queue, y.subspan(7, 50));
+  sums.clear(queue);
+  bf::Buffer<u32> cells{queue, n};
+  bf::iota(queue, cells);
+  bf::scatter_add(queue, x, cells, y);
+  static_cast<void>(bf::exact_sum(queue, x));
 }
 
 void images(bf::Queue& queue, const Floats& x, const Floats& y) {
@@ -188,6 +203,7 @@ void every_call() {
   }
   transfers(queue, x, y);
   primitives(queue, x, y);
+  exact_sums(queue, program, x, y);
   images(queue, x, y);
   geometry(queue, x);
   searches(queue, x);

@@ -197,6 +197,7 @@ CALLS = """
     sort_by_key lower_bound upper_bound select sort select_indices partition unique run_lengths reduce_by_key
     inclusive_scan_by_key exclusive_scan_by_key upload segmented_reduce segmented_sort segmented_sort_by_key
     sort gather fill
+    Accumulator spread Accumulator::read Accumulator::clear iota scatter_add exact_sum
     copy add_noise pixel_order reorder_pixels
     iota Bvh Bvh::rebuild Bvh::refit Bvh::snapshot Bvh::bounds upload upload first_hit any_hit closest_point
     overlaps overlapping_pairs NeighborGrid NeighborGrid::rebuild neighbors

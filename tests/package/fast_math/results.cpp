@@ -71,6 +71,11 @@ void check_host() {
   check(host_fold(sum, {least_denormal, least_denormal}) == 2, "sums keep denormals");
   check(host_fold(max, {0, least_denormal}) == least_denormal, "a denormal is above zero");
   check(host_fold(sum, {0x4b800000, one, one, one}) == 0x4b800001, "sums round in pairs");
+  std::vector terms{opaque(0x7f000000), opaque(least_denormal), opaque(sign | 0x7f000000)};
+  check(bits_of(bf::host::exact_sum(terms)) == least_denormal, "an exact sum keeps a denormal");
+  const std::vector<Bits> cells{0, 0};
+  bf::host::scatter_add(std::span{terms}.last(2), cells, std::span{terms}.first(1));
+  check(bits_of(terms[0]) == least_denormal, "scatter_add keeps a denormal");
   check(bits_of(bf::to_float(bf::Half{1})) == 0x33800000, "the least half is 2^-24");
   check(bf::to_half(opaque(quiet_nan)).bits == 0x7e00, "a NaN stays one as a half");
   const auto index_bytes = [](Bits fraction) {

@@ -21,6 +21,7 @@ namespace bifold::detail {
 
 class Collective;
 struct Route;
+struct SumCells;
 
 BIFOLD_API void scan_across(Queue& queue, Collective& collective, const Fold& fold, bool inclusive,
                             const Formula& input, const Region& output,
@@ -31,6 +32,12 @@ using ResultPlace = std::variant<Region, std::span<std::byte>>;
 
 BIFOLD_API void reduce_across(std::string_view call, Queue& queue, Collective& collective,
                               const Fold& fold, const Formula& input, const ResultPlace& result);
+
+BIFOLD_API void exact_sum_across(Queue& queue, Collective& collective, const Type& term,
+                                 const List& values, const ResultPlace& result);
+
+BIFOLD_API void all_reduce_across(Queue& queue, Collective& collective, const Type& term,
+                                  const SumCells& cells);
 
 /// The keys or the values of a sort.
 struct Column {

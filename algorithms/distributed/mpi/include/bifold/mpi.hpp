@@ -3,6 +3,7 @@
 #include <bifold/buffer.hpp>
 #include <bifold/detail/distributed.hpp>
 #include <bifold/detail/export.hpp>
+#include <bifold/exact_sum.hpp>
 #include <bifold/products.hpp>
 #include <bifold/reduce.hpp>
 #include <bifold/scan.hpp>
@@ -184,6 +185,33 @@ template <DeviceRange X, class Real = detail::RealOf<ValueOf<X>>>
   return detail::reduced<Real>(
       "mpi::norm", queue, ranks, detail::root_of_sum(sizeof(Real)),
       detail::squares_of(detail::element_of<ValueOf<X>>, detail::list_of(x)));
+}
+
+/// The exact sum of all ranks' values, rounded once. They may be a counted span.
+template <DeviceList In, WritableDeviceRange Out>
+  requires detail::RealNumber<ValueOf<In>> && std::same_as<ValueOf<In>, ValueOf<Out>>
+void exact_sum(Queue& queue, const Communicator& ranks, In&& values, Out&& result) {
+  detail::exact_sum_across(queue, detail::collective_of(ranks), detail::type_of<ValueOf<In>>,
+                           detail::list_of(values), detail::elements_of(result));
+}
+
+template <DeviceList In>
+  requires detail::RealNumber<ValueOf<In>>
+[[nodiscard]] ValueOf<In> exact_sum(Queue& queue, const Communicator& ranks, In&& values) {
+  std::array<std::byte, sizeof(ValueOf<In>)> bytes{};
+  detail::exact_sum_across(queue, detail::collective_of(ranks), detail::type_of<ValueOf<In>>,
+                           detail::list_of(values), std::span<std::byte>{bytes});
+  return std::bit_cast<ValueOf<In>>(bytes);
+}
+
+/// Each cell of every rank's accumulator comes to hold the terms of that cell on all ranks, with no
+/// rounding. Scratch: 8 bytes a cell for each word in use, which is at most `memory_bytes()` plus
+/// 16 bytes a cell. Throws InvalidArgument if the ranks differ in its size, type or range. After
+/// an error the accumulators are as they were, unless a device itself has failed.
+template <detail::RealNumber T>
+void all_reduce(Queue& queue, const Communicator& ranks, Accumulator<T>& accumulator) {
+  detail::all_reduce_across(queue, detail::collective_of(ranks), detail::type_of<T>,
+                            detail::AccumulatorAccess::cells(accumulator));
 }
 
 /// As the local call; each rank keeps its count. Scratch: that call's. After an error no element is

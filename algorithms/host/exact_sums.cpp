@@ -160,9 +160,11 @@ struct HostScatter {
 
   void run(const Checks& check) const {
     constexpr std::size_t scratch_per_term = 48;
+    constexpr std::size_t most_cell_bytes = std::size_t{4} << 20U;  // beyond the cache, a sort wins
     check_indices(check);
     if (count == 0) return;
-    const bool cells_fit = cells * sizeof(HostSum<Bits>) <= scratch_per_term * count;
+    const bool cells_fit =
+        cells * sizeof(HostSum<Bits>) <= std::min(scratch_per_term * count, most_cell_bytes);
     check.naming_the_call([&] { cells_fit ? through_cells() : by_sorting(); });
   }
 };

@@ -22,8 +22,10 @@ SumCells summed_cell(Queue& queue, const Type& term, const Region& values,
   const DeviceInfo& device = queue.device().info();
   const bool serial = device.kind == DeviceKind::cpu;
   const bool has_many_packs = term.size == sizeof(double) && !serial;
-  const ExactSumVariant variant{term.size, has_many_packs ? exact_tuning::double_packs_at_once
-                                                          : exact_tuning::float_packs_at_once};
+  const ExactSumVariant variant{
+      term.size,
+      has_many_packs ? exact_tuning::double_packs_at_once : exact_tuning::float_packs_at_once,
+      serial};
   const KernelState& kernel = internal_program(queue, variant).kernel("add_all");
 
   const std::size_t columns = std::min(exact_tuning::column_bytes, device.local_memory_bytes) /

@@ -29,11 +29,13 @@ struct CellsVariant {
 struct ExactSumVariant {
   std::size_t term_bytes = 0;
   std::size_t packs_at_once = 0;
+  bool serial_groups = false;  ///< Whether a group is one work-item.
 
   bool operator==(const ExactSumVariant&) const = default;
   [[nodiscard]] ProgramSpec spec() const {
     ProgramSpec program = spec_for_terms("algorithms/exact/exact_sum.kernel", term_bytes);
-    program.define({{"PACKS_AT_ONCE", cat(packs_at_once)}});
+    program.define(
+        {{"PACKS_AT_ONCE", cat(packs_at_once)}, {"SERIAL_GROUPS", serial_groups ? "1" : "0"}});
     return program;
   }
 };

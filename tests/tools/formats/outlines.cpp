@@ -164,3 +164,28 @@ Outline perforated_plate(std::mt19937& engine, int corners) {
   }
   return outline;
 }
+
+Outline plate_with_islands(std::mt19937& engine, int corners) {
+  const int side = static_cast<int>(std::ceil(std::sqrt(corners / 17.0)));
+  const double size = side + 1;
+  Outline outline{{0, 0}, {size, 0}, {size, size}, {0, size}};
+  for (int row = side; row > 0; --row) {
+    Outline back{{0, 1.0 * row}};
+    outline.push_back(back.front());
+    for (int column = 1; column <= side; ++column) {
+      const auto add = [&](Outline& to, const Outline& offsets) {
+        for (const auto [x, y] : offsets) to.push_back({column + (x / 16), row + (y / 16)});
+      };
+      add(outline, {{-8, 2}});
+      if (engine() % 2 == 0) add(outline, {{-7, 1}});
+      add(outline, {{-6, 0}, {0, 6}, {1, 3}, {0, 1}, {-1, 0}});
+      add(outline, engine() % 2 == 0 ? Outline{{-3, -3}} : Outline{{-2, -2}});
+      add(outline, {{2, -1}, {0, 1}, {1, 3}, {0, 6}, {6, 0}});
+      add(back, {{-8, 2}, {-6, 0}, {0, -6}, {6, 0}});
+      if (engine() % 2 == 0) add(outline, {{6, 0}});
+      add(back, {{6, 0}});
+    }
+    outline.insert(outline.end(), back.rbegin(), back.rend());
+  }
+  return outline;
+}

@@ -22,3 +22,7 @@ Outline spiral(std::mt19937& engine, int corners);
 
 /// A plate with rows of square holes. A bridge leads to each from the one before.
 Outline perforated_plate(std::mt19937& engine, int corners);
+
+/// The same with an island in each hole. All bridges bend, some have a straight corner on one side
+/// only, and some islands touch their hole's edge.
+Outline plate_with_islands(std::mt19937& engine, int corners);

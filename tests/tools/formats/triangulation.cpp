@@ -155,6 +155,24 @@ TEST_CASE("squares with holes, islands and bridges are covered in every corner o
   }
 }
 
+TEST_CASE("bent bridges to holes and to islands are covered in every corner order") {
+  std::mt19937 engine;
+  for (const Placement place : placements)
+    check_every_order(plate_with_islands(engine, 90), place, engine);
+}
+
+TEST_CASE("faces are covered though the corners that should coincide differ by rounding") {
+  const Placement shaken = [](Point p) {
+    static std::mt19937 noise;
+    Point3d place = on_slope(p);
+    for (double& x : place) x += 1e-7 * 0x1p-32 * static_cast<double>(noise());
+    return place;
+  };
+  std::mt19937 engine;
+  check_every_order(plate_with_islands(engine, 90), shaken, engine);
+  for (int i = 0; i < 100; ++i) check_cover(bridged_squares(engine, 6), shaken, engine);
+}
+
 TEST_CASE("stars are covered in every corner order") {
   std::mt19937 engine;
   for (int corners = 4; corners < 40; ++corners)
@@ -175,10 +193,18 @@ TEST_CASE("faces of hundreds of corners are covered, however they lie") {
   }
 }
 
-TEST_CASE("faces with more corners than ear clipping takes are covered") {
+TEST_CASE("faces of over 100,000 corners are covered") {
   std::mt19937 engine;
   for (const auto shape : {star, comb, spiral, perforated_plate})
     check_cover(shape(engine, 102'000), on_slope, engine);
+}
+
+TEST_CASE("a face of over 100,000 corners may touch itself everywhere, and be rounded") {
+  std::mt19937 engine;
+  const Outline outline = plate_with_islands(engine, 102'000);
+  REQUIRE_GT(outline.size(), 100'000);
+  for (const Placement place : {on_floor, on_slope_to_six_decimals, in_a_survey})
+    check_cover(outline, place, engine);
 }
 
 TEST_CASE("a face has fixed triangles") {
@@ -212,8 +238,7 @@ TEST_CASE("a face that crosses itself is refused") {
   for (const int corners : {300, 100'001}) {
     Outline crossing = star(engine, corners);
     std::reverse(crossing.begin(), crossing.begin() + (corners / 3));
-    CHECK_THROWS_WITH(triangles_of(crossing),
-                      doctest::Contains{corners == 300 ? "crosses itself" : "over 100000 corners"});
+    CHECK_THROWS_WITH(triangles_of(crossing), doctest::Contains{"crosses itself"});
   }
 }
 

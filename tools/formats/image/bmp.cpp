@@ -43,6 +43,7 @@ std::vector<bifold::u8x4> split_by_masks(std::string_view bytes, const Image& im
     masks[i] = field<std::uint32_t>(bytes, 54 + (4 * i));
   const std::size_t word_size = field<std::uint16_t>(bytes, 28) / 8U;
   std::vector<bifold::u8x4> pixels;
+  pixels.reserve(std::size_t{image.width} * image.height);
   for (std::size_t y = 0; y < image.height; ++y) {
     const std::size_t row = field<std::int32_t>(bytes, 22) < 0 ? y : image.height - 1 - y;
     const char* byte = &bytes[field<std::uint32_t>(bytes, 10) + (row * row_size)];

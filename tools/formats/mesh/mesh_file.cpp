@@ -37,6 +37,7 @@ std::uint32_t checked_vertex(const Polygons& file, std::int64_t index) {
 std::vector<Triangle> triangles_of(const Polygons& file, const std::filesystem::path& path) {
   if (file.vertices.size() > no_vertex) refuse("the file has 2^32 vertices or more");
   std::vector<Triangle> triangles;
+  triangles.reserve(file.corners.size() - std::min(file.corners.size(), 2 * file.faces.size()));
   std::vector<std::uint32_t> corners;
   std::vector<std::size_t> short_lines;
   for (std::size_t face = 0, corner = 0; face < file.faces.size(); ++face) {
@@ -60,6 +61,7 @@ std::vector<Triangle> triangles_of(const Polygons& file, const std::filesystem::
 Mesh mesh_of(std::span<const Point3d> vertices, std::vector<Triangle> triangles) {
   std::vector<std::uint32_t> number_of(vertices.size(), no_vertex);
   std::vector<Point3d> used;
+  used.reserve(vertices.size());
   for (Triangle& triangle : triangles) {
     for (std::uint32_t& vertex : triangle) {
       if (number_of[vertex] == no_vertex) {
@@ -78,6 +80,7 @@ Mesh mesh_of(std::span<const Point3d> vertices, std::vector<Triangle> triangles)
     if (low > 0 && high <= 2 * low) mesh.origin[axis] = low;
     if (high < 0 && low >= 2 * high) mesh.origin[axis] = high;
   }
+  mesh.vertices.reserve(used.size());
   for (const Point3d& point : used) mesh.vertices.push_back(mesh.relative(point));
   return mesh;
 }

@@ -29,7 +29,7 @@ struct Polygons {
 
 /// Adds the n - 2 triangles that cover just the face of n `corners`, and turn as it does. It may
 /// touch itself, as where a bridge leads to a hole, and need not be flat. Throws Refusal for one of
-/// five or more corners that crosses itself, and perhaps for a vast one that touches itself.
+/// five or more corners that crosses itself.
 void triangulate(std::span<const Point3d> vertices, std::span<const std::uint32_t> corners,
                  std::vector<Triangle>& triangles);
 

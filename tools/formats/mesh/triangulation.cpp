@@ -1,10 +1,11 @@
 // However a polygon is cut, its triangles' signed areas add up to it at every point. So they cover
-// just the polygon if none of them is turned over. That is all that a fan or a sweep needs. The
-// rest go through ear clipping, with the least tolerance that never runs out of ears.
+// just the polygon if none of them is turned over. Each way of cutting here may therefore guess,
+// for that check decides.
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -14,10 +15,6 @@
 
 namespace formats {
 namespace {
-
-/// Ear clipping makes better shaped triangles than a sweep, but is quadratic at worst.
-constexpr std::size_t least_swept_corners = 256;
-constexpr std::size_t most_clipped_corners = 100'000;
 
 using Point2d = std::array<double, 2>;
 
@@ -73,10 +70,20 @@ std::vector<Point2d> flattened(std::span<const Point3d> vertices,
   return points;
 }
 
-/// The corner before, the corner itself, and the one after.
-using Wedge = std::array<Point2d, 3>;
+/// A corner, and where its edges lead at a distance of 1.
+struct Wedge {
+  Point2d before, at, after;
+  double tolerance;
 
-/// A piece of a sweep's line that is inside the face, between two edges.
+  /// If the corner touches the line, its edges decide.
+  [[nodiscard]] bool is_left_of(const Point2d& from, const Point2d& to) const {
+    const double side = turn(from, to, at);
+    if (std::abs(side) > tolerance * distance(from, to)) return side > 0;
+    return turn(from, to, before) + turn(from, to, after) > 2 * side;
+  }
+};
+
+/// A piece of the sweep's line that is inside the face, between two edges.
 struct Interval {
   mutable Point2d from, to;            ///< Of the upper edge.
   mutable std::uint32_t upper, lower;  ///< The nodes ahead of the line at which the edges end.
@@ -84,242 +91,199 @@ struct Interval {
 
   /// They are kept from the top down. All tie, so that each stays where it is inserted.
   bool operator<(const Interval& /*other*/) const { return false; }
-  bool operator<(const Wedge& corner) const {
-    const auto side = [&](std::size_t i) { return turn(from, to, corner[i]); };
-    return side(1) != 0 ? side(1) > 0 : std::pair{side(0), side(2)} >= std::pair{0.0, 0.0};
-  }
+  bool operator<(const Wedge& corner) const { return corner.is_left_of(from, to); }
 };
 using Place = std::multiset<Interval, std::less<>>::iterator;
 
 /// What is left of a face, and the triangles that have been cut off it.
-struct Ring {
+class Ring {
+ public:
+  /// A corner within `tolerance` of an edge is taken to touch it.
+  Ring(std::span<const Point2d> points, std::span<const std::uint32_t> corners, double tolerance)
+      : count_{static_cast<std::uint32_t>(points.size())}, tolerance_{tolerance} {
+    nodes_.reserve(2 * points.size());  // the sweep adds some
+    triangles.reserve(points.size());
+    // The sweep needs the corners that touch to coincide, as nearly all do on this grid.
+    const double step = std::ldexp(0.25, std::ilogb(tolerance));
+    for (std::uint32_t i = 0; i < count_; ++i) {
+      const Point2d at{std::rint(points[i][0] / step) * step,
+                       std::rint(points[i][1] / step) * step};
+      nodes_.push_back({at, corners[i], (i + count_ - 1) % count_, (i + 1) % count_});
+    }
+  }
+
+  /// Shortest diagonal first. That shapes the triangles better than the sweep, but is cubic.
+  void clip_ears() {
+    while (!is_done()) {
+      std::pair best{std::numeric_limits<double>::infinity(), 0U};
+      for (std::uint32_t v = 0; v < nodes_.size(); ++v) {
+        const Corners t = around(v);
+        const auto is_within = [&](const Point2d& p) {
+          return std::min({turn(t[0], t[1], p), turn(t[1], t[2], p), turn(t[2], t[0], p)}) >= 0 &&
+                 std::ranges::count(t, p) == 0;
+        };
+        if (turn(t[1], t[2], t[0]) > 0 && distance(t[0], t[2]) < best.first &&
+            std::ranges::none_of(nodes_, is_within, &Node::at))
+          best = {distance(t[0], t[2]), v};
+      }
+      if (std::isinf(best.first)) return;
+      cut(best.second);
+    }
+  }
+
+  /// Cuts off repeated corners and spikes of no width, which the sweep could not place. Cutting
+  /// off `wide` ones too, without looking into them, is mostly right and may leave far less to do.
+  void trim_spikes(bool wide) {
+    std::vector<std::uint32_t> tips(nodes_.size());
+    std::iota(tips.rbegin(), tips.rend(), 0U);
+    while (!tips.empty() && !is_done()) {
+      const std::uint32_t v = tips.back();
+      tips.pop_back();
+      const auto [a, b, c] = around(v);
+      const double length = std::max(distance(a, b), distance(b, c));
+      if (nodes_[v].next == v || distance(a, c) > length) continue;
+      if ((wide ? -turn(b, c, a) : std::abs(turn(b, c, a))) > tolerance_ * length) continue;
+      tips.insert(tips.end(), {nodes_[v].next, nodes_[v].previous});
+      cut(v);
+    }
+  }
+
+  /// After Hertel and Mehlhorn, "Fast triangulation of simple polygons" (1983), in O(n log n). A
+  /// line moves across, and each corner that it passes cuts off the ears that it sees behind it.
+  void sweep(double slope) {
+    if (is_done()) return;
+    const auto along = [&](const Point2d& p) { return p[0] + (slope * p[1]); };
+    // Where corners coincide, those with both edges ahead come last, from the outermost inwards.
+    std::vector<std::tuple<double, float, std::uint32_t>> events;
+    events.reserve(nodes_.size());
+    for (std::uint32_t v = 0; v < nodes_.size(); ++v) {
+      if (nodes_[v].next == v) continue;
+      const auto [a, b, c] = around(v);
+      const bool opens = along(b) < std::min(along(a), along(c));
+      events.emplace_back(along(b), opens ? -distance(wedge(v).before, wedge(v).after) : -3, v);
+    }
+    std::ranges::sort(events);
+    const auto node = [&](std::size_t i) { return std::get<2>(events[i % events.size()]); };
+    for (std::size_t i = 0; i < events.size(); ++i) {
+      // The line meets the nodes in no order, and a large face does not fit in the cache.
+      const std::size_t soon = std::max(node(i + 12), 2U) - 2;
+      for (std::size_t v = soon; v < soon + 5; ++v) __builtin_prefetch(nodes_.data() + v);
+      if (visit(node(i))) continue;
+      // Where a bridge bends, its two corners are alike, and only one of them fits first.
+      if (i + 1 == events.size() || !visit(node(i + 1)) || !visit(node(i))) return;
+      ++i;
+    }
+  }
+
+  /// Whether the triangles are all there, and none but slivers is turned over.
+  [[nodiscard]] bool is_covered() const { return is_done() && turned_over_ < 0.01; }
+
+  std::vector<Triangle> triangles;
+
+ private:
+  using Corners = std::array<Point2d, 3>;
+
   struct Node {
     Point2d at;
-    std::uint32_t corner, previous, next;  ///< The next is itself, once it is cut off.
-    bool is_passed = false;                ///< By a sweep.
+    std::uint32_t corner, previous, next;  ///< Its neighbours are itself, once it is cut off.
+    std::uint32_t passed = 0;              ///< When the sweep did, from 1.
     Place over = {}, under = {};           ///< The intervals whose lower and upper edges end here.
   };
 
-  explicit Ring(std::span<const Point2d> points) {
-    nodes.reserve(2 * points.size());  // a sweep adds some
-    for (std::uint32_t i = 0, count = static_cast<std::uint32_t>(points.size()); i < count; ++i)
-      nodes.push_back({points[i], i, (i + count - 1) % count, (i + 1) % count});
+  [[nodiscard]] bool is_done() const { return triangles.size() + 2 == count_; }
+
+  [[nodiscard]] Corners around(std::uint32_t v) const {
+    return {nodes_[nodes_[v].previous].at, nodes_[v].at, nodes_[nodes_[v].next].at};
   }
 
   [[nodiscard]] Wedge wedge(std::uint32_t v) const {
-    return {nodes[nodes[v].previous].at, nodes[v].at, nodes[nodes[v].next].at};
+    const Corners t = around(v);
+    const auto towards = [&, &at = t[1]](const Point2d& p) {
+      const double length = std::max(distance(at, p), 1e-150);
+      return Point2d{at[0] + ((p[0] - at[0]) / length), at[1] + ((p[1] - at[1]) / length)};
+    };
+    return {towards(t[0]), t[1], towards(t[2]), tolerance_};
   }
 
   void link(std::uint32_t from, std::uint32_t to) {
-    nodes[from].next = to;
-    nodes[to].previous = from;
+    nodes_[from].next = to;
+    nodes_[to].previous = from;
   }
 
   void cut(std::uint32_t v) {
-    Node& node = nodes[v];
-    triangles.push_back({nodes[node.previous].corner, node.corner, nodes[node.next].corner});
-    link(node.previous, std::exchange(node.next, v));
+    const auto [a, b, c] = around(v);
+    if (const double area = -turn(b, c, a); area > 0)
+      turned_over_ += area > tolerance_ * (distance(a, b) + distance(b, c)) ? 1 : area;
+    const Node& node = nodes_[v];
+    triangles.push_back({nodes_[node.previous].corner, node.corner, nodes_[node.next].corner});
+    link(node.previous, node.next);
+    link(v, v);
   }
 
-  std::vector<Node> nodes;
-  std::vector<Triangle> triangles;
-};
-
-/// The sweep of Hertel and Mehlhorn, "Fast triangulation of simple polygons" (1983), in O(n log n).
-/// A line moves along x, and each corner that it passes cuts off the ears that it sees behind it.
-class Sweep : public Ring {
- public:
-  /// Cuts off repeated corners. If it `trims`, it also cuts off spikes without looking into them,
-  /// which is mostly right, and may leave far less to sweep.
-  Sweep(std::span<const Point2d> points, bool trims) : Ring{points} {
-    for (std::uint32_t v = 1; v < nodes.size(); ++v) {
-      for (std::uint32_t tip = v - 1; tip < v; tip = nodes[v].previous) {
-        const auto [a, b, c] = wedge(tip);
-        const bool is_sharp = distance(a, c) < std::max(distance(a, b), distance(b, c));
-        if (!(a == b || b == c || (trims && is_sharp && turn(b, c, a) > 0))) break;
-        cut(tip);
+  /// A corner with both edges ahead starts an interval if it is convex, and otherwise splits the
+  /// one that it is in. Fails, and changes nothing, if it is in no place to do so.
+  bool visit(std::uint32_t v) {
+    auto below = intervals_.end();
+    if (!nodes_[nodes_[v].previous].passed && !nodes_[nodes_[v].next].passed) {
+      const Wedge corner = wedge(v);
+      below = intervals_.lower_bound(corner);
+      bool is_inside = below != intervals_.begin();
+      if (is_inside) {
+        const auto [from, to, ahead] = around(std::prev(below)->lower);
+        is_inside = corner.is_left_of(from, to);
       }
+      if (const auto [a, b, c] = around(v); is_inside == (turn(b, c, a) > 0)) return false;
+      if (is_inside) split(v, below);
     }
+    pass(v, below);
+    return true;
   }
-
-  /// Fails if the outline crosses itself, and perhaps if it only touches itself.
-  bool run() {
-    const std::size_t count = nodes.size();
-    std::vector<std::tuple<double, double, Event, std::uint32_t>> events;
-    for (std::uint32_t v = 0; v < count; ++v) {
-      const auto [a, b, c] = wedge(v);
-      const Event event = std::min(a, c) <= b ? other : turn(b, c, a) > 0 ? starts : splits;
-      if (nodes[v].next != v) events.emplace_back(b[0], b[1], event, v);
-    }
-    std::ranges::sort(events);
-    for (const auto& [x, y, event, v] : events) {
-      const auto below = event == other ? intervals_.end() : intervals_.lower_bound(wedge(v));
-      if (event == splits && below == intervals_.begin()) return false;
-      if (event == splits) split(v, below);
-      pass(v, below);
-    }
-    return triangles.size() == count - 2 && std::ranges::all_of(triangles, [&](auto& t) {
-             return turn(nodes[t[0]].at, nodes[t[1]].at, nodes[t[2]].at) > -1e-14;
-           });
-  }
-
- private:
-  /// A corner with both neighbours ahead of it starts an interval if it is convex, or else splits
-  /// one. The ends of a bridge coincide, and are passed in this order.
-  enum Event { other, splits, starts };
 
   /// Joins `v` to the latest node of its interval. The lower part gets copies of both.
   void split(std::uint32_t v, Place below) {
-    const Interval& whole = *(nodes[v].over = std::prev(below));
-    const auto copy = static_cast<std::uint32_t>(nodes.size());
-    nodes.insert(nodes.end(), {nodes[v], nodes[whole.latest]});
-    link(nodes[v].previous, copy);
+    const Interval& whole = *(nodes_[v].over = std::prev(below));
+    const auto copy = static_cast<std::uint32_t>(nodes_.size());
+    nodes_.insert(nodes_.end(), {nodes_[v], nodes_[whole.latest]});
+    link(nodes_[v].previous, copy);
     link(copy, copy + 1);
-    link(copy + 1, nodes[whole.latest].next);
+    link(copy + 1, nodes_[whole.latest].next);
     link(whole.latest, v);
-    nodes[copy].under = intervals_.insert(below, whole);
+    nodes_[copy].under = intervals_.insert(below, whole);
     pass(copy, below);
   }
 
   void pass(std::uint32_t v, Place below) {
-    const auto [at, corner, previous, next, is_passed, over, under] = nodes[v];
-    const bool ends_lower = nodes[previous].is_passed;
-    const bool ends_upper = nodes[next].is_passed;
+    const auto [at, corner, previous, next, passed, over, under] = nodes_[v];
+    const bool ends_lower = nodes_[previous].passed != 0;
+    const bool ends_upper = nodes_[next].passed != 0;
     const bool closes = ends_lower && ends_upper && over == under;
     for (const auto way : {&Node::previous, &Node::next}) {
-      for (std::uint32_t ear = nodes[v].*way; nodes[ear].is_passed; ear = nodes[v].*way) {
-        const auto [a, b, c] = wedge(ear);
-        if (!nodes[nodes[ear].*way].is_passed || !(closes || turn(b, c, a) > 0)) break;
+      for (std::uint32_t ear = nodes_[v].*way; nodes_[ear].passed; ear = nodes_[v].*way) {
+        const auto [a, b, c] = around(ear);
+        const std::uint32_t beyond = nodes_[nodes_[ear].*way].passed;
+        // One that is behind both its neighbours is an ear, even in a corridor of no width.
+        const bool is_ear = beyond > nodes_[ear].passed || a == b || b == c || turn(b, c, a) > 0;
+        if (beyond == 0 || !(closes || is_ear)) break;
         cut(ear);
       }
     }
-    nodes[v].is_passed = true;
+    nodes_[v].passed = ++clock_;
     const std::uint32_t upper = ends_lower ? over->upper : previous;
     const std::uint32_t lower = ends_upper ? under->lower : next;
     if (ends_lower && ends_upper) intervals_.erase(under);
     if (closes) return;
     const auto own = ends_lower ? over : ends_upper ? under : intervals_.emplace_hint(below);
-    std::tie(own->from, own->to) = std::pair{nodes[upper].at, nodes[nodes[upper].next].at};
+    std::tie(own->from, own->to) = std::pair{nodes_[upper].at, nodes_[nodes_[upper].next].at};
     std::tie(own->upper, own->lower, own->latest) = std::tuple{upper, lower, v};
-    nodes[upper].under = nodes[lower].over = own;
+    nodes_[upper].under = nodes_[lower].over = own;
   }
 
-  std::multiset<Interval, std::less<>> intervals_;
-};
-
-/// A triangle that turns left.
-struct Ear {
-  Wedge at;
-  double tolerance;
-  Point3d lengths{distance(at[0], at[1]), distance(at[1], at[2]), distance(at[2], at[0])};
-
-  /// How far `point` is on the inner side of a side's line.
-  [[nodiscard]] double depth(std::size_t side, const Point2d& point) const {
-    return turn(at[side], at[(side + 1) % 3], point) / lengths[side];
-  }
-
-  /// Whether the segment goes into it.
-  [[nodiscard]] bool is_entered(const Point2d& from, const Point2d& to) const {
-    double enters = 0;
-    double leaves = 1;
-    for (std::size_t side = 0; side < 3; ++side) {
-      const double start = depth(side, from) - tolerance;
-      const double end = depth(side, to) - tolerance;
-      if (start <= 0 && end <= 0) return false;
-      if (start < 0) enters = std::max(enters, start / (start - end));
-      if (end < 0) leaves = std::min(leaves, start / (start - end));
-    }
-    return enters < leaves;
-  }
-};
-
-class EarClipper : public Ring {
- public:
-  EarClipper(std::span<const Point2d> points, double tolerance)
-      : Ring{points}, tolerance_{tolerance} {
-    for (std::uint32_t v = 0; v < nodes.size(); ++v) {
-      by_column_.insert({column_of(nodes[v].at[0]), nodes[v].at[1], v});
-      enqueue(v, 0);
-    }
-  }
-
-  /// Fails if it runs out of ears.
-  bool run() {
-    while (triangles.size() + 2 < nodes.size() && !candidates_.empty()) {
-      const auto [failures, diagonal, v] = candidates_.extract(candidates_.begin()).value();
-      if (is_ear(v, failures > 0)) {
-        cut(v);
-        by_column_.erase({column_of(nodes[v].at[0]), nodes[v].at[1], v});
-        for (const std::size_t neighbour : {0U, 2U}) enqueue(triangles.back()[neighbour], 0);
-      } else if (failures < 3) {
-        // Clipping elsewhere may free it, where the outline touches itself.
-        enqueue(v, failures + 1);
-      }
-    }
-    return triangles.size() + 2 == nodes.size();
-  }
-
- private:
-  /// How often it was no ear, the diagonal's length, and the corner. The least is tried first.
-  using Candidate = std::tuple<int, double, std::uint32_t>;
-
-  void enqueue(std::uint32_t v, int failures) {
-    candidates_.erase(keys_[v]);
-    keys_[v] = {failures, distance(wedge(v)[0], wedge(v)[2]), v};
-    candidates_.insert(keys_[v]);
-  }
-
-  [[nodiscard]] int column_of(double x) const { return static_cast<int>(x * columns_); }
-
-  /// Whether `test` holds for a corner that is within the bounds of the ear.
-  [[nodiscard]] bool any_near(const Ear& ear, const auto& test) const {
-    const auto [west, east] = std::minmax({ear.at[0][0], ear.at[1][0], ear.at[2][0]});
-    const auto [south, north] = std::minmax({ear.at[0][1], ear.at[1][1], ear.at[2][1]});
-    for (int x = column_of(west - tolerance_); x <= column_of(east + tolerance_); ++x) {
-      for (auto at = by_column_.lower_bound({x, south - tolerance_, 0});
-           at != by_column_.end() && *at <= std::tuple{x, north + tolerance_, ~0U}; ++at)
-        if (test(std::get<2>(*at))) return true;
-    }
-    return false;
-  }
-
-  /// A lenient test also passes slivers, and triangles that another corner only touches.
-  [[nodiscard]] bool is_ear(std::uint32_t v, bool is_lenient) const {
-    const Ear ear{wedge(v), tolerance_};
-    const auto& [a, b, c] = ear.at;
-    if (std::abs(turn(a, b, c)) <= tolerance_ * max_norm(ear.lengths))
-      return is_lenient || ear.lengths[2] <= std::max(ear.lengths[0], ear.lengths[1]);
-    return turn(a, b, c) > 0 && !any_near(ear, [&](std::uint32_t other) {
-             if (other == v || other == nodes[v].previous || other == nodes[v].next) return false;
-             const auto depth = [&](std::size_t side) { return ear.depth(side, nodes[other].at); };
-             if (std::min({depth(0), depth(1), depth(2)}) < -tolerance_) return false;
-             const auto [before, point, after] = wedge(other);
-             if (ear.is_entered(before, point) || ear.is_entered(point, after)) return true;
-             if (!is_lenient) return point != ear.at[0] && point != ear.at[2];
-             // Where the outline returns along both sides, the ear may be outside the face.
-             return point == ear.at[1] && std::abs(ear.depth(0, after)) <= tolerance_ &&
-                    std::abs(ear.depth(1, before)) <= tolerance_ && !holds_centre(ear);
-           });
-  }
-
-  /// By the crossings of a ray.
-  [[nodiscard]] bool holds_centre(const Ear& ear) const {
-    const Point2d centre{(ear.at[0][0] + ear.at[1][0] + ear.at[2][0]) / 3,
-                         (ear.at[0][1] + ear.at[1][1] + ear.at[2][1]) / 3};
-    bool inside = false;
-    for (const Node& from : nodes) {
-      const Point2d& to = nodes[from.next].at;
-      if ((from.at[1] > centre[1]) != (to[1] > centre[1]))
-        inside ^= (turn(from.at, to, centre) > 0) == (to[1] > from.at[1]);
-    }
-    return inside;
-  }
-
+  std::uint32_t count_;
   double tolerance_;
-  double columns_ = std::sqrt(static_cast<double>(nodes.size())) / 4;
-  std::set<std::tuple<int, double, std::uint32_t>> by_column_;  ///< A column, a y and a corner.
-  std::vector<Candidate> keys_{nodes.size(), {-1, 0, 0}};
-  std::set<Candidate> candidates_;
+  std::vector<Node> nodes_;
+  std::multiset<Interval, std::less<>> intervals_;
+  std::uint32_t clock_ = 0;
+  double turned_over_ = 0;  ///< Twice the area of such slivers. A wider triangle counts as 1.
 };
 
 /// Of the triangles in the fan from the corner `hub`.
@@ -345,20 +309,19 @@ void triangulate(std::span<const Point3d> vertices, std::span<const std::uint32_
   if (count == 4) return add_fan(least < -1e-12 && least_turn(points, 1) > least ? 1 : 0);
   if (least > 0) return add_fan(0);
 
-  const auto add_if_cut = [&](auto ring) {
-    if (!ring.run()) return false;
-    for (const auto [a, b, c] : ring.triangles)
-      triangles.push_back({corners[a], corners[b], corners[c]});
-    return true;
-  };
-  for (const bool trims : {true, false})
-    if (count >= least_swept_corners && add_if_cut(Sweep{points, trims})) return;
-  if (count > most_clipped_corners)
-    refuse("a face of over ", most_clipped_corners, " corners must not touch or cross itself");
-  // Rounding may have made the outline cross where it was meant to touch.
-  for (const double tolerance : {1e-12, 1e-9, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3})
-    if (tolerance * static_cast<double>(count) <= 0.1 && add_if_cut(EarClipper{points, tolerance}))
-      return;
+  // Rounding may have made the outline cross where it was meant to touch. It also upsets the order
+  // along edges that lie on the sweep's line, so each attempt has its own, unlikely slope.
+  constexpr std::array tolerances{1e-12, 1e-12, 1e-9, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3};
+  for (std::size_t attempt = 0; attempt < tolerances.size(); ++attempt) {
+    Ring ring{points, corners, tolerances[attempt]};
+    const bool is_small = count <= 32;
+    if (attempt == 0 && is_small) ring.clip_ears();
+    ring.trim_spikes(attempt == 0 && !is_small);
+    ring.sweep(std::sqrt(0.0137 + (0.377 * static_cast<double>(attempt))));
+    if (!ring.is_covered()) continue;
+    triangles.insert(triangles.end(), ring.triangles.begin(), ring.triangles.end());
+    return;
+  }
   refuse("the face crosses itself; export the mesh as triangles");
 }
 

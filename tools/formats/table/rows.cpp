@@ -54,6 +54,8 @@ std::vector<double> read_table(const std::filesystem::path& path, std::size_t co
   Lines lines{text};
   const Layout layout = read_layout(lines, columns);
   std::vector<double> numbers;
+  const auto line_ends = std::ranges::count_if(text, [](char c) { return c == '\n' || c == '\r'; });
+  numbers.reserve(std::min(text.size() / 2, columns * static_cast<std::size_t>(line_ends + 1)));
   NumberReader reader;
   std::size_t empty_line = 0;
   Cells cells;

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <sstream>
 #include <string>
 
 #include "backends/opencl/objects.hpp"
@@ -48,9 +49,18 @@ DeviceKind kind_of(const compute::device& device) {
   return (device.type() & CL_DEVICE_TYPE_CPU) != 0 ? DeviceKind::cpu : DeviceKind::other;
 }
 
+// Zero if the driver's version does not start with a number.
+unsigned major_version(const compute::device& device) {
+  unsigned major = 0;
+  std::istringstream{device.driver_version()} >> major;
+  return major;
+}
+
 Quirks quirks_of(const compute::device& device) {
   const bool pocl = device.platform().name() == pocl_platform;
   const bool oclgrind = device.platform().name() == oclgrind_platform;
+  const bool pocl_on_cpu = pocl && kind_of(device) == DeviceKind::cpu;
+  const unsigned major = major_version(device);
   return {.starts_unflushed = is_nvidia(device) || pocl,
           .reports_failures = is_nvidia(device),
           .allocates_late = is_nvidia(device),
@@ -59,7 +69,9 @@ Quirks quirks_of(const compute::device& device) {
           .ignores_line_directives = is_nvidia(device) || oclgrind,
           .misaligns_arguments = pocl,
           .compiles_during_exit = pocl,
-          .confuses_ranges = pocl};
+          .confuses_ranges = pocl,
+          .repeats_in_narrow_groups = pocl_on_cpu,
+          .repeats_in_groups_of_one = pocl_on_cpu && (major == 0 || major >= 6)};
 }
 
 }  // namespace

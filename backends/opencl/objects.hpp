@@ -9,6 +9,7 @@
 #include <boost/compute/kernel.hpp>
 #include <boost/compute/program.hpp>
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <map>
@@ -73,10 +74,19 @@ struct Memory {
 struct Module {
   Handle<Context> context;
   boost::compute::program program;
-  SubgroupRequest subgroups = {};
+  CompileOptions options;
+
+  // Only where narrow groups need second builds; see narrow_groups.hpp.
+  std::string text = {};
+  bool has_barriers = false;
+  std::mutex mutex = {};
+  std::array<Handle<Module>, 3> narrow = {};  ///< By NarrowAxis; made when needed.
 };
 
 struct Function {
+  Handle<Module> module;
+  bool may_have_barriers = false;          ///< Known only where narrow groups need second builds.
+  std::array<Handle<Function>, 3> narrow;  ///< From the module's second builds.
   boost::compute::kernel kernel;
   std::string name;  ///< What a failure is reported under.
   std::mutex mutex;  ///< Setting a kernel's arguments and enqueueing it must be one step.

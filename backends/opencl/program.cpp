@@ -4,10 +4,14 @@
 #include <array>
 #include <bit>
 #include <random>
+#include <utility>
 
 #include "backends/opencl/build_log.hpp"
+#include "backends/opencl/narrow_groups.hpp"
 #include "backends/opencl/objects.hpp"
+#include "hal/support/arithmetic.hpp"
 #include "hal/support/kernel_files.hpp"
+#include "hal/support/record.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::backend {
@@ -17,6 +21,9 @@ namespace compute = boost::compute;
 using detail::cat;
 
 constexpr std::array<std::string_view, 2> kernel_keywords{"__kernel", "kernel"};
+
+// Of an image that also holds its text, for second builds.
+constexpr std::string_view image_heading = "bifold opencl image 1\n";
 
 std::string flags_for(const Context& context, const CompileOptions& options) {
   // Never -w: NVIDIA keeps it for all later builds of the process, and it would silence their
@@ -45,14 +52,13 @@ T kernel_limit(const compute::kernel& kernel, const Context& context,
 }
 
 struct Build {
-  Build(const Context& context, const std::string& text, const CompileOptions& options) {
+  Build(const Context& context, const std::string& text, const std::string& flags) {
     const char* start = text.c_str();
     cl_int status = CL_SUCCESS;
     program = compute::program{
         clCreateProgramWithSource(context.context.get(), 1, &start, nullptr, &status), false};
     check(status, "clCreateProgramWithSource");
-    status = clBuildProgram(program.get(), 1, &context.device, flags_for(context, options).c_str(),
-                            nullptr, nullptr);
+    status = clBuildProgram(program.get(), 1, &context.device, flags.c_str(), nullptr, nullptr);
     // NVIDIA reports its assembler's errors, such as too much local memory, as an invalid binary.
     succeeded = status != CL_BUILD_PROGRAM_FAILURE && status != CL_INVALID_BINARY;
     if (succeeded) check(status, "clBuildProgram");
@@ -69,6 +75,49 @@ struct Build {
   compute::program program;
   bool succeeded = false;
 };
+
+/// With no program yet.
+Handle<Module> make_module(const Handle<Context>& context, std::string_view text,
+                           const CompileOptions& options) {
+  auto module = detail::make_driver_object<Module>(context, compute::program{}, options);
+  if (context->quirks.repeats_in_narrow_groups) {
+    module->text = text;
+    module->has_barriers = may_have_barriers(text);
+  }
+  return module;
+}
+
+std::string flags_for(const Module& module, NarrowAxis axis) {
+  return flags_for(*module.context, module.options) +
+         narrow_flags(module.context->quirks, module.has_barriers, axis);
+}
+
+compute::program built(const Module& module, const std::string& text, NarrowAxis axis) {
+  const Build build{*module.context, text, flags_for(module, axis)};
+  if (!build.succeeded) throw BuildError{build.log(*module.context, text)};
+  return build.program;
+}
+
+Handle<Module> narrow_module(Module& module, std::size_t axis) {
+  const std::scoped_lock lock{module.mutex};
+  Handle<Module>& narrow = module.narrow.at(axis);
+  if (narrow) return narrow;
+  // A compiler folds constants on this thread, whose denormals may be flushed.
+  const compute::program program =
+      detail::in_default_arithmetic([&] { return built(module, module.text, axis); });
+  return narrow = detail::make_driver_object<Module>(module.context, program, module.options);
+}
+
+Function& narrow_function(Function& function, std::size_t axis) {
+  const std::scoped_lock lock{function.mutex};
+  Handle<Function>& narrow = function.narrow.at(axis);
+  if (narrow) return *narrow;
+  const std::string name = function.kernel.name();
+  const std::optional<Entry> entry = find_function(narrow_module(*function.module, axis), name);
+  if (!entry) throw BuildError{cat(name, " is missing from the build for narrow groups")};
+  narrow = entry->function;
+  return *narrow;
+}
 
 class ArgumentSetter {
  public:
@@ -107,16 +156,16 @@ std::string describe_compiler(const Context& context, const CompileOptions& opti
 
 Handle<Module> compile(const Handle<Context>& context, const std::string& text,
                        const CompileOptions& options) {
-  const Build build{*context, text, options};
-  if (!build.succeeded) throw BuildError{build.log(*context, text)};
-  return detail::make_driver_object<Module>(context, build.program, options.subgroups);
+  Handle<Module> module = make_module(context, text, options);
+  module->program = built(*module, text, std::nullopt);
+  return module;
 }
 
 std::string compiler_log(const Context& context, const std::string& text,
                          const CompileOptions& options) {
   // A driver that finds the text in its own cache may give no log.
   const std::string unseen = cat(text, "\n// ", std::random_device{}(), "\n");
-  return Build{context, unseen, options}.log(context, unseen);
+  return Build{context, unseen, flags_for(context, options)}.log(context, unseen);
 }
 
 std::string image_of(const Module& module) try {
@@ -137,26 +186,36 @@ std::string image_of(const Module& module) try {
   check(clGetProgramInfo(module.program.get(), CL_PROGRAM_BINARIES, std::span{starts}.size_bytes(),
                          static_cast<void*>(starts.data()), nullptr),
         "clGetProgramInfo");
-  return images.at(ours);
+  if (!module.context->quirks.repeats_in_narrow_groups) return images.at(ours);
+  return detail::seal(image_heading, std::array<std::string_view, 2>{images.at(ours), module.text});
 } catch (const compute::opencl_error& error) {
   fail(error.error_code(), "clGetProgramInfo");
 }
 
 Handle<Module> load(const Handle<Context>& context, const std::string& image,
                     const CompileOptions& options) {
-  const std::size_t size = image.size();
-  const auto* start = std::bit_cast<const unsigned char*>(image.c_str());
+  std::string_view binary = image;
+  std::string_view text;
+  if (context->quirks.repeats_in_narrow_groups) {
+    const auto fields = detail::unseal(image_heading, image);
+    if (!fields || fields->size() != 2) return nullptr;
+    binary = fields->front();
+    text = fields->back();
+  }
+  Handle<Module> module = make_module(context, text, options);
+  const std::size_t size = binary.size();
+  const auto* start = std::bit_cast<const unsigned char*>(binary.data());
   cl_int status = CL_SUCCESS;
-  const compute::program program{
-      clCreateProgramWithBinary(context->context.get(), 1, &context->device, &size, &start, nullptr,
-                                &status),
-      false};
+  module->program =
+      compute::program{clCreateProgramWithBinary(context->context.get(), 1, &context->device, &size,
+                                                 &start, nullptr, &status),
+                       false};
   if (status != CL_SUCCESS ||
-      clBuildProgram(program.get(), 1, &context->device, flags_for(*context, options).c_str(),
-                     nullptr, nullptr) != CL_SUCCESS) {
+      clBuildProgram(module->program.get(), 1, &context->device,
+                     flags_for(*module, std::nullopt).c_str(), nullptr, nullptr) != CL_SUCCESS) {
     return nullptr;
   }
-  return detail::make_driver_object<Module>(Module{context, program, options.subgroups});
+  return module;
 }
 
 std::optional<Entry> find_function(const Handle<Module>& module, const std::string& name) {
@@ -165,6 +224,9 @@ std::optional<Entry> find_function(const Handle<Module>& module, const std::stri
   if (status == CL_INVALID_KERNEL_NAME) return std::nullopt;
   check(status, "clCreateKernel");
   auto function = detail::make_driver_object<Function>();
+  function->module = module;
+  // The translator's describers have none, so their groups of one need no second build.
+  function->may_have_barriers = module->has_barriers && !name.starts_with("bf_describe_");
   function->kernel = compute::kernel{raw, false};
   function->name = cat("the launch of ", name);
 
@@ -179,15 +241,17 @@ std::optional<Entry> find_function(const Handle<Module>& module, const std::stri
           : kernel_limit<std::size_t>(function->kernel, context, CL_KERNEL_WORK_GROUP_SIZE);
   const auto local = kernel_limit<cl_ulong>(function->kernel, context, CL_KERNEL_LOCAL_MEM_SIZE);
   const std::optional<std::size_t> width =
-      module->subgroups.width != 0
+      module->options.subgroups.width != 0
           ? context.subgroups.width_for(function->kernel,
-                                        std::min(module->subgroups.group_size, group_size))
+                                        std::min(module->options.subgroups.group_size, group_size))
           : std::nullopt;
   return Entry{std::move(function), group_size, local, width};
 }
 
-void launch(Stream& stream, Function& function, const Range::Extent& groups,
-            const Range::Extent& group, std::span<const Argument> arguments) {
+namespace {
+
+void launch_as_given(Stream& stream, Function& function, const Range::Extent& groups,
+                     const Range::Extent& group, std::span<const Argument> arguments) {
   const Range::Extent items{groups[0] * group[0], groups[1] * group[1], groups[2] * group[2]};
   const std::scoped_lock lock{function.mutex};
   ArgumentSetter setter{function.kernel.get()};
@@ -221,6 +285,20 @@ void launch(Stream& stream, Function& function, const Range::Extent& groups,
             " work-items needs more registers than there are; use smaller groups")};
   }
   fail(status, cat("launching ", function.kernel.name()));
+}
+
+}  // namespace
+
+void launch(Stream& stream, Function& function, const Range::Extent& groups,
+            const Range::Extent& group, std::span<const Argument> arguments) {
+  const NarrowAxis axis = narrow_axis(stream.context->quirks, function.may_have_barriers, group);
+  if (!axis) return launch_as_given(stream, function, groups, group, arguments);
+  const auto swapped = [&](Range::Extent extent) {
+    std::swap(extent[0], extent.at(*axis));
+    return extent;
+  };
+  launch_as_given(stream, narrow_function(function, *axis), swapped(groups), swapped(group),
+                  arguments);
 }
 
 }  // namespace bifold::backend

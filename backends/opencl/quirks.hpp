@@ -40,6 +40,12 @@ struct Quirks {
   /// PoCL 5.0: it loads a kernel again for each wider range, and fails an assertion if two
   /// such copies run at once.
   bool confuses_ranges = false;
+
+  /// PoCL on a CPU: in a group of 1 x m x n work-items, one of them may run twice.
+  bool repeats_in_narrow_groups = false;
+
+  /// PoCL 7 on a CPU, and perhaps 6: that may happen in a group of 1 x 1 x 1 too.
+  bool repeats_in_groups_of_one = false;
 };
 
 }  // namespace bifold::backend

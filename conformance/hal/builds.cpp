@@ -126,10 +126,11 @@ TEST_CASE("a cache entry is private and is used only if nobody else could have w
 
 TEST_CASE("a full cache drops the entry used longest ago and no other file") {
   const FreshCache cache;
-  const Setting size{"BIFOLD_CACHE_MIB", "8"};
   constexpr std::size_t padding = 3'000'000;
   CHECK(compiles(1, {}, padding));
-  std::ofstream{cache.folder / "notes.txt"} << std::string(3 * padding, 'x');
+  const std::size_t entry_bytes = fs::file_size(cache.files().at(0));
+  const Setting room_for_two{"BIFOLD_CACHE_MIB", std::to_string((8 * entry_bytes / 3) >> 20U)};
+  std::ofstream{cache.folder / "notes.txt"} << std::string(3 * entry_bytes, 'x');
   CHECK(compiles(2, {}, padding));
   CHECK_FALSE(compiles(1, {}, padding));
   CHECK(compiles(3, {}, padding));

@@ -41,6 +41,62 @@ TEST_CASE_TEMPLATE("group-wide scans have the bits of device-wide ones", T, i32,
   }
 }
 
+// Each work-item counts its steps in the cell at its own place. PoCL would repeat some of them.
+constexpr std::string_view counting_steps = R"(
+  KERNEL void count(GLOBAL u32* cells, u32 n) {
+    const u64 row = global_id(2) * global_size(1) + global_id(1);
+    GLOBAL u32* cell = cells + row * global_size(0) + global_id(0);
+    const u64 group = group_id(0) + 2 * group_id(1) + 6 * group_id(2);
+    atomic_add(cell, 100 * (local_index() + 10 * (u32)group) + 1);
+    switch (n % 4) {
+      case 0: atomic_or(cell, 64U); break;
+      case 1: atomic_xor(cell, 64U); break;
+      case 2: atomic_max(cell, 64U); break;
+      case 3: atomic_add(cell, 1U); break;
+    }
+    if (n > 1) {
+      atomic_add(cell, 1U);
+      if (n > 2) {
+        for (u32 i = 0; i < n; ++i) atomic_add(cell, 1U);
+        PAUSE;
+      }
+      atomic_add(cell, 1U);
+    }
+  })";
+
+void check_steps(const bf::Program& program, const bf::Range::Extent& group) {
+  const auto [x, y, z] = group;
+  const std::string shape =
+      std::to_string(x) + " x " + std::to_string(y) + " x " + std::to_string(z);
+  CAPTURE(shape);
+  const auto count = program.kernel<bf::Span<u32>, u32>("count");
+  if (x * y * z > count.max_group_size()) return;
+  std::vector<u32> wanted;
+  for (std::size_t k = 0; k < 2 * z; ++k) {
+    for (std::size_t j = 0; j < 3 * y; ++j) {
+      for (std::size_t i = 0; i < 2 * x; ++i) {
+        const std::size_t in_group = ((((k % z) * y) + (j % y)) * x) + (i % x);
+        const std::size_t of_group = (i / x) + (2 * (j / y)) + (6 * (k / z));
+        wanted.push_back(static_cast<u32>(7 + (100 * (in_group + (10 * of_group)))));
+      }
+    }
+  }
+  bf::Queue queue{device()};
+  Fenced<u32> cells{queue, std::vector<u32>(wanted.size())};
+  count(queue, bf::Range{2 * x, 3 * y, 2 * z}.in_groups_of(x, y, z), cells.span(), 3);
+  check_bits(cells.read(), wanted);
+}
+
+TEST_CASE("each work-item runs once in a group that is one work-item wide") {
+  for (const std::string pause : {"", "group_barrier()"}) {
+    CAPTURE(pause);
+    const bf::Program program{device(), counting_steps, {.defines = {{"PAUSE", pause}}}};
+    check_steps(program, {1, 1, 1});
+    check_steps(program, {1, 3, 2});
+    check_steps(bf::Program::from_binary(device(), program.binary()), {1, 1, 2});
+  }
+}
+
 TEST_CASE("[subgroups] shuffles and ballots see the other lanes") {
   bf::Queue queue{device()};
   const auto trade = bf::Program{device(), R"(

@@ -12,9 +12,11 @@
 #include <array>
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string_view>
 
 #include "backends/opencl/command_log.hpp"
@@ -91,6 +93,9 @@ struct Function {
   std::string name;  ///< What a failure is reported under.
   std::mutex mutex;  ///< Setting a kernel's arguments and enqueueing it must be one step.
   LaunchOrder* launch_order = nullptr;  ///< The context's, if its driver needs them.
+
+  /// The arguments that the kernel still holds from its last launch, where they fit a word.
+  std::array<std::optional<std::uint64_t>, 2 * max_arguments> held;
 };
 
 Description describe(const boost::compute::device& device);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <random>
 #include <utility>
 
@@ -119,25 +120,39 @@ Function& narrow_function(Function& function, std::size_t axis) {
   return *narrow;
 }
 
+/// A kernel keeps its arguments between launches, so the driver is not given a number twice.
 class ArgumentSetter {
  public:
-  explicit ArgumentSetter(cl_kernel kernel) : kernel_{kernel} {}
+  explicit ArgumentSetter(Function& function) : function_{&function} {}
 
-  void operator()(std::span<const std::byte> value) { set(value.size(), value.data()); }
-  void operator()(LocalBytes local) { set(local.bytes, nullptr); }
+  void operator()(std::span<const std::byte> value) {
+    if (value.size() > sizeof(std::uint64_t)) return set(value.size(), value.data());
+    std::uint64_t word = 0;
+    std::memcpy(&word, value.data(), value.size());
+    set(value.size(), value.data(), word);
+  }
+  void operator()(LocalBytes local) { set(local.bytes, nullptr, local.bytes); }
+
+  // A buffer is always set, since a new one may have the handle of one that was released.
   void operator()(Address address) {
     cl_mem buffer = address.memory == nullptr ? nullptr : address.memory->buffer.get();
     const cl_ulong offset = address.offset;
-    set(sizeof(cl_mem), static_cast<const void*>(&buffer));
-    set(sizeof offset, &offset);
+    set(sizeof(cl_mem), static_cast<const void*>(&buffer),
+        buffer == nullptr ? std::optional<std::uint64_t>{0} : std::nullopt);
+    set(sizeof offset, &offset, offset);
   }
 
  private:
-  void set(std::size_t size, const void* value) {
-    check(clSetKernelArg(kernel_, index_++, size, value), "clSetKernelArg");
+  void set(std::size_t size, const void* value, std::optional<std::uint64_t> word = {}) {
+    const cl_uint index = index_++;
+    std::optional<std::uint64_t>& held = function_->held.at(index);
+    if (word && held == word) return;
+    held.reset();
+    check(clSetKernelArg(function_->kernel.get(), index, size, value), "clSetKernelArg");
+    held = word;
   }
 
-  cl_kernel kernel_;
+  Function* function_;
   cl_uint index_ = 0;
 };
 
@@ -254,7 +269,7 @@ void launch_as_given(Stream& stream, Function& function, const Range::Extent& gr
                      const Range::Extent& group, std::span<const Argument> arguments) {
   const Range::Extent items{groups[0] * group[0], groups[1] * group[1], groups[2] * group[2]};
   const std::scoped_lock lock{function.mutex};
-  ArgumentSetter setter{function.kernel.get()};
+  ArgumentSetter setter{function};
   for (const Argument& argument : arguments) std::visit(setter, argument);
   const auto enqueue = [&](std::span<const cl_event> after, cl_event* event) {
     return clEnqueueNDRangeKernel(stream.queue.get(), function.kernel.get(), 3, nullptr,

@@ -11,6 +11,7 @@ set_property(TARGET bifold APPEND PROPERTY BIFOLD_DIALECT_INCLUDES
   bifold/types.h=algorithms/linalg/types.kernel)
 bifold_dialect_includes(bifold/detail
   exact/cell_layout.kernel exact/digits.kernel exact/nvidia/merge_lanes.kernel
+  exact/nvidia/scaled_term.kernel
   spatial/bvh/bvh_layout.kernel spatial/bvh/bvh_walk.kernel spatial/bvh/nearest_tests.kernel
   spatial/bvh/overlap_tests.kernel spatial/bvh/ray_tests.kernel spatial/neighbors/grid_layout.kernel
   spatial/geometry/point3f.kernel

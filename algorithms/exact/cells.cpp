@@ -31,7 +31,8 @@ SumRange range_of(const AccumulatorOptions& options) {
   const int top = std::ilogb(std::max(largest, std::numeric_limits<T>::denorm_min())) + 1;
   const int finest = digits::bf_finest_unit(is_double);
   const int asked = options.resolution ? std::ilogb(*options.resolution) : finest;
-  const int unit = std::max(asked, finest);
+  // Any coarser unit would round every term to 0 as well.
+  const int unit = std::clamp(asked, finest, std::numeric_limits<T>::max_exponent + 1);
   return {std::bit_cast<typename FloatBits<T>::Bits>(largest), unit, planes_for(top, unit)};
 }
 

@@ -7,7 +7,7 @@
 #include "algorithms/exact/programs.hpp"
 #include "algorithms/exact/tuning.hpp"
 #include "hal/runtime/spans.hpp"
-#include "hal/support/bits.hpp"
+#include "hal/scan/family.hpp"
 
 namespace bifold::detail {
 
@@ -20,12 +20,10 @@ SumCells summed_cell(Queue& queue, const Type& term, const Region& values,
   if (values.count == 0) return cell;
 
   const DeviceInfo& device = queue.device().info();
-  const bool serial = device.kind == DeviceKind::cpu;
-  const bool has_many_packs = term.size == sizeof(double) && !serial;
-  const ExactSumVariant variant{
-      term.size,
-      has_many_packs ? exact_tuning::double_packs_at_once : exact_tuning::float_packs_at_once,
-      serial};
+  const bool serial = family_for(queue) == Family::cpu;
+  const bool has_many_packs = term.size == sizeof(double) && !is_cpu(queue);
+  const ExactSumVariant variant{term.size, has_many_packs ? exact_tuning::double_packs_at_once
+                                                          : exact_tuning::float_packs_at_once};
   const KernelState& kernel = internal_program(queue, variant).kernel("add_all");
 
   const std::size_t columns = std::min(exact_tuning::column_bytes, device.local_memory_bytes) /
@@ -34,8 +32,9 @@ SumCells summed_cell(Queue& queue, const Type& term, const Region& values,
       std::bit_floor(std::min({serial ? 1 : exact_tuning::sum_group_size, columns,
                                max_group_size(kernel), device.max_group_extent[0]}));
   const std::size_t rounds = values.bytes() / (group_size * variant.packs_at_once * pack_bytes);
-  const std::size_t groups = std::clamp<std::size_t>(
-      rounds, 1, exact_tuning::sum_groups_per_compute_unit * device.compute_units);
+  const std::size_t resident = term.size == sizeof(double) ? exact_tuning::double_sums_resident
+                                                           : exact_tuning::float_sums_resident;
+  const std::size_t groups = std::clamp<std::size_t>(rounds, 1, resident * device.compute_units);
   const std::size_t head = (pack_bytes - (values.offset % pack_bytes)) % pack_bytes / term.size;
   run(queue, kernel, whole_groups(groups, group_size), values, length,
       static_cast<std::uint32_t>(head), memory_of(cell), shape_of(cell),

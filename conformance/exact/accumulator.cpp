@@ -68,12 +68,13 @@ constexpr std::string_view diverging_text = R"(
   })";
 
 template <class T>
-void check_diverging(std::initializer_list<std::array<std::size_t, 2>> groups) {
+void check_diverging(std::initializer_list<std::array<std::size_t, 2>> groups,
+                     const std::string& more_text = "") {
   bf::Queue queue{device()};
   Generator generator{3};
   using Sums = bf::Accumulator<T>;
   const auto diverge =
-      accumulating_program<T>(diverging_text)
+      accumulating_program<T>(more_text + std::string{diverging_text})
           .template kernel<Sums, Sums, bf::Span<const T>, bf::Span<const u32>, bf::Span<const u8>,
                            bf::Span<const u32>, u64, u64>("diverge");
   constexpr std::size_t width = 53;
@@ -103,14 +104,23 @@ void check_diverging(std::initializer_list<std::array<std::size_t, 2>> groups) {
               even, odd, bf::to_device(queue, terms.values), bf::to_device(queue, terms.cells),
               bf::to_device(queue, ways), bf::to_device(queue, starts), width, height);
       const std::vector<T> zeros(cell_count);
-      check_sums(totals_of(queue, even), sums_of(taken[0], zeros));
-      check_sums(totals_of(queue, odd), sums_of(taken[1], zeros, options.resolution));
+      // The digest takes only what every device runs.
+      const auto check = more_text.empty() ? check_sums<T> : check_bits<T>;
+      check(totals_of(queue, even), sums_of(taken[0], zeros));
+      check(totals_of(queue, odd), sums_of(taken[1], zeros, options.resolution));
     }
   }
 }
 
 TEST_CASE("accumulate may be called in divergent code and in groups of any shape") {
   check_diverging<f32>({{50, 1}, {5, 9}, {16, 8}});
+}
+
+// There the calls share one copy of the function.
+TEST_CASE_TEMPLATE("[subgroups] accumulate may diverge in a program that unrolls a loop", T, f32,
+                   f64) {
+  check_diverging<T>({{50, 1}, {16, 8}},
+                     "DEVICE void idle(void) { UNROLL for (u32 i = 0; i < 2; ++i) {} }\n");
 }
 
 TEST_CASE("accumulate of f64 may be called in divergent code") { check_diverging<f64>({{5, 9}}); }
@@ -162,14 +172,14 @@ TEST_CASE_TEMPLATE("[large] no word of an accumulator overflows unseen", T, f32,
   constexpr T most = std::numeric_limits<T>::max();
   constexpr u32 times = 1U << 22U;
   bf::Accumulator<T> sums{queue, 3};
-  spread<T>(queue, sums, {most, -most}, {0, 2}, times);
+  spread_millions<T>(queue, sums, {most, -most}, {0, 2}, times);
   check_sums(totals_of(queue, sums), {INFINITY, 0, -INFINITY});
-  spread<T>(queue, sums, {-most, most}, {0, 2}, times - 1);
+  spread_millions<T>(queue, sums, {-most, most}, {0, 2}, times - 1);
   check_sums(totals_of(queue, sums), {most, 0, -most});
   spread<T>(queue, sums, {-most, 1, most}, {0, 0, 2});
   check_sums(totals_of(queue, sums), {1, 0, 0});
 
-  spread<T>(queue, sums, {most}, {1}, times);
+  spread_millions<T>(queue, sums, {most}, {1}, times);
   sums.clear(queue);
   spread<T>(queue, sums, {most}, {1});
   check_sums(totals_of(queue, sums), {0, most, 0});

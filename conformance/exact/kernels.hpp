@@ -51,6 +51,18 @@ void spread(bf::Queue& queue, bf::Accumulator<T>& sums, const Terms<T>& terms) {
   spread(queue, sums, terms.values, converted<i64>(terms.cells));
 }
 
+/// As `spread`, but many work-items share the repeats, since on a GPU each atomic has a long
+/// latency.
+template <class T>
+void spread_millions(bf::Queue& queue, bf::Accumulator<T>& sums, const std::vector<T>& values,
+                     const std::vector<i64>& cells, u32 times) {
+  constexpr u32 copies = 1024;
+  const std::size_t all = copies * values.size();
+  spread(queue, sums, tabulated(all, [&](std::size_t i) { return values[i % values.size()]; }),
+         tabulated(all, [&](std::size_t i) { return cells[i % cells.size()]; }), times / copies);
+  spread(queue, sums, values, cells, times % copies);
+}
+
 template <class T>
 std::vector<T> totals_of(bf::Queue& queue, const bf::Accumulator<T>& sums) {
   Fenced<T> totals{queue, std::vector<T>(sums.size(), 77), 3};

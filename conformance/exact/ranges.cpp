@@ -124,10 +124,10 @@ TEST_CASE_TEMPLATE("[large] a narrow accumulator's sums may be far above the lar
   constexpr T largest = 0x1p42;
   constexpr u32 times = (1U << 22U) + (1U << 21U);
   bf::Accumulator<T> sums{queue, 2, {largest, 1}};
-  spread<T>(queue, sums, {largest, -largest}, {0, 1}, times);
+  spread_millions<T>(queue, sums, {largest, -largest}, {0, 1}, times);
   check_sums(totals_of(queue, sums), {largest * times, -largest * times});
   spread<T>(queue, sums, {1, 1}, {0, 1});
-  spread<T>(queue, sums, {-largest, largest}, {0, 1}, times);
+  spread_millions<T>(queue, sums, {-largest, largest}, {0, 1}, times);
   check_sums(totals_of(queue, sums), {1, 1});
 }
 

@@ -1,6 +1,7 @@
-// scatter_add sums in local memory if there are few cells with 8 terms or more for each, by global
-// atomics if all cells fit in its scratch, and otherwise after a sort. The cases choose their sizes
-// so as to take each route.
+// scatter_add sums in local memory if each cell has 8 terms or more: at once if the cells are few,
+// and on a GPU after partitioning millions of terms into bins. Otherwise it uses global atomics if
+// all cells fit in its scratch, or else a sort. The cases choose their sizes so as to take each
+// route.
 
 #include "terms.hpp"
 
@@ -119,10 +120,10 @@ TEST_CASE_TEMPLATE("scatter_add is exact for any number of cells", T, f32, f64) 
   bf::Queue queue{device()};
   Generator generator{2};
   const std::size_t count = std::min<std::size_t>(max_size(), 24'000);
-  // For so many terms, the routes change after 3000 cells, and after 3082 doubles or 20653 floats.
+  // For so many terms, the routes change after 3000 cells, and after 3037 doubles or 20353 floats.
   for (const std::size_t cell_count :
        sizes({1,    2,    31,   32,   33,   62,   455,    456,    1024,   1025,
-              2049, 2700, 3000, 3001, 3082, 3083, 20'653, 20'654, 65'536, 65'537})) {
+              2049, 2700, 3000, 3001, 3037, 3038, 20'353, 20'354, 65'536, 65'537})) {
     INFO(cell_count, " cells");
     const auto cells = random_cells(generator, Sharing::scattered, count, cell_count);
     const Terms<T> terms = random_terms<T>(generator, Mix::ordinary, cells);
@@ -228,6 +229,49 @@ TEST_CASE_TEMPLATE("[slow] scatter_add is exact for millions of cells", T, f32, 
   device().release_cached_memory();
 }
 
+/// Enough terms for a GPU to partition them. One has a bad index, and the last do not count.
+template <class T>
+void check_partitioned(Generator& generator, Shape shape, Sharing sharing, Mix mix) {
+  bf::Queue queue{device()};
+  INFO(shape.terms, " terms in ", shape.cells, " cells");
+  Terms<T> terms =
+      random_terms<T>(generator, mix, random_cells(generator, sharing, shape.terms, shape.cells));
+  const std::size_t wrong = shape.terms / 3;
+  terms.values[wrong] = 0;
+  terms.cells[wrong] = terms.cells[wrong + 1];
+  const std::vector<T> start(shape.cells, -T{0});
+  const std::vector<T> wanted = sums_of(terms, start);
+
+  terms.values[wrong] = 1;
+  terms.cells[wrong] = static_cast<u32>(shape.cells);
+  terms.add(0, 1, 10'000);
+  Fenced<T> values{queue, terms.values, 1};
+  Fenced<u32> cells{queue, terms.cells, 2};
+  Fenced<T> output{queue, start, 3};
+  const bf::Buffer<u64> count = bf::to_device(queue, std::vector<u64>{shape.terms});
+  CHECK_FAULT(
+      queue, "scatter_add: an index is outside the output", wrong,
+      bf::scatter_add(queue, bf::counted(values, count), bf::counted(cells, count), output));
+  check_sums(output.read(), wanted);
+}
+
+TEST_CASE_TEMPLATE("[large] scatter_add is exact for millions of terms in thousands of cells", T,
+                   f32, f64) {
+  Generator generator{9};
+  constexpr std::size_t count = (std::size_t{1} << 21U) + 77;
+  check_partitioned<T>(generator, {count, 100'001}, Sharing::scattered, Mix::spoiled);
+  check_partitioned<T>(generator, {count, 9001}, Sharing::crowded, Mix::one_sign);
+}
+
+TEST_CASE_TEMPLATE("[slow] scatter_add is exact for the most cells that it partitions", T, f32,
+                   f64) {
+  Generator generator{10};
+  constexpr std::size_t most = (std::size_t{1} << 23U) / sizeof(T);
+  constexpr std::size_t count = (std::size_t{20} << 20U) + 1;
+  check_partitioned<T>(generator, {count, most - 1}, Sharing::scattered, Mix::ordinary);
+  device().release_cached_memory();
+}
+
 template <class T, class Index>
 void check_bad_indices(std::initializer_list<Index> wrong_ones,
                        const std::vector<Shape>& routes = shapes()) {
@@ -327,7 +371,7 @@ TEST_CASE_TEMPLATE("[own scratch] [large] scatter_add takes at most 48 bytes a t
   bf::fill(queue, values, 1);
   // The most cells that take atomics, and the shortest runs that need a cell after a sort.
   for (const auto [run, cell_count] :
-       {Shape{1, 1}, Shape{1, 1024}, Shape{1, count * 47 / 536}, Shape{1, count * 47 / 80},
+       {Shape{1, 1}, Shape{1, 1024}, Shape{1, count * 46 / 536}, Shape{1, count * 46 / 80},
         Shape{1, count}, Shape{65, count}, Shape{1, 10 * count}}) {
     INFO("runs of ", run, " in ", cell_count, " cells");
     std::vector<u32> cells(count);

@@ -113,13 +113,13 @@ TEST_CASE_TEMPLATE("[large] no word overflows unseen in a sum over ranks", T, f3
     const T term = is_narrow ? T{0x1p42} : std::numeric_limits<T>::max();
     bf::Accumulator<T> sums{queue, 2,
                             is_narrow ? bf::AccumulatorOptions{term, 1} : bf::AccumulatorOptions{}};
-    spread<T>(queue, sums, {term, -term}, {0, 1}, own_share(times));
+    spread_millions<T>(queue, sums, {term, -term}, {0, 1}, own_share(times));
     bf::mpi::all_reduce(queue, world(), sums);
     check_sums(totals_of(queue, sums), {term * times, -term * times});
 
     sums.clear(queue);
-    spread<T>(queue, sums, {term}, {0}, own_share(times));
-    if (rank() == 0) spread<T>(queue, sums, {-term}, {0}, times - 1);
+    spread_millions<T>(queue, sums, {term}, {0}, own_share(times));
+    if (rank() == 0) spread_millions<T>(queue, sums, {-term}, {0}, times - 1);
     bf::mpi::all_reduce(queue, world(), sums);
     check_sums(totals_of(queue, sums), {term, 0});
   }

@@ -49,6 +49,7 @@ Translation assemble(const backend::Description& device, const Source& source,
   if (!native) {
     const MathPrelude math = math_prelude(translation.math, options.arithmetic, as_written);
     text += math.text;
+    if (translation.unrolls_loops) text += "#define BF_UNROLLS_LOOPS 1\n";
     translation.has_strict_names = math.has_strict_names;
   }
   translation.text.insert(0, cat(text, "BF_BEGIN_CHECKS\n"));

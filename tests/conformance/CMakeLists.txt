@@ -69,7 +69,7 @@ set_tests_properties(conformance.no_doubles PROPERTIES
   DEPENDS conformance.full PASS_REGULAR_EXPRESSION "skipping f64.*Status: SUCCESS")
 string(JOIN "," exact_cases "an accumulator gives the known*" "*no word of an accumulator*"
   "*far above the largest<f32>" "exact_sum is exact at any*" "scatter_add is exact however*"
-  "*no word of scatter_add*" "*when the first terms are unlike*")
+  "*no word of scatter_add*" "*when the first terms are unlike*" "*millions of terms in thousands*")
 bifold_add_test(conformance.no_atomics64 NEEDS bifold-conformance AFTER full_digest COST 20
   ENVIRONMENT ${posing} "POSE_AS=old gpu" "FURTHER_TYPES=*scatter_add*<f64>,exact_sum*<f64>"
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/same_bits.sh" "${work}/conformance.full/digest"

@@ -117,6 +117,8 @@ class FileTranslator {
     emit(line_directive(1, name_));
     job_->names.note_members(tokens_);
     is_library_include_ ? job_->result.math.note_include(name_) : job_->result.math.note(tokens_);
+    if (!is_library_include_ && lower_case(text_).find("unroll") != std::string::npos)
+      job_->result.unrolls_loops = true;
     std::size_t statement = 0;
     for (std::size_t at = 0; at < tokens_.size(); ++at) {
       const Token& token = tokens_[at];

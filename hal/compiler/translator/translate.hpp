@@ -33,6 +33,7 @@ struct Translation {
   std::vector<Declaration> declarations;
   bool is_whole = true;  ///< False if an `#include` is left for the compiler.
   MathUsage math = {};
+  bool unrolls_loops = false;     ///< Whether the text may ask for that, outside Bifold's includes.
   bool has_strict_names = false;  ///< See MathPrelude.
 };
 

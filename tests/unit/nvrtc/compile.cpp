@@ -34,14 +34,14 @@ std::string described(const ProgramSpec& spec) {
   return text;
 }
 
-TEST_CASE("the dialect's includes compile") {
-  check_compiles({{"includes", R"(
-    #include <bifold/complex.kernel>
-    #include <bifold/image.kernel>
-    #include <bifold/math.kernel>
-    #include <bifold/random.kernel>
-    KERNEL void use(GLOBAL c64* z) { *z = divide(*z, (f64)strict_sin((f32)modulus(*z))); })"}},
-                 {"use"});
+TEST_CASE("all the dialect's includes compile together") {
+  std::string text;
+  for (const Source& include : dialect_includes()) {
+    if (!std::string_view{include.name}.starts_with("bifold/detail/"))
+      text += cat("#include <", include.name, ">\n");
+  }
+  text += "KERNEL void use(GLOBAL c64* z) { *z = divide(*z, (f64)strict_sin((f32)modulus(*z))); }";
+  check_compiles({{"includes", text}}, {"use"});
 }
 
 TEST_CASE("the reproducible functions and constant tables compile in either arithmetic") {

@@ -14,6 +14,11 @@ TEST_CASE("exact sums of floats and of doubles compile") {
     check_compiles(CellsVariant{bytes}.spec(), {"read_cells", "add_to_totals", "clear_cells"});
     check_compiles(ExactSumVariant{bytes, packs}.spec(), {"add_all"});
     check_compiles(PrivatizedScatterVariant{bytes, index}.spec(), {"scatter_terms"});
+    const PortableGroup group{tuning::partition_group_size, {.width = 1}};
+    check_compiles(
+        PartitionVariant{bytes, index, tuning::partition_bytes_per_item / bytes, group}.spec(),
+        {"count_bins", "place_bins", "partition"});
+    check_compiles(BinsVariant{bytes}.spec(), {"add_bins"});
     check_compiles(DirectScatterVariant{bytes, index, tuning::direct_items}.spec(),
                    {"scatter_terms"});
     check_compiles(SortedScatterVariant{bytes, index, key, tuning::sorted_items}.spec(),
@@ -31,6 +36,17 @@ TEST_CASE("a user's kernel with accumulators compiles for every architecture") {
   check_compiles(spec, {"spread"});
   for (const unsigned architecture : other_architectures)
     check_compiles(spec, {"spread"}, architecture);
+}
+
+TEST_CASE("an unrolled loop of accumulate compiles") {
+  check_compiles({Source{"unrolled", R"(
+    #include <bifold/accumulate.kernel>
+    KERNEL void spread(AccumulatorF32 grid, AccumulatorF64 wide, f32 x) {
+      UNROLL
+      for (u32 i = 0; i < 108; ++i) accumulate(grid, global_id(0) + i, x * i);
+      accumulate(wide, 0, x);
+    })"}},
+                 {"spread"});
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+import textwrap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,7 +62,10 @@ def main(root, folder):
     program, *fragments = (each for each in of("cpp") if each.page.stem != "debugging")
     (folder / "main.cpp").write_text(program.text)
     (folder / "snippets.cpp").write_text(filled((here / "snippets.cpp.in").read_text(), fragments))
+    examples = "".join(path.read_text() for path in root.glob("examples/*/*.kernel"))
     for snippet in of("c"):
+        if textwrap.indent(snippet.text, "  ") in examples:
+            continue  # It is quoted from a kernel's body, which the example's tests build.
         name = f"{snippet.page.stem}_{snippet.line}"
         if "KERNEL" in snippet.text or snippet.page.stem in ("dialect", "math"):
             (folder / f"{name}.kernel").write_text(snippet.text)

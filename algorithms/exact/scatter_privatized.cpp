@@ -136,7 +136,7 @@ bool scatter_partitioned(Queue& queue, const Scatter& call, const SumCells& cell
   const std::size_t n = call.terms.count;
   if (family_for(queue) == Family::cpu || !has_enough_terms(call) ||
       n < exact_tuning::fewest_partitioned_terms || n > std::numeric_limits<std::uint32_t>::max() ||
-      n * 2 * call.term.size > scratch_bytes)
+      n * 2 * call.term.size > std::min(scratch_bytes, queue.device().info().max_allocation_bytes))
     return false;
 
   // Smaller bins get wider windows, but more bins make the partition's stores shorter.

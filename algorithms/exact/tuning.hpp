@@ -40,7 +40,9 @@ inline constexpr std::size_t most_direct_words = std::size_t{1} << 22U;
 inline constexpr std::size_t direct_items = 2;
 
 // Its sorted route.
-inline constexpr std::size_t short_run = 64;  ///< Even, and under 256, or a word could overflow.
+/// Even, and under 256, or a word could overflow. From 68 on, the long runs' cells take no larger
+/// an allocation than the terms.
+inline constexpr std::size_t short_run = 68;
 inline constexpr std::size_t sorted_items = 8;
 inline constexpr std::size_t group_size = 256;
 

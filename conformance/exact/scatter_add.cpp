@@ -158,7 +158,7 @@ TEST_CASE_TEMPLATE("scatter_add sums runs of any length among many cells", T, f3
   const std::vector<T> start = random_values<T>(sparse_shape(4000).cells);
   std::vector<u32> cells;
   auto cell = static_cast<u32>(start.size());
-  for (const std::size_t length : {65U, 1U, 63U, 64U, 65U, 65U, 66U, 2U, 127U, 128U, 129U, 3000U}) {
+  for (const std::size_t length : {69U, 1U, 67U, 68U, 69U, 69U, 70U, 2U, 135U, 136U, 137U, 3000U}) {
     if (cells.size() + length <= max_size()) cells.insert(cells.end(), length, --cell);
   }
   for (const Mix mix : mixes) {
@@ -372,7 +372,7 @@ TEST_CASE_TEMPLATE("[own scratch] [large] scatter_add takes at most 48 bytes a t
   // The most cells that take atomics, and the shortest runs that need a cell after a sort.
   for (const auto [run, cell_count] :
        {Shape{1, 1}, Shape{1, 1024}, Shape{1, count * 46 / 536}, Shape{1, count * 46 / 80},
-        Shape{1, count}, Shape{65, count}, Shape{1, 10 * count}}) {
+        Shape{1, count}, Shape{69, count}, Shape{1, 10 * count}}) {
     INFO("runs of ", run, " in ", cell_count, " cells");
     std::vector<u32> cells(count);
     std::vector<T> wanted(cell_count);
@@ -385,6 +385,21 @@ TEST_CASE_TEMPLATE("[own scratch] [large] scatter_add takes at most 48 bytes a t
              (48 * count) + (1U << 20U));
     check_bits(bf::to_host(queue, output), wanted);
   }
+}
+
+TEST_CASE(
+    "[small allocations] scatter_add takes terms that fill over half of the largest allocation") {
+  bf::Queue queue{device()};
+  constexpr std::size_t cell_count = 65'536;
+  const std::size_t each =
+      (device().info().max_allocation_bytes / 2 / sizeof(f32) / cell_count) + 1;
+  bf::Buffer<f32> values{queue, each * cell_count};
+  bf::fill(queue, values, 1);
+  bf::Buffer<u32> cells{queue, values.size()};
+  bf::transform(queue, bf::Expression{"index % 65536"}, cells);
+  bf::Buffer<f32> output = bf::to_device(queue, std::vector<f32>(cell_count));
+  bf::scatter_add(queue, values, cells, output);
+  check_bits(bf::to_host(queue, output), std::vector(cell_count, static_cast<f32>(each)));
 }
 
 TEST_CASE("[own scratch] a scatter_add that is short of memory changes nothing") {

@@ -72,6 +72,8 @@ void skip_what_cannot_run(doctest::Context& context, const bf::DeviceInfo& devic
        "[huge]", "they need a GPU with 51 GiB, allocations of 17 GiB, and no --max-size");
   need(any_size && (slow || device.kind == bf::DeviceKind::gpu), "[slow]",
        "they need a GPU or --slow, and no --max-size");
+  need(any_size && device.max_allocation_bytes <= std::size_t{256} << 20U, "[small allocations]",
+       "they need allocations of at most 256 MiB, and no --max-size");
   need(device.fp64, "f64", "the device has no doubles");
   need(device.subgroup_size != 0, "[subgroups]", "the device has none");
   need(device.atomics64, "[atomics64]", "the device has none");

@@ -76,13 +76,17 @@ bifold_add_test(conformance.no_atomics64 NEEDS bifold-conformance AFTER full_dig
           "${conformance}" "--test-case=${exact_cases}")
 set_tests_properties(conformance.no_atomics64 PROPERTIES
   PASS_REGULAR_EXPRESSION "skipping .atomics64.*cases have the reference's bits")
+bifold_add_test(conformance.small_allocations NEEDS bifold-conformance
+  ENVIRONMENT "${on_pocl}" BIFOLD_PRIMITIVES=portable POCL_MEMORY_LIMIT=1
+  COMMAND "${conformance}" "--test-case=*small allocations*")
 bifold_add_test(conformance.two_devices NEEDS bifold-conformance
   ENVIRONMENT "${on_pocl}" "POCL_DEVICES=pthread pthread"
   COMMAND "${conformance}" "--test-case=*two devices*")
 set_tests_properties(
   conformance.groups_of_1 conformance.groups_of_32 conformance.groups_of_64
   conformance.vendor_as_gpu conformance.as_gpu conformance.no_doubles conformance.no_atomics64
-  conformance.two_devices PROPERTIES SKIP_REGULAR_EXPRESSION "BIFOLD_DEVICE: no OpenCL device matches")
+  conformance.small_allocations conformance.two_devices
+  PROPERTIES SKIP_REGULAR_EXPRESSION "BIFOLD_DEVICE: no OpenCL device matches")
 
 find_program(OCLGRIND oclgrind)
 include(oclgrind.cmake)

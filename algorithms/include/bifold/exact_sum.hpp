@@ -27,7 +27,7 @@ struct AccumulatorOptions {
   /// A finite term of greater magnitude raises a fault. Sums may be greater.
   std::optional<double> largest = {};
 
-  /// Each term is rounded to the nearest multiple of this, or of the power of two below it.
+  /// Each term is rounded to the nearest multiple of the power of two that is at or below this.
   std::optional<double> resolution = {};
 };
 

@@ -334,6 +334,19 @@ TEST_CASE("linalg: a variable or a field may have a function's name") {
     })")) == 525);
 }
 
+TEST_CASE("linalg: a field that is declared before the include may have a function's name") {
+  CHECK(result_of(bf::Program{device(), R"(
+    typedef struct { f32 length, dot; } Rod;
+    #include <bifold/bvh.kernel>
+    #include <bifold/linalg.kernel>
+    KERNEL void set(GLOBAL i32* out) {
+      const Point3f o = make_Point3f(0, 0, 0), p = make_Point3f(0, 0, 7);
+      const ClosestPoint found = closest_point_on_triangle(o, make_Point3f(1, 0, 0), make_Point3f(0, 1, 0), p);
+      const Rod rod = {length(make_vec3f(3, 4, 0)), 100};
+      *out = (i32)(rod.length * rod.dot + found.distance);
+    })"}) == 507);
+}
+
 TEST_CASE("linalg: the older includes leave its names free") {
   CHECK(result_of(bf::Program{device(), {"own", R"(
     #include <bifold/bvh.kernel>

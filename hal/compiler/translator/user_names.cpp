@@ -68,8 +68,13 @@ std::string UserNames::with_math_macros_moved(const Token& directive, Arithmetic
 // A struct's member must have one name throughout, even if the struct comes first. So its renaming
 // goes to the top, or is dropped if the declaration may not be compiled.
 void UserNames::settle(std::string& text) const {
-  for (const Place& place : overruled_) blank(text, place);
   std::string top;
+  // The same holds where an include removes a driver's macro, such as PoCL's `distance`.
+  for (const auto& [name, place] : library_macros_) {
+    if (members_.contains(name) && text.compare(place.offset, 6, "#undef") == 0)
+      top += cat("#undef ", name, "\n");
+  }
+  for (const Place& place : overruled_) blank(text, place);
   for (const Renaming& renaming : renamings_) {
     if (!members_.contains(renaming.name)) continue;
     if (!renaming.is_conditional) {

@@ -12,7 +12,7 @@ libraries=$(dirname /usr/lib/*/amdgcn/bitcode/ocml.bc)
 declare -A texts files
 for text in "$1"/*.cl; do
   # The file in which the last kernel stands. Those of the suite itself are named otherwise.
-  file=$(awk -F'"' '/^#line /{ name = $2 } /BF_KERNEL .*void bf_kernel_/{ last = name } END { print last }' "$text")
+  file=$(awk -F'"' '/^#line /{ name = $2 } /void bf_kernel_/{ last = name } END { print last }' "$text")
   [[ $file == */*.kernel && $file != */cpu/* ]] || continue
   [[ $file == */portable/* ]] || unset "files[${texts[$file]-none}]"
   texts[$file]=$text files[$text]=$file

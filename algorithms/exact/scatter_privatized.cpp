@@ -66,7 +66,7 @@ class Bins {
       : count_{static_cast<std::uint32_t>(divide_up(call.output.count, bin_cells))},
         bits_{static_cast<std::uint32_t>(std::countr_zero(bin_cells))},
         starts_{queue, count_ + 1, sizeof(std::uint32_t)},
-        pairs_{queue, call.terms.count, 2 * call.term.size} {
+        pairs_{queue, call.terms.count, std::size_t{2} * call.term.size} {
     const LocalArgument tables{1 + (2 * count_), sizeof(std::uint32_t)};
     PartitionVariant variant =
         PartitionVariant::of(queue, call.term, call.index,

@@ -5,7 +5,8 @@ bifold_library_folders(
   EXCEPT distributed/mpi)
 bifold_dialect_includes(bifold
   exact/accumulate.kernel linalg/linalg.kernel random/random.kernel spatial/bvh/bvh.kernel
-  spatial/geometry/geometry.kernel spatial/neighbors/neighbors.kernel
+  spatial/geometry/geometry.kernel spatial/geometry/shapes.kernel
+  spatial/neighbors/neighbors.kernel
   spatial/neighbors/neighbor_loops.kernel)
 # Its name is that of the host's header, so that one #include serves both.
 set_property(TARGET bifold APPEND PROPERTY BIFOLD_DIALECT_INCLUDES
@@ -15,7 +16,8 @@ bifold_dialect_includes(bifold/detail
   exact/nvidia/scaled_term.kernel
   spatial/bvh/bvh_layout.kernel spatial/bvh/bvh_walk.kernel spatial/bvh/nearest_tests.kernel
   spatial/bvh/overlap_tests.kernel spatial/bvh/ray_tests.kernel spatial/neighbors/grid_layout.kernel
-  spatial/geometry/point3f.kernel
+  spatial/geometry/point3f.kernel spatial/geometry/points.kernel
+  spatial/geometry/point_functions.kernel spatial/geometry/spaces.kernel
   linalg/linalg_cpp_vectors.kernel linalg/linalg_decompositions.kernel linalg/linalg_matrices.kernel
   linalg/linalg_precision.kernel linalg/linalg_rotations.kernel linalg/linalg_scalars.kernel
   linalg/linalg_types.kernel linalg/linalg_vectors.kernel)

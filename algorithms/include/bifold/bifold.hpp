@@ -1,7 +1,7 @@
 #pragma once
 
-// The whole library, except <bifold/linalg.hpp>, <bifold/types.h>, the components gl and mpi, and
-// the headers under <bifold/interop/>.
+// The whole library, except <bifold/linalg.hpp>, <bifold/shapes.hpp>, <bifold/types.h>, the
+// components gl and mpi, and the headers under <bifold/interop/>.
 #include <bifold/version.h>
 #include <bifold/buffer.hpp>
 #include <bifold/bvh.hpp>

@@ -1,7 +1,9 @@
 #pragma once
 
-// Shapes in three dimensions. <bifold/geometry.kernel> has the structs under the same names.
+// Shapes of floats in three dimensions. <bifold/geometry.kernel> has the structs under the same
+// names. <bifold/shapes.hpp> has those of doubles, and those in two dimensions.
 
+#include <bifold/counted_span.hpp>
 #include <bifold/detail/float_bits.hpp>
 #include <bifold/detail/region.hpp>
 #include <bifold/dialect_name.hpp>
@@ -12,6 +14,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 namespace bifold {
 
@@ -51,54 +54,94 @@ inline constexpr Components components_of<Point3f>{type_of<float>, 3, "Point3f"}
 template <class T, class... Choices>
 concept OneOf = (std::same_as<T, Choices> || ...);
 
-/// A span of any type, seen as 32-bit words.
-class Words {
- public:
-  template <class T>
-  explicit Words(const Span<T>& span) noexcept
-      : words_{SpanAccess::make<const std::uint32_t>(SpanAccess::owner(span),
-                                                     SpanAccess::region(span).offset,
-                                                     span.size_bytes() / sizeof(std::uint32_t))} {}
+/// The types that go with a kind of point. `suffix` ends their names in kernels.
+template <class Point>
+struct Space;
 
-  [[nodiscard]] Region region() const noexcept { return SpanAccess::region(words_); }
-
- private:
-  Span<const std::uint32_t> words_;
+template <>
+struct Space<Point3f> {
+  using Real = float;
+  using Box = Box3f;
+  using Sphere = Sphere3f;
+  using Ray = Ray3f;
+  static constexpr std::size_t dimensions = 3;
+  static constexpr std::string_view suffix = "3f";
 };
+
+/// A span of any type, which may be counted, seen as items of `stride` numbers each.
+template <class Number>
+struct Packed {
+  template <DeviceList R>
+  Packed(R& range, std::uint32_t numbers_in_item) noexcept
+      : stride{numbers_in_item}, is_flat{sizeof(ValueOf<R>) == sizeof(Number)} {
+    const auto span = storage_of(range);
+    numbers =
+        SpanAccess::make<const Number>(SpanAccess::owner(span), SpanAccess::region(span).offset,
+                                       span.size_bytes() / sizeof(Number));
+    if constexpr (!DeviceRange<R>) length = range.length();
+  }
+
+  Span<const Number> numbers;
+  Length length;  ///< Only its count matters, if it has one.
+  std::uint32_t stride;
+  bool is_flat;  ///< The span's elements are single numbers, and a count counts those.
+};
+
+template <class T, class Point, class Real = typename Space<Point>::Real>
+concept HoldsPoints = OneOf<T, Real, std::array<Real, Space<Point>::dimensions>> ||
+                      (components_of<T>.type == type_of<Real> &&
+                       components_of<T>.count == Space<Point>::dimensions) ||
+                      (Space<Point>::dimensions == 3 && std::same_as<T, Vec4<Real>>);
 
 struct GeometryAccess;
 
 }  // namespace detail
 
-/// The argument for points on the device: a buffer or span of `Point3f`, of `std::array<float, 3>`,
-/// of `float` with three to a point, or of `f32x4`, whose `w` is ignored.
-class PointSpan {
+/// The type of a point's coordinates, and the shapes that are made of such points.
+template <class Point>
+using RealOf = typename detail::Space<Point>::Real;
+template <class Point>
+using BoxOf = typename detail::Space<Point>::Box;
+template <class Point>
+using SphereOf = typename detail::Space<Point>::Sphere;
+template <class Point>
+using RayOf = typename detail::Space<Point>::Ray;
+
+/// The argument for points on the device: a buffer, span or counted span. For `Point3f` its
+/// elements are `Point3f`, `std::array<float, 3>`, `vec3f`, `float` with three to a point, or
+/// `f32x4`, whose `w` is ignored. The other points go likewise, with `f32x2` or `f64x2` in two
+/// dimensions.
+template <class Point>
+class BasicPointSpan {
  public:
-  template <DeviceRange R>
-    requires detail::OneOf<ValueOf<R>, Point3f, std::array<float, 3>, float, f32x4>
-  PointSpan(R&& range) noexcept
-      : words_{range.span()}, stride_{std::same_as<ValueOf<R>, f32x4> ? 4U : 3U} {}
+  template <DeviceList R>
+    requires detail::HoldsPoints<ValueOf<R>, Point>
+  BasicPointSpan(R&& range) noexcept
+      : packed_{range,
+                (std::same_as<ValueOf<R>, RealOf<Point>> ? sizeof(Point) : sizeof(ValueOf<R>)) /
+                    sizeof(RealOf<Point>)} {}
 
  private:
   friend struct detail::GeometryAccess;
 
-  detail::Words words_;
-  std::uint32_t stride_;
+  detail::Packed<RealOf<Point>> packed_;
 };
 
-/// The argument for triangles on the device: a buffer or span of 32-bit vertex indices with three
-/// to a triangle, or of `std::array`s of three.
+using PointSpan = BasicPointSpan<Point3f>;
+
+/// The argument for triangles on the device: a buffer, span or counted span of 32-bit vertex
+/// indices with three to a triangle, or of `std::array`s of three.
 class TriangleSpan {
  public:
-  template <DeviceRange R>
+  template <DeviceList R>
     requires detail::OneOf<ValueOf<R>, std::uint32_t, std::int32_t, std::array<std::uint32_t, 3>,
                            std::array<std::int32_t, 3>>
-  TriangleSpan(R&& range) noexcept : words_{range.span()} {}
+  TriangleSpan(R&& range) noexcept : packed_{range, 3} {}
 
  private:
   friend struct detail::GeometryAccess;
 
-  detail::Words words_;
+  detail::Packed<std::uint32_t> packed_;
 };
 
 }  // namespace bifold

@@ -6,7 +6,7 @@
 
 #include <bifold/detail/export.hpp>
 #include <bifold/dialect_name.hpp>
-#include <bifold/geometry.hpp>
+#include <bifold/shapes.hpp>
 #include <bifold/vector_types.hpp>
 
 #include <concepts>
@@ -14,23 +14,6 @@
 #include <type_traits>
 
 namespace bifold {
-
-// What buffers hold, beside Point3f. They have no padding.
-
-struct Point2f {
-  float x, y;
-  friend bool operator==(const Point2f&, const Point2f&) = default;
-};
-
-struct Point2d {
-  double x, y;
-  friend bool operator==(const Point2d&, const Point2d&) = default;
-};
-
-struct Point3d {
-  double x, y, z;
-  friend bool operator==(const Point3d&, const Point3d&) = default;
-};
 
 /// What arithmetic is done with: 2, 3 or 4 floats or doubles. Three take the room of four.
 template <detail::OneOf<float, double> T, int N>
@@ -127,12 +110,6 @@ using quatd = Quaternion<double>;
 
 namespace detail {
 
-template <>
-inline constexpr Components components_of<Point2f>{type_of<float>, 2, "Point2f"};
-template <>
-inline constexpr Components components_of<Point2d>{type_of<double>, 2, "Point2d"};
-template <>
-inline constexpr Components components_of<Point3d>{type_of<double>, 3, "Point3d"};
 template <>
 inline constexpr Components components_of<vec2f>{type_of<float>, 2, "vec2f"};
 template <>

@@ -4,7 +4,8 @@ bifold_library_folders(
   segmented select similarity sort spatial stored top_k transform warm_up
   EXCEPT distributed/mpi)
 bifold_dialect_includes(bifold
-  exact/accumulate.kernel linalg/linalg.kernel random/random.kernel spatial/bvh/bvh.kernel
+  exact/accumulate.kernel linalg/linalg.kernel random/random.kernel spatial/bvh/dialect/bvh.kernel
+  spatial/bvh/dialect/bvh_corners.kernel spatial/bvh/dialect/bvh_f64.kernel
   spatial/geometry/geometry.kernel spatial/geometry/shapes.kernel
   spatial/neighbors/neighbors.kernel
   spatial/neighbors/neighbor_loops.kernel)
@@ -14,8 +15,12 @@ set_property(TARGET bifold APPEND PROPERTY BIFOLD_DIALECT_INCLUDES
 bifold_dialect_includes(bifold/detail
   exact/cell_layout.kernel exact/digits.kernel exact/nvidia/merge_lanes.kernel
   exact/nvidia/scaled_term.kernel
-  spatial/bvh/bvh_layout.kernel spatial/bvh/bvh_walk.kernel spatial/bvh/nearest_tests.kernel
-  spatial/bvh/overlap_tests.kernel spatial/bvh/ray_tests.kernel spatial/neighbors/grid_layout.kernel
+  spatial/bvh/dialect/bvh_cylinder.kernel spatial/bvh/dialect/bvh_layout.kernel
+  spatial/bvh/dialect/bvh_names.kernel spatial/bvh/dialect/bvh_precision.kernel
+  spatial/bvh/dialect/bvh_queries.kernel spatial/bvh/dialect/bvh_walk.kernel
+  spatial/bvh/dialect/nearest_tests.kernel spatial/bvh/dialect/overlap_tests.kernel
+  spatial/bvh/dialect/ray_tests.kernel
+  spatial/neighbors/grid_layout.kernel
   spatial/geometry/point3f.kernel spatial/geometry/points.kernel
   spatial/geometry/point_functions.kernel spatial/geometry/spaces.kernel
   linalg/linalg_cpp_vectors.kernel linalg/linalg_decompositions.kernel linalg/linalg_matrices.kernel

@@ -1,10 +1,12 @@
 #pragma once
 
-// A primitive is a triangle or a box, and goes by its index in the input. One that is absent is
-// never found: a triangle with a coordinate that is not finite, or an empty box. An infinite side
-// of a box is taken to be the largest float.
+// A primitive is a triangle, a box or a point, and goes by its index in the input. One that is
+// absent is never found: a triangle or a point with a coordinate that is not finite, an empty box,
+// or one beyond the length of a counted span. An infinite side of a box is taken to be the largest
+// finite number.
 
 #include <bifold/bvh_snapshot.hpp>
+#include <bifold/counted_span.hpp>
 #include <bifold/detail/argument.hpp>
 #include <bifold/detail/export.hpp>
 #include <bifold/geometry.hpp>
@@ -12,86 +14,137 @@
 #include <bifold/queue.hpp>
 #include <bifold/span.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 namespace bifold {
 
-namespace detail {
-struct BvhAccess;
-}
+/// What a tree of triangles keeps beside them, and renews in each rebuild and refit. No option
+/// changes a result. A batch of queries makes what it lacks in its scratch, so these are for your
+/// own kernels, and for many batches on one tree.
+struct BvhOptions {
+  /// Bounds that speed up the search for a closest point far from a fine mesh.
+  bool for_distances = false;
+};
 
-/// A bounding volume hierarchy on the device, with its own copy of the primitives. Move-only. It
-/// may be destroyed with work pending. It is also the argument for a kernel's `Bvh` parameter; see
-/// <bifold/bvh.kernel>.
-class BIFOLD_API Bvh {
+namespace detail {
+
+struct BvhAccess;
+
+/// The argument for a buffer, a span or a counted span.
+template <class T>
+struct ListArgument {
+  ListArgument() = default;
+  template <std::convertible_to<Span<T>> From>
+  ListArgument(From&& from) : span(std::forward<From>(from)) {}
+  template <class U>
+    requires std::convertible_to<Span<U>, Span<T>>
+  ListArgument(const CountedSpan<U>& from) : span(from.storage()), length{from.length()} {}
+
+  Span<T> span;
+  Length length;  ///< Only its count matters, if it has one.
+};
+
+// A call takes its precision from its tree, and not from these.
+template <class T>
+using ListOf = std::type_identity_t<ListArgument<T>>;
+template <class Point>
+using PointsOf = std::type_identity_t<BasicPointSpan<Point>>;
+
+enum class PrimitiveKind : std::uint8_t { triangles, boxes, points };
+
+struct BvhState {
+  Span<std::byte> storage;
+  std::uint32_t primitives = 0;
+  PrimitiveKind kind = PrimitiveKind::triangles;
+  std::size_t inputs = 0;  ///< Vertices, boxes or points.
+  BvhOptions options;
+};
+
+BIFOLD_API ViewArgument as_view(const BvhState& tree) noexcept;
+
+}  // namespace detail
+
+/// A bounding volume hierarchy on the device, with its own copy of the primitives. `Point` is
+/// `Point3f`, or `Point3d` of <bifold/shapes.hpp>. Move-only. It may be destroyed with work
+/// pending. It is also the argument for a kernel's `Bvh` parameter (<bifold/bvh.kernel>), or with
+/// doubles its `Bvh3d` (<bifold/bvh_f64.kernel>).
+template <class Point>
+class BIFOLD_API BasicBvh {
+  static_assert(detail::Space<Point>::dimensions == 3, "a tree takes Point3f or Point3d");
+
+  using Points = BasicPointSpan<Point>;
+  using Boxes = detail::ListArgument<const BoxOf<Point>>;
+
  public:
   /// No primitives.
-  Bvh() = default;
+  BasicBvh() = default;
+  explicit BasicBvh(const BvhOptions& options) noexcept { state_.options = options; }
 
-  /// As `rebuild`.
-  Bvh(Queue& queue, const PointSpan& vertices, const TriangleSpan& triangles);
-  Bvh(Queue& queue, const Span<const Box3f>& boxes);
+  /// As `rebuild` and `rebuild_points`.
+  BasicBvh(Queue& queue, const Points& vertices, const TriangleSpan& triangles,
+           const BvhOptions& options = {});
+  BasicBvh(Queue& queue, const Boxes& boxes);
+  [[nodiscard]] static BasicBvh of_points(Queue& queue, const Points& points);
 
   /// Moving leaves the source with no primitives.
-  Bvh(Bvh&& other) noexcept { *this = std::move(other); }
-  Bvh& operator=(Bvh&& other) noexcept {
-    storage_ = std::exchange(other.storage_, {});
-    contents_ = std::exchange(other.contents_, {});
+  BasicBvh(BasicBvh&& other) noexcept : state_{std::exchange(other.state_, {})} {}
+  BasicBvh& operator=(BasicBvh&& other) noexcept {
+    state_ = std::exchange(other.state_, {});
     return *this;
   }
-  ~Bvh() = default;
+  ~BasicBvh() = default;
 
-  /// Builds over fewer than 2^30 primitives, in the tree's own storage if that is large enough.
-  /// Does not wait. Scratch: under 32 bytes a primitive plus 1 MiB. An index past the last vertex
-  /// raises a fault that names the triangle, which is then absent. Throws InvalidArgument if packed
-  /// numbers do not come in threes.
-  void rebuild(Queue& queue, const PointSpan& vertices, const TriangleSpan& triangles);
-  void rebuild(Queue& queue, const Span<const Box3f>& boxes);
+  /// Builds over fewer than 2^30 primitives, in the tree's own storage if that is large enough. Any
+  /// span may be counted. Does not wait. Scratch: under 32 bytes a primitive plus 1 MiB, or 40 with
+  /// doubles. An index past the last vertex raises a fault that names the triangle, which is then
+  /// absent. Throws InvalidArgument if packed numbers do not come in threes.
+  void rebuild(Queue& queue, const Points& vertices, const TriangleSpan& triangles);
+  void rebuild(Queue& queue, const Boxes& boxes);
+  void rebuild_points(Queue& queue, const Points& points);
 
-  /// Takes new vertices or boxes, and keeps the tree's shape. Queries then give what they would
-  /// after `rebuild`, but may be slower. Does not wait. Throws InvalidArgument unless they are as
-  /// many as the tree was built from, and of the same kind.
-  void refit(Queue& queue, const PointSpan& vertices);
-  void refit(Queue& queue, const Span<const Box3f>& boxes);
+  /// Takes new vertices, points or boxes, and keeps the tree's shape. Queries then give what they
+  /// would after `rebuild`, but may be slower. Does not wait. Throws InvalidArgument unless they
+  /// are as many as the tree was built from, and of the same kind. Of a counted span, the capacity
+  /// must agree; a triangle with a vertex beyond its length is absent.
+  void refit(Queue& queue, const Points& vertices);
+  void refit(Queue& queue, const Boxes& boxes);
 
-  /// The number of primitives, absent ones included.
-  [[nodiscard]] std::size_t size() const noexcept { return contents_.primitives; }
+  /// The number of primitives, absent ones included. For a counted span, that is its capacity.
+  [[nodiscard]] std::size_t size() const noexcept { return state_.primitives; }
 
-  /// Of its storage on the device: at most 124 for each primitive of its largest build.
-  [[nodiscard]] std::size_t memory_bytes() const noexcept { return storage_.size_bytes(); }
+  [[nodiscard]] const BvhOptions& options() const noexcept { return state_.options; }
+
+  /// Of its storage on the device, which is that of its largest build. With floats and no options,
+  /// it is at most 120 for each primitive.
+  [[nodiscard]] std::size_t memory_bytes() const noexcept { return state_.storage.size_bytes(); }
 
   /// The least box around the primitives; from +∞ to -∞ if all are absent. Waits.
-  [[nodiscard]] Box3f bounds(Queue& queue) const;
+  [[nodiscard]] BoxOf<Point> bounds(Queue& queue) const;
 
   /// Leaves it in `result`, which must be one element. Does not wait.
-  void bounds(Queue& queue, const Span<Box3f>& result) const;
+  void bounds(Queue& queue, const Span<BoxOf<Point>>& result) const;
 
   /// Copies the nodes to the host. Waits.
-  [[nodiscard]] BvhSnapshot snapshot(Queue& queue) const;
+  [[nodiscard]] BasicBvhSnapshot<Point> snapshot(Queue& queue) const;
 
  private:
   friend struct detail::BvhAccess;
-  friend struct detail::ArgumentTraits<Bvh>;
+  friend struct detail::ArgumentTraits<BasicBvh>;
 
-  struct Contents {
-    std::uint32_t primitives = 0;
-    bool boxes = false;
-    std::size_t inputs = 0;  ///< Vertices or boxes.
-  };
-
-  Span<std::byte> storage_;
-  Contents contents_;
+  detail::BvhState state_;
 };
 
-template <>
-struct detail::ArgumentTraits<Bvh> {
-  static constexpr Parameter parameter{Passing::view, {}, "Bvh"};
-  static Argument erase(const Bvh& tree) {
-    return ViewArgument{SpanAccess::region(tree.storage_),
-                        (std::uint64_t{tree.contents_.boxes} << 32U) | tree.contents_.primitives};
-  }
+using Bvh = BasicBvh<Point3f>;
+
+template <class Point>
+struct detail::ArgumentTraits<BasicBvh<Point>> {
+  static constexpr Parameter parameter{
+      Passing::view, {}, std::same_as<Point, Point3f> ? "Bvh" : "Bvh3d"};
+  static Argument erase(const BasicBvh<Point>& tree) { return as_view(tree.state_); }
 };
 
 }  // namespace bifold

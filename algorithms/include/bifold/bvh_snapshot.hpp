@@ -11,12 +11,16 @@
 
 namespace bifold {
 
-/// A read-only copy of a Bvh's nodes on the host. How primitives are grouped is the same on every
+template <class Point>
+class BasicBvh;
+
+/// A read-only copy of a tree's nodes on the host. How primitives are grouped is the same on every
 /// device, but may change with the version of the library.
-class BIFOLD_API BvhSnapshot {
+template <class Point>
+class BIFOLD_API BasicBvhSnapshot {
  private:
   struct Entry {
-    Box3f box{};
+    BoxOf<Point> box{};
     std::uint32_t first = 0;  ///< The first child, or a leaf's primitive.
     std::uint16_t children = 0;
     bool leaf = false;
@@ -27,7 +31,7 @@ class BIFOLD_API BvhSnapshot {
   class BIFOLD_API Node {
    public:
     /// The least box around the primitives below; from +∞ to -∞ if all are absent.
-    [[nodiscard]] Box3f box() const noexcept { return entry_->box; }
+    [[nodiscard]] BoxOf<Point> box() const noexcept { return entry_->box; }
 
     /// Only a leaf has one.
     [[nodiscard]] std::optional<std::uint32_t> primitive() const noexcept {
@@ -40,7 +44,7 @@ class BIFOLD_API BvhSnapshot {
     [[nodiscard]] Node child(std::size_t index) const;
 
    private:
-    friend class BvhSnapshot;
+    friend class BasicBvhSnapshot;
     Node(std::span<const Entry> entries, const Entry* entry) noexcept
         : entries_{entries}, entry_{entry} {}
 
@@ -52,9 +56,11 @@ class BIFOLD_API BvhSnapshot {
   [[nodiscard]] Node root() const noexcept;
 
  private:
-  friend class Bvh;
+  friend class BasicBvh<Point>;
 
   std::vector<Entry> entries_;
 };
+
+using BvhSnapshot = BasicBvhSnapshot<Point3f>;
 
 }  // namespace bifold

@@ -1,5 +1,6 @@
 #include <bifold/bvh_queries.hpp>
 
+#include "algorithms/spatial/bvh/cylinders.hpp"
 #include "algorithms/spatial/bvh/layout.hpp"
 #include "algorithms/spatial/bvh/programs.hpp"
 #include "algorithms/spatial/bvh/query_order.hpp"
@@ -9,69 +10,107 @@
 
 namespace bifold {
 namespace detail {
-
-template <>
-inline constexpr std::string_view dialect_name<RayHit> = "RayHit";
-template <>
-inline constexpr std::string_view dialect_name<ClosestPoint> = "ClosestPoint";
-
 namespace {
 
-/// Runs the kernel that is named as the call is. It reads the queries as elements of type `Query`,
-/// and takes `more` after the arguments that all these kernels share.
-template <class Query, class Result, class... More>
-void run_batch(const Checks& check, Queue& queue, BatchQuery query, const Bvh& tree,
-               const Items& queries, const Span<Result>& results, bool coherent,
-               const More&... more) {
-  const bool rays = query != BatchQuery::closest_point;
-  const std::string_view name = rays ? "the ray span" : "the point span";
+/// Checks a call with one result for each query. If there can be any, it then calls `work` with
+/// their number and their order.
+template <class Point, class Work>
+void run_batch(const Checks& check, Queue& queue, const BasicBvh<Point>& tree, QueryKey key,
+               const Items& queries, const List& results, bool coherent, const Work& work) {
+  const std::string_view name = key == QueryKey::ray ? "the ray span" : "the point span";
   check.on_device(BvhAccess::named(tree));
   check_items(check, name, queries);
-  const Region whole{queries.words.allocation, queries.words.offset, queries.count(),
-                     queries.stride * sizeof(float)};
   Spans spans{check};
-  spans.reads(name, {whole});
-  spans.writes("the output", {SpanAccess::region(results)});
-  check.fits_32_bits({name, whole});
+  spans.reads(name, queries.list());
+  spans.writes("the output", results);
+  check.fits_32_bits({name, queries.list().elements});
 
   spans.run(queue, [&] {
-    if (whole.count == 0) return;
-    const auto kernel =
-        internal_program(queue, BvhBatchVariant{.query = query})
-            .kernel<Bvh, Span<const Query>, Span<const u32>, u32, Span<Result>, More...>(
-                check.call());
-    const Span<u32> order =
-        query_order(queue, tree, queries, rays ? QueryKey::ray : QueryKey::position, coherent);
-    kernel(queue, traversal_range(queue, kernel, whole.count), tree,
-           typed_span<const Query>(queries.words), order, whole.count, results, more...);
+    if (queries.count() == 0) return;
+    const ItemLength n =
+        queries.is_counted() ? length_of(check, queue, queries) : ItemLength{spans.length()};
+    work(n, query_order(queue, tree, queries, n, key, coherent));
   });
+}
+
+/// Runs the kernel that is named as the call is.
+template <class Point, class Result>
+void cast_rays(const Checks& check, Queue& queue, BatchQuery query, const BasicBvh<Point>& tree,
+               const ListArgument<const RayOf<Point>>& rays, const ListArgument<Result>& results,
+               const RayOptions& options) {
+  const auto cast = [&](const ItemLength& n, const Span<u32>& order) {
+    const InternalProgram& program = internal_program(queue, BvhBatchVariant<Point>{query});
+    const auto kernel = program.kernel<BvhState, Span<const RayOf<Point>>, ItemLength,
+                                       Span<const u32>, u32, Span<Result>>(check.call());
+    const std::size_t places = rays.span.size();
+    kernel(queue, traversal_range(queue, kernel, places), BvhAccess::state(tree), rays.span, n,
+           order, places, results.span);
+  };
+  run_batch(check, queue, tree, QueryKey::ray, items_in<Point>(rays), list_in(results),
+            options.coherent, cast);
 }
 
 }  // namespace
 }  // namespace detail
 
-void first_hit(Queue& queue, const Bvh& tree, const Span<const Ray3f>& rays,
-               const Span<RayHit>& hits, const RayOptions& options) {
-  detail::run_batch<Ray3f>({"first_hit", queue}, queue, detail::BatchQuery::first_hit, tree,
-                           detail::items_of(rays), hits, options.coherent);
+using detail::ListOf;
+
+template <class Point>
+void first_hit(Queue& queue, const BasicBvh<Point>& tree, const ListOf<const RayOf<Point>>& rays,
+               const ListOf<BasicRayHit<Point>>& hits, const RayOptions& options) {
+  detail::cast_rays({"first_hit", queue}, queue, detail::BatchQuery::first_hit, tree, rays, hits,
+                    options);
 }
 
-void any_hit(Queue& queue, const Bvh& tree, const Span<const Ray3f>& rays,
-             const Span<std::uint8_t>& hits, const RayOptions& options) {
-  detail::run_batch<Ray3f>({"any_hit", queue}, queue, detail::BatchQuery::any_hit, tree,
-                           detail::items_of(rays), hits, options.coherent);
+template <class Point>
+void any_hit(Queue& queue, const BasicBvh<Point>& tree, const ListOf<const RayOf<Point>>& rays,
+             const ListOf<std::uint8_t>& hits, const RayOptions& options) {
+  detail::cast_rays({"any_hit", queue}, queue, detail::BatchQuery::any_hit, tree, rays, hits,
+                    options);
 }
 
-void closest_point(Queue& queue, const Bvh& tree, const PointSpan& points,
-                   const Span<ClosestPoint>& results, const ClosestPointOptions& options) {
-  const detail::Checks check{"closest_point", queue};
-  if (!detail::in_default_arithmetic([&] { return options.max_distance >= 0; })) {
+template <class Point>
+void closest_point(Queue& queue, const BasicBvh<Point>& tree, const detail::PointsOf<Point>& points,
+                   const ListOf<BasicClosestPoint<Point>>& results,
+                   const std::type_identity_t<BasicClosestPointOptions<Point>>& options) {
+  using namespace detail;
+  using Real = RealOf<Point>;
+  const Checks check{"closest_point", queue};
+  if (!in_default_arithmetic([&] { return options.max_distance >= 0; })) {
     check.refuse("max_distance is ", std::to_string(options.max_distance),
                  ", but must be 0 or more");
   }
-  const detail::Items items = detail::GeometryAccess::items(points);
-  detail::run_batch<float>(check, queue, detail::BatchQuery::closest_point, tree, items, results,
-                           options.coherent, items.stride, options.max_distance);
+  const Items items = GeometryAccess::items(points);
+  const auto search = [&](const ItemLength& n, const Span<u32>& order) {
+    const InternalProgram& program =
+        internal_program(queue, BvhBatchVariant<Point>{BatchQuery::closest_point});
+    const auto kernel =
+        program.kernel<BvhState, Span<const Real>, ItemLength, Span<const u32>, u32,
+                       Span<BasicClosestPoint<Point>>, u32, Real, Span<const QuadOf<Point>>>(
+            "closest_point");
+    const std::size_t places = items.count();
+    const auto cylinders =
+        cylinders_for(queue, tree, places, options.max_distance < float_infinity);
+    kernel(queue, traversal_range(queue, kernel, places), BvhAccess::state(tree),
+           items.numbers<Real>(), n, order, places, results.span, items.stride,
+           options.max_distance, cylinders);
+  };
+  run_batch(check, queue, tree, QueryKey::position, items, list_in(results), options.coherent,
+            search);
 }
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
+#define BIFOLD_INSTANTIATE(Point)                                                            \
+  template void first_hit(Queue&, const BasicBvh<Point>&, const ListOf<const RayOf<Point>>&, \
+                          const ListOf<BasicRayHit<Point>>&, const RayOptions&);             \
+  template void any_hit(Queue&, const BasicBvh<Point>&, const ListOf<const RayOf<Point>>&,   \
+                        const ListOf<std::uint8_t>&, const RayOptions&);                     \
+  template void closest_point(Queue&, const BasicBvh<Point>&, const BasicPointSpan<Point>&,  \
+                              const ListOf<BasicClosestPoint<Point>>&,                       \
+                              const BasicClosestPointOptions<Point>&);
+// NOLINTEND(bugprone-macro-parentheses)
+BIFOLD_INSTANTIATE(Point3f)
+BIFOLD_INSTANTIATE(Point3d)
+#undef BIFOLD_INSTANTIATE
 
 }  // namespace bifold

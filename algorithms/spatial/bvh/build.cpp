@@ -3,10 +3,13 @@
 #include <bifold/transfer.hpp>
 
 #include <optional>
+#include <string>
 #include <string_view>
 
+#include "algorithms/spatial/bvh/cylinders.hpp"
 #include "algorithms/spatial/bvh/layout.hpp"
 #include "algorithms/spatial/bvh/programs.hpp"
+#include "algorithms/spatial/bvh/ranges.hpp"
 #include "hal/launch/typed_launch.hpp"
 #include "hal/runtime/watch/call.hpp"
 #include "hal/support/bits.hpp"
@@ -16,45 +19,36 @@ namespace detail {
 namespace {
 
 /// As in bvh_codes.kernel.
+template <class Point>
 struct MortonFrame {
-  Point3f center;
-  u32 exponent;
+  Point center;
+  WordOf<Point> exponent;
 };
 
 }  // namespace
 
-template <>
-inline constexpr std::string_view dialect_name<MortonFrame> = "Frame";
+template <class Point>
+inline constexpr std::string_view dialect_name<MortonFrame<Point>> = "Frame";
+
+ViewArgument as_view(const BvhState& tree) noexcept {
+  const u64 flags = static_cast<u64>(tree.kind) | (u64{has_cylinders(tree)} << 2U);
+  return {SpanAccess::region(tree.storage), (flags << 32U) | tree.primitives};
+}
 
 namespace {
 
 constexpr std::size_t primitive_limit = std::size_t{1} << 30U;
 
-/// The kernel of that name, which takes the primitives and then `More`.
-template <class... More>
-auto primitive_kernel(const InternalProgram& program, std::string_view name) {
-  return program.kernel<Span<const f32>, u64, u32, Span<const u32>, u32, More...>(name);
+std::string_view span_name(PrimitiveKind kind) {
+  if (kind == PrimitiveKind::triangles) return "the vertex span";
+  return kind == PrimitiveKind::boxes ? "the box span" : "the point span";
 }
 
-/// The arguments that bvh_input.kernel's Input is made of.
-struct Primitives {
-  Items items;              ///< The vertices or the boxes.
-  Span<const u32> triples;  ///< Empty for boxes, and in a refit.
-  u32 count;
-  bool boxes;
-
-  template <class PrimitiveKernel, class... More>
-  void launch(const PrimitiveKernel& kernel, Queue& queue, const Range& range,
-              const More&... more) const {
-    kernel(queue, range, items.numbers(), items.count(), items.stride, triples, count, more...);
-  }
-};
-
-// On a CPU, one work-item loops over all of a group's work, and the barriers cost nothing.
-template <class... Args>
-Range tile_groups(const Queue& queue, const Kernel<Args...>& kernel, std::size_t count) {
-  const bool serial = queue.device().info().kind == DeviceKind::cpu;
-  return whole_groups(count, group_size_up_to(serial ? 1 : bvh_tuning::tile_leaves, queue, kernel));
+std::string described(std::size_t count, PrimitiveKind kind) {
+  if (kind == PrimitiveKind::points) return counted(count, "point");
+  const bool boxes = kind == PrimitiveKind::boxes;
+  if (count == 1) return boxes ? "1 box" : "1 vertex";
+  return cat(count, boxes ? " boxes" : " vertices");
 }
 
 /// The tree without its boxes. Both spans are empty in a refit, which finds it in the stored nodes.
@@ -63,105 +57,154 @@ struct Topology {
   Span<u32x2> links;  ///< Each node's `children` and `other_end`.
 };
 
-Topology find_topology(Queue& queue, const Checks& check, const Primitives& in) {
-  const InternalProgram& program = internal_program(queue, BvhBuildVariant{});
-  const auto find_frame = primitive_kernel<Span<MortonFrame>>(program, "find_frame");
-  const auto encode =
-      primitive_kernel<Span<const MortonFrame>, Span<u64>, Span<u32>, FaultArgument>(program,
-                                                                                     "encode");
-  const auto link = program.kernel<Span<const u64>, u32, Span<u32x2>>("link");
+/// The steps of one build or refit. `tree` says what the tree will be, and has the storage for it.
+template <class Point>
+class Builder {
+ public:
+  /// There are no `triangles` for boxes and points, nor in a refit.
+  Builder(const Checks& check, Queue& queue, const BvhState& tree, const Items& items,
+          const std::optional<Items>& triangles)
+      : check_{&check},
+        queue_{&queue},
+        program_{&internal_program(queue, BvhBuildVariant<Point>{})},
+        tree_{&tree},
+        items_{items},
+        item_count_{length_of(check, queue, items)},
+        triples_{triangles ? triangles->numbers<u32>() : Span<const u32>{}},
+        primitive_count_{triangles ? length_of(check, queue, *triangles) : item_count_} {}
 
-  const Span<u32> order = scratch_span<u32>(queue, in.count);
-  const Span<MortonFrame> frame = scratch_span<MortonFrame>(queue, 1);
-  const Span<u64> codes = scratch_span<u64>(queue, in.count);
-  in.launch(find_frame, queue, tile_groups(queue, find_frame, 1), frame);
-  in.launch(encode, queue, in.count, frame, codes, order,
-            FaultArgument{"a triangle has an index past the last vertex", check.call(), !in.boxes});
-  sort(queue, type_of<u64>, {SpanAccess::region(codes)}, List{SpanAccess::region(order)}, {});
-  const Span<u32x2> links = scratch_span<u32x2>(queue, in.count);
-  link(queue, in.count, codes, in.count, links);
-  return {order, links};
-}
+  [[nodiscard]] Topology find_topology() const {
+    using Frame = MortonFrame<Point>;
+    Queue& queue = *queue_;
+    const auto find_frame = primitive_kernel<Span<Frame>>("find_frame");
+    const auto encode =
+        primitive_kernel<Span<const Frame>, Span<u64>, Span<u32>, FaultArgument>("encode");
+    const auto link = program_->kernel<Span<const u64>, u32, Span<u32x2>>("link");
 
-/// Writes the leaves and the nodes. It allocates all that it needs first, so that a tree is never
-/// left half written.
-void fit(Queue& queue, const Primitives& in, const Region& storage, const Topology& topology) {
-  const InternalProgram& program = internal_program(queue, BvhBuildVariant{});
-  const auto fit_tiles =
-      primitive_kernel<Span<const u32>, Span<const u32x2>, Span<u32x4>, Span<u32>, Span<Box3f>,
-                       Span<u8>, Span<u32>>(program, "fit_tiles");
-  const auto join_blocks = program.kernel<Span<Box3f>, u32, u32>("join_blocks");
-  const auto fit_spanning =
-      program.kernel<Span<u32x4>, u32, Span<const Box3f>, Span<const u8>, Span<const u32>>(
-          "fit_spanning");
+    const std::size_t n = tree_->primitives;
+    const Span<u32> order = scratch_span<u32>(queue, n);
+    const Span<Frame> frame = scratch_span<Frame>(queue, 1);
+    const Span<u64> codes = scratch_span<u64>(queue, n);
+    launch(find_frame, tile_groups(queue, find_frame, 1, tile_leaves), frame);
+    launch(encode, n, frame, codes, order,
+           FaultArgument{"a triangle has an index past the last vertex", check_->call(),
+                         tree_->kind == PrimitiveKind::triangles});
+    sort(queue, type_of<u64>, {SpanAccess::region(codes)}, List{SpanAccess::region(order)}, {});
+    const Span<u32x2> links = scratch_span<u32x2>(queue, n);
+    link(queue, n, codes, n, links);
+    return {order, links};
+  }
 
-  const std::size_t n = in.count;
-  const std::size_t tiles = divide_up(n, bvh_tuning::tile_leaves);
-  const Span<Box3f> blocks = scratch_span<Box3f>(queue, (2 * n / bvh_tuning::smallest_block) + 1);
-  const Span<u8> spanning = scratch_span<u8>(queue, n);
-  const Span<u32> spanning_counts = scratch_span<u32>(queue, tiles);
-  const Span<u32x4> quads = typed_span<u32x4>(storage);
-  const Span<u32> kept_triples = typed_span<u32>(
-      slice(storage, n * (sizeof(StoredNode) + leaf_bytes), in.boxes ? 0 : n * triple_bytes));
+  /// Writes the tree. Each step allocates all that it needs first, so that a tree is never left
+  /// half written.
+  void write(const Topology& topology) const {
+    const Layout layout = layout_of<Point>(*tree_);
+    const auto part = [&](std::size_t begin, std::size_t end) {
+      return slice(SpanAccess::region(tree_->storage), begin, end - begin);
+    };
+    std::optional<CylinderFit<Point>> fit_cylinders;
+    if (has_cylinders(*tree_)) fit_cylinders.emplace(*queue_, tree_->primitives);
+    fit_boxes(topology);
+    if (fit_cylinders) {
+      (*fit_cylinders)(*queue_, *tree_,
+                       typed_span<QuadOf<Point>>(part(layout.cylinders, layout.boundary)));
+    }
+  }
 
-  in.launch(fit_tiles, queue, tile_groups(queue, fit_tiles, tiles), topology.order, topology.links,
-            quads, kept_triples, blocks, spanning, spanning_counts);
-  if (tiles == 1) return;
-  for (std::size_t known = bvh_tuning::tile_leaves; 2 * known <= n;
-       known *= bvh_tuning::block_fan_out)
-    join_blocks(queue, n / known, blocks, n, known);
-  fit_spanning(queue, tiles * bvh_tuning::spanning_items, quads, n, blocks, spanning,
-               spanning_counts);
-}
+ private:
+  using Real = RealOf<Point>;
+  using Box = BoxOf<Point>;
+  static constexpr std::size_t tile_leaves = BvhBuildVariant<Point>::tile_leaves;
 
-void build(const Checks& check, Queue& queue, Bvh& tree, const Items& numbers,
-           const std::optional<Items>& triangles) {
+  /// The kernel of that name, which takes what bvh_input.kernel's Input is made of, and then
+  /// `More`.
+  template <class... More>
+  [[nodiscard]] auto primitive_kernel(std::string_view name) const {
+    return program_
+        ->kernel<Span<const Real>, ItemLength, u32, Span<const u32>, ItemLength, BvhState, More...>(
+            name);
+  }
+
+  void launch(const auto& kernel, const Range& range, const auto&... more) const {
+    kernel(*queue_, range, items_.numbers<Real>(), item_count_, items_.stride, triples_,
+           primitive_count_, *tree_, more...);
+  }
+
+  void fit_boxes(const Topology& topology) const {
+    Queue& queue = *queue_;
+    const auto fit_tiles =
+        primitive_kernel<Span<const u32>, Span<const u32x2>, Span<Box>, Span<u8>, Span<u32>>(
+            "fit_tiles");
+    const auto join_blocks = program_->kernel<Span<Box>, u32, u32>("join_blocks");
+    const auto fit_spanning =
+        program_->kernel<BvhState, Span<const Box>, Span<const u8>, Span<const u32>>(
+            "fit_spanning");
+
+    const std::size_t n = tree_->primitives;
+    const std::size_t tiles = divide_up(n, tile_leaves);
+    const Span<Box> blocks = scratch_span<Box>(queue, (2 * n / bvh_tuning::smallest_block) + 1);
+    const Span<u8> spanning = scratch_span<u8>(queue, n);
+    const Span<u32> spanning_counts = scratch_span<u32>(queue, tiles);
+
+    launch(fit_tiles, tile_groups(queue, fit_tiles, tiles, tile_leaves), topology.order,
+           topology.links, blocks, spanning, spanning_counts);
+    if (tiles == 1) return;
+    for (std::size_t known = tile_leaves; 2 * known <= n; known *= bvh_tuning::block_fan_out)
+      join_blocks(queue, n / known, blocks, n, known);
+    fit_spanning(queue, tiles * bvh_tuning::spanning_items, *tree_, blocks, spanning,
+                 spanning_counts);
+  }
+
+  const Checks* check_;
+  Queue* queue_;
+  const InternalProgram* program_;
+  const BvhState* tree_;
+  Items items_;  // the vertices, boxes or points
+  ItemLength item_count_;
+  Span<const u32> triples_;
+  ItemLength primitive_count_;
+};
+
+template <class Point>
+void build(const Checks& check, Queue& queue, BasicBvh<Point>& tree, PrimitiveKind kind,
+           const Items& items, const std::optional<Items>& triangles = std::nullopt) {
   check.on_device(BvhAccess::named(tree));
-  check_items(check, triangles ? "the vertex span" : "the box span", numbers);
+  check_items(check, span_name(kind), items);
   if (triangles) check_items(check, "the triangle span", *triangles);
-  const std::size_t n = triangles.value_or(numbers).count();
+  const std::size_t n = triangles.value_or(items).count();
   if (n >= primitive_limit) {
     check.refuse("there are ", n, " primitives, but a tree takes fewer than 2^30; build several");
   }
-  const Primitives in{numbers, typed_span<const u32>(triangles ? triangles->words : Region{}),
-                      static_cast<u32>(n), !triangles};
 
+  BvhState made{BvhAccess::state(tree).storage, static_cast<u32>(n), kind, items.count(),
+                tree.options()};
   Call call{check.call(), queue};
   if (n != 0) {
     check.naming_the_call([&] {
-      const std::size_t bytes =
-          n * (sizeof(StoredNode) + leaf_bytes + (in.boxes ? 0 : triple_bytes));
-      const Span<std::byte> storage =
-          bytes <= tree.memory_bytes()
-              ? BvhAccess::storage(tree)
-              : SpanAccess::allocate<std::byte>(check.call(), queue, bytes);
-      fit(queue, in, SpanAccess::region(storage), find_topology(queue, check, in));
-      BvhAccess::storage(tree) = storage;
+      const std::size_t bytes = layout_of<Point>(made).end;
+      if (bytes > tree.memory_bytes())
+        made.storage = SpanAccess::allocate<std::byte>(check.call(), queue, bytes);
+      const Builder<Point> builder{check, queue, made, items, triangles};
+      builder.write(builder.find_topology());
     });
   }
-  BvhAccess::contents(tree) = {in.count, in.boxes, numbers.count()};
+  BvhAccess::state(tree) = made;
   call.end();
 }
 
-void refit(Queue& queue, Bvh& tree, const Items& numbers, bool boxes) {
+template <class Point>
+void refit(Queue& queue, BasicBvh<Point>& tree, PrimitiveKind kind, const Items& items) {
   const Checks check{"Bvh::refit", queue};
-  const auto& contents = BvhAccess::contents(tree);
+  const BvhState& state = BvhAccess::state(tree);
   check.on_device(BvhAccess::named(tree));
-  check_items(check, boxes ? "the box span" : "the vertex span", numbers);
-  const auto described = [](std::size_t count, bool are_boxes) {
-    if (count == 1) return cat(are_boxes ? "1 box" : "1 vertex");
-    return cat(count, are_boxes ? " boxes" : " vertices");
-  };
-  if (numbers.count() != contents.inputs || (boxes != contents.boxes && contents.inputs != 0)) {
-    check.refuse("the call has ", described(numbers.count(), boxes),
-                 ", but the tree was built from ", described(contents.inputs, contents.boxes),
-                 "; use rebuild");
+  check_items(check, span_name(kind), items);
+  if (items.count() != state.inputs || (kind != state.kind && state.inputs != 0)) {
+    check.refuse("the call has ", described(items.count(), kind), ", but the tree was built from ",
+                 described(state.inputs, state.kind), "; use rebuild");
   }
   Call call{check.call(), queue};
   check.naming_the_call([&] {
-    if (tree.size() == 0) return;
-    fit(queue, {numbers, {}, contents.primitives, contents.boxes}, BvhAccess::named(tree).region,
-        {});
+    if (tree.size() != 0) Builder<Point>{check, queue, state, items, std::nullopt}.write({});
   });
   call.end();
 }
@@ -170,53 +213,85 @@ void refit(Queue& queue, Bvh& tree, const Items& numbers, bool boxes) {
 }  // namespace detail
 
 using detail::GeometryAccess;
+using detail::PrimitiveKind;
 
-Bvh::Bvh(Queue& queue, const PointSpan& vertices, const TriangleSpan& triangles) {
-  detail::build({"Bvh", queue}, queue, *this, GeometryAccess::items(vertices),
-                GeometryAccess::items(triangles));
+template <class Point>
+BasicBvh<Point>::BasicBvh(Queue& queue, const Points& vertices, const TriangleSpan& triangles,
+                          const BvhOptions& options)
+    : BasicBvh{options} {
+  detail::build({"Bvh", queue}, queue, *this, PrimitiveKind::triangles,
+                GeometryAccess::items(vertices), GeometryAccess::items(triangles));
 }
 
-Bvh::Bvh(Queue& queue, const Span<const Box3f>& boxes) {
-  detail::build({"Bvh", queue}, queue, *this, detail::items_of(boxes), std::nullopt);
+template <class Point>
+BasicBvh<Point>::BasicBvh(Queue& queue, const Boxes& boxes) {
+  detail::build({"Bvh", queue}, queue, *this, PrimitiveKind::boxes, detail::items_in<Point>(boxes));
 }
 
-void Bvh::rebuild(Queue& queue, const PointSpan& vertices, const TriangleSpan& triangles) {
-  detail::build({"Bvh::rebuild", queue}, queue, *this, GeometryAccess::items(vertices),
-                GeometryAccess::items(triangles));
+template <class Point>
+BasicBvh<Point> BasicBvh<Point>::of_points(Queue& queue, const Points& points) {
+  BasicBvh made;
+  detail::build({"Bvh::of_points", queue}, queue, made, PrimitiveKind::points,
+                GeometryAccess::items(points));
+  return made;
 }
 
-void Bvh::rebuild(Queue& queue, const Span<const Box3f>& boxes) {
-  detail::build({"Bvh::rebuild", queue}, queue, *this, detail::items_of(boxes), std::nullopt);
+template <class Point>
+void BasicBvh<Point>::rebuild(Queue& queue, const Points& vertices, const TriangleSpan& triangles) {
+  detail::build({"Bvh::rebuild", queue}, queue, *this, PrimitiveKind::triangles,
+                GeometryAccess::items(vertices), GeometryAccess::items(triangles));
 }
 
-void Bvh::refit(Queue& queue, const PointSpan& vertices) {
-  detail::refit(queue, *this, GeometryAccess::items(vertices), false);
+template <class Point>
+void BasicBvh<Point>::rebuild(Queue& queue, const Boxes& boxes) {
+  detail::build({"Bvh::rebuild", queue}, queue, *this, PrimitiveKind::boxes,
+                detail::items_in<Point>(boxes));
 }
 
-void Bvh::refit(Queue& queue, const Span<const Box3f>& boxes) {
-  detail::refit(queue, *this, detail::items_of(boxes), true);
+template <class Point>
+void BasicBvh<Point>::rebuild_points(Queue& queue, const Points& points) {
+  detail::build({"Bvh::rebuild_points", queue}, queue, *this, PrimitiveKind::points,
+                GeometryAccess::items(points));
 }
 
-void Bvh::bounds(Queue& queue, const Span<Box3f>& result) const {
+template <class Point>
+void BasicBvh<Point>::refit(Queue& queue, const Points& vertices) {
+  const bool of_points = state_.kind == PrimitiveKind::points;
+  detail::refit(queue, *this, of_points ? PrimitiveKind::points : PrimitiveKind::triangles,
+                GeometryAccess::items(vertices));
+}
+
+template <class Point>
+void BasicBvh<Point>::refit(Queue& queue, const Boxes& boxes) {
+  detail::refit(queue, *this, PrimitiveKind::boxes, detail::items_in<Point>(boxes));
+}
+
+template <class Point>
+void BasicBvh<Point>::bounds(Queue& queue, const Span<BoxOf<Point>>& result) const {
   const detail::Checks check{"Bvh::bounds", queue};
   const detail::Named named{"the result", detail::SpanAccess::region(result)};
+  check.supported(detail::type_of<RealOf<Point>>);
   check.on_device(detail::BvhAccess::named(*this));
   check.on_device(named);
   check.single(named);
   detail::Call call{check.call(), queue};
   check.naming_the_call([&] {
-    const auto read_bounds = detail::internal_program(queue, detail::BvhBuildVariant{})
-                                 .kernel<Bvh, Span<Box3f>>("read_bounds");
-    read_bounds(queue, 1, *this, result);
+    const detail::InternalProgram& program =
+        detail::internal_program(queue, detail::BvhBuildVariant<Point>{});
+    program.kernel<detail::BvhState, Span<BoxOf<Point>>>("read_bounds")(queue, 1, state_, result);
   });
   call.end({named});
 }
 
-Box3f Bvh::bounds(Queue& queue) const {
-  const auto result = detail::SpanAccess::allocate<Box3f>("Bvh::bounds", queue, 1);
+template <class Point>
+BoxOf<Point> BasicBvh<Point>::bounds(Queue& queue) const {
+  const auto result = detail::SpanAccess::allocate<BoxOf<Point>>("Bvh::bounds", queue, 1);
   bounds(queue, result);
   const detail::OnBehalfOf fetching{detail::Caller::library};
   return to_host(queue, result).front();
 }
+
+template class BasicBvh<Point3f>;
+template class BasicBvh<Point3d>;
 
 }  // namespace bifold

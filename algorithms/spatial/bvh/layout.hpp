@@ -1,6 +1,6 @@
 #pragma once
 
-// What the host knows of bvh_layout.kernel, and its way into a Bvh.
+// What the host knows of bvh_layout.kernel, and its way into a tree.
 
 #include <bifold/bvh.hpp>
 #include <bifold/geometry.hpp>
@@ -8,29 +8,78 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 #include "algorithms/spatial/geometry/items.hpp"
 #include "hal/runtime/checks.hpp"
+#include "hal/support/bits.hpp"
 
 namespace bifold::detail {
 
+template <class Point>
+using WordOf = std::conditional_t<sizeof(RealOf<Point>) == 4, u32, u64>;
+template <class Point>
+using QuadOf = Vec4<WordOf<Point>>;
+
+template <class Point>
 struct StoredNode {
-  Box3f first, second;
-  std::uint32_t children;
-  float size;
-  std::uint32_t other_end;
-  std::uint32_t primitive;
+  BoxOf<Point> first, second;
+  WordOf<Point> children;
+  RealOf<Point> size;
+  WordOf<Point> other_end;
+  WordOf<Point> primitive;
 };
 
-inline constexpr std::size_t leaf_bytes = 48;
-inline constexpr std::size_t triple_bytes = 12;
+inline bool has_cylinders(const BvhState& tree) noexcept {
+  return tree.kind == PrimitiveKind::triangles && tree.options.for_distances;
+}
+
+/// Where the optional parts start in the storage, and where it ends, in bytes.
+struct Layout {
+  std::size_t cylinders = 0;
+  std::size_t boundary = 0;
+  std::size_t end = 0;
+};
+
+template <class Point>
+Layout layout_of(const BvhState& tree) noexcept {
+  const std::size_t n = tree.primitives;
+  const auto fixed = [&](std::size_t leaf_words, std::size_t indices) {
+    return n * (sizeof(StoredNode<Point>) + (leaf_words * sizeof(WordOf<Point>)) +
+                (indices * sizeof(u32)));
+  };
+  if (tree.kind != PrimitiveKind::triangles)
+    return {.end = fixed(tree.kind == PrimitiveKind::boxes ? 8 : 4, 1)};
+  Layout made{.cylinders = round_up(fixed(10, 4), 32)};
+  made.boundary = made.cylinders + (has_cylinders(tree) ? 2 * n * sizeof(QuadOf<Point>) : 0);
+  made.end = made.boundary;
+  return made;
+}
+
+/// A BvhState is the argument for the `Tree` of own_tree.kernel.
+template <>
+struct ArgumentTraits<BvhState> {
+  static constexpr Parameter parameter{Passing::view, {}, "Tree"};
+  static Argument erase(const BvhState& tree) { return as_view(tree); }
+};
 
 struct BvhAccess {
-  static Span<std::byte>& storage(Bvh& tree) noexcept { return tree.storage_; }
-  static auto& contents(Bvh& tree) noexcept { return tree.contents_; }
-  static Named named(const Bvh& tree, std::string_view name = "the tree") noexcept {
-    return {name, SpanAccess::region(tree.storage_)};
+  static auto& state(auto& tree) noexcept { return tree.state_; }
+  static Named named(const auto& tree, std::string_view name = "the tree") noexcept {
+    return {name, SpanAccess::region(tree.state_.storage)};
   }
 };
+
+template <class T>
+List list_in(const ListArgument<T>& list) noexcept {
+  return {SpanAccess::region(list.span), SpanAccess::count(list.length)};
+}
+
+template <class Point, class T>
+Items items_in(const ListArgument<const T>& list) noexcept {
+  Items items = items_of<RealOf<Point>>(list.span);
+  items.device_count = SpanAccess::count(list.length);
+  return items;
+}
 
 }  // namespace bifold::detail

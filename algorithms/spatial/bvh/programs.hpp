@@ -1,31 +1,77 @@
 #pragma once
 
-// The BVH's programs.
+// The BVH's programs. Each variant is a template over the tree's kind of point.
 
+#include <bifold/bvh_queries.hpp>
+
+#include <concepts>
 #include <cstdint>
+#include <string_view>
 
 #include "algorithms/spatial/bvh/tuning.hpp"
+#include "algorithms/spatial/geometry/items.hpp"
 #include "hal/compiler/program_spec.hpp"
 #include "hal/support/text.hpp"
 
 namespace bifold::detail {
 
+template <>
+inline constexpr std::string_view dialect_name<RayHit> = "RayHit";
+template <>
+inline constexpr std::string_view dialect_name<ClosestPoint> = "ClosestPoint";
+template <>
+inline constexpr std::string_view dialect_name<BasicRayHit<Point3d>> = "RayHit3d";
+template <>
+inline constexpr std::string_view dialect_name<BasicClosestPoint<Point3d>> = "ClosestPoint3d";
+
+/// For a kernel file that includes own_tree.kernel.
+template <class Point>
+ProgramSpec bvh_spec(std::string_view file) {
+  constexpr bool single = std::same_as<Point, Point3f>;
+  ProgramSpec made = spec_in_space(file, Space<Point>::suffix);
+  made.define({{"Real", single ? "f32" : "f64"},
+               {"Quad", single ? "u32x4" : "u64x4"},
+               {"Box", cat(dialect_name<BoxOf<Point>>)},
+               {"Sphere", cat(dialect_name<SphereOf<Point>>)},
+               {"Ray", cat(dialect_name<RayOf<Point>>)},
+               {"Hit", cat(dialect_name<BasicRayHit<Point>>)},
+               {"Closest", cat(dialect_name<BasicClosestPoint<Point>>)}});
+  return made;
+}
+
+template <class Point>
 struct BvhBuildVariant {
+  static constexpr std::size_t tile_leaves = bvh_tuning::tile_bytes / sizeof(RealOf<Point>);
+
   bool operator==(const BvhBuildVariant&) const = default;
   [[nodiscard]] static ProgramSpec spec() {
-    return {kernel_file("algorithms/spatial/bvh/bvh_build.kernel"),
-            {.defines = {{"SAMPLES", cat(bvh_tuning::frame_samples)},
-                         {"TILE", cat(bvh_tuning::tile_leaves)},
-                         {"SMALLEST_BLOCK", cat(bvh_tuning::smallest_block)},
-                         {"FAN_OUT", cat(bvh_tuning::block_fan_out)},
-                         {"SPANNING_ITEMS", cat(bvh_tuning::spanning_items)}}}};
+    ProgramSpec made = bvh_spec<Point>("algorithms/spatial/bvh/bvh_build.kernel");
+    made.define({{"SAMPLES", cat(bvh_tuning::frame_samples)},
+                 {"TILE", cat(tile_leaves)},
+                 {"SMALLEST_BLOCK", cat(bvh_tuning::smallest_block)},
+                 {"FAN_OUT", cat(bvh_tuning::block_fan_out)},
+                 {"SPANNING_ITEMS", cat(bvh_tuning::spanning_items)}});
+    return made;
   }
 };
 
+template <class Point>
+struct CylinderVariant {
+  bool operator==(const CylinderVariant&) const = default;
+  [[nodiscard]] static ProgramSpec spec() {
+    ProgramSpec made = bvh_spec<Point>("algorithms/spatial/bvh/cylinder_fit.kernel");
+    made.define({{"FEW_LEAVES", cat(bvh_tuning::cylinder_leaves)},
+                 {"TILE", cat(bvh_tuning::cylinder_tile)},
+                 {"TILE_ITEMS", cat(bvh_tuning::cylinder_tile_items)}});
+    return made;
+  }
+};
+
+template <class Point>
 struct QueryOrderVariant {
   bool operator==(const QueryOrderVariant&) const = default;
   [[nodiscard]] static ProgramSpec spec() {
-    return {kernel_file("algorithms/spatial/bvh/query_order.kernel")};
+    return bvh_spec<Point>("algorithms/spatial/bvh/query_order.kernel");
   }
 };
 
@@ -33,26 +79,29 @@ struct QueryOrderVariant {
 enum class BatchQuery : std::uint8_t { first_hit, any_hit, closest_point };
 
 /// Each query has a program of its own, so that a first call compiles only what it runs.
+template <class Point>
 struct BvhBatchVariant {
   BatchQuery query = BatchQuery::first_hit;
 
   bool operator==(const BvhBatchVariant&) const = default;
   [[nodiscard]] ProgramSpec spec() const {
-    return {kernel_file("algorithms/spatial/bvh/bvh_batches.kernel"),
-            {.defines = {{"QUERY", cat(static_cast<int>(query))}}}};
+    ProgramSpec made = bvh_spec<Point>("algorithms/spatial/bvh/bvh_batches.kernel");
+    made.define({{"QUERY", cat(static_cast<int>(query))}});
+    return made;
   }
 };
 
 enum class RowQuery : std::uint8_t { boxes, spheres, leaves };
 
+template <class Point>
 struct BvhRowsVariant {
   RowQuery query = RowQuery::boxes;
 
   bool operator==(const BvhRowsVariant&) const = default;
   [[nodiscard]] ProgramSpec spec() const {
-    ProgramSpec made{kernel_file("algorithms/spatial/bvh/bvh_rows.kernel")};
-    if (query != RowQuery::leaves)
-      made.define({{"Query", query == RowQuery::boxes ? "Box3f" : "Sphere3f"}});
+    ProgramSpec made = bvh_spec<Point>("algorithms/spatial/bvh/bvh_rows.kernel");
+    if (query == RowQuery::boxes) made.define({{"Query", cat(dialect_name<BoxOf<Point>>)}});
+    if (query == RowQuery::spheres) made.define({{"Query", cat(dialect_name<SphereOf<Point>>)}});
     return made;
   }
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-// The BVH's constants. They were tuned on an H100, and only `frame_samples` changes a tree.
+// The BVH's constants. They were tuned on an H100, and none changes a result.
 
 #include <cstddef>
 
@@ -8,10 +8,21 @@ namespace bifold::detail::bvh_tuning {
 
 // The build.
 inline constexpr std::size_t frame_samples = 64;   ///< Primitives that place the Morton grid.
-inline constexpr std::size_t tile_leaves = 256;    ///< An index within a tile must fit a byte.
+inline constexpr std::size_t tile_bytes = 1024;    ///< A coordinate for each of up to 256 leaves.
 inline constexpr std::size_t smallest_block = 4;   ///< In leaves, of those kept in global memory.
 inline constexpr std::size_t block_fan_out = 16;   ///< How much longer each pass makes the blocks.
 inline constexpr std::size_t spanning_items = 16;  ///< Work-items for the nodes that a tile leaves.
+
+// The cylinders.
+inline constexpr std::size_t cylinder_leaves = 16;   ///< Up to these, they are fitted to triangles.
+inline constexpr std::size_t cylinder_fan_out = 16;  ///< How much larger each pass makes them.
+inline constexpr std::size_t cylinder_tile = 256;    ///< An index within a tile must fit a byte.
+inline constexpr std::size_t cylinder_tile_items = 16;  ///< For the children that a tile leaves.
+
+// A batch fits cylinders for itself from this many triangles, unless it has too few queries.
+inline constexpr std::size_t cylinders_from = 16384;
+inline constexpr std::size_t triangles_per_query = 256;
+inline constexpr std::size_t triangles_per_bounded_query = 4;
 
 // The queries.
 inline constexpr std::size_t sort_queries_from = 16384;

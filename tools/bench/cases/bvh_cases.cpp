@@ -172,7 +172,7 @@ Rows query_case(bf::Queue& queue, const Case& self, const Scene& scene,
 
 Rows closest_case(bf::Queue& queue, const Case& self, Scene& scene) {
   return query_case<bf::ClosestPoint>(
-      queue, self, scene, scene.points(scene.query_count()), bf::closest_point,
+      queue, self, scene, scene.points(scene.query_count()), bf::closest_point<bf::Point3f>,
       [](const std::vector<bf::ClosestPoint>& found) {
         double sum = 0;
         for (const bf::ClosestPoint& each : found) sum += each.distance;
@@ -183,7 +183,7 @@ Rows closest_case(bf::Queue& queue, const Case& self, Scene& scene) {
 
 Rows rays_case(bf::Queue& queue, const Case& self, Scene& scene) {
   return query_case<bf::RayHit>(
-      queue, self, scene, scene.rays(scene.query_count()), bf::first_hit,
+      queue, self, scene, scene.rays(scene.query_count()), bf::first_hit<bf::Point3f>,
       [](const std::vector<bf::RayHit>& hits) {
         const auto missed = static_cast<double>(std::ranges::count(hits, bf::RayHit{}));
         return fmt::format("{} rays, {:.1f}% hit", hits.size(),

@@ -1,0 +1,27 @@
+#pragma once
+
+// The ranges that the tree's kernels are launched over.
+
+#include "algorithms/spatial/bvh/tuning.hpp"
+#include "hal/launch/typed_launch.hpp"
+#include "hal/support/bits.hpp"
+
+namespace bifold::detail {
+
+/// `count` groups that each take a tile. On a CPU, one work-item loops over all of a tile, and the
+/// barriers cost nothing.
+template <class... Args>
+Range tile_groups(const Queue& queue, const Kernel<Args...>& kernel, std::size_t count,
+                  std::size_t tile) {
+  const bool serial = queue.device().info().kind == DeviceKind::cpu;
+  return whole_groups(count, group_size_up_to(serial ? 1 : tile, queue, kernel));
+}
+
+/// For a kernel in which each of `count` work-items traverses a tree.
+template <class... Args>
+Range traversal_range(const Queue& queue, const Kernel<Args...>& kernel, std::size_t count) {
+  const std::size_t group = group_size_up_to(bvh_tuning::traversal_group_size, queue, kernel);
+  return whole_groups(divide_up(count, group), group);
+}
+
+}  // namespace bifold::detail

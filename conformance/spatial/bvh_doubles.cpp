@@ -1,0 +1,209 @@
+// Trees of doubles. A scene of floats is scaled by a power of two and shifted, which is exact, so
+// brute force on the scene as it was gives the answers.
+
+#include <bifold/shapes.hpp>
+
+#include "bvh_checks.hpp"
+
+namespace conformance::bvh {
+namespace {
+
+TEST_SUITE_BEGIN("spatial/bvh_doubles");
+
+using bf::Box3d;
+using bf::Point3d;
+using bf::Ray3d;
+using bf::Sphere3d;
+using Bvh3d = bf::BasicBvh<Point3d>;
+using RayHit3d = bf::BasicRayHit<Point3d>;
+using ClosestPoint3d = bf::BasicClosestPoint<Point3d>;
+
+struct Placement {
+  f64 scale = 1;
+  f64 shift = 0;
+
+  Point3d operator()(Point3f p) const {
+    return {(p.x * scale) + shift, (p.y * scale) - shift, (p.z * scale) + shift};
+  }
+  Box3d operator()(const Box3f& box) const { return {(*this)(box.low), (*this)(box.high)}; }
+  Sphere3d operator()(const Sphere3f& s) const { return {(*this)(s.center), s.radius * scale}; }
+  Ray3d operator()(const Ray3f& ray) const {
+    return {(*this)(ray.origin), Placement{scale}(ray.direction), ray.t_min, ray.t_max};
+  }
+
+  template <class T>
+  auto operator()(bf::Queue& queue, const std::vector<T>& items) const {
+    std::vector<decltype((*this)(T{}))> all(items.size());
+    std::ranges::transform(items, all.begin(), *this);
+    return bf::to_device(queue, all);
+  }
+
+  [[nodiscard]] Vec undone(Point3d p) const {
+    return {(p.x - shift) / scale, (p.y + shift) / scale, (p.z - shift) / scale};
+  }
+};
+
+Bvh3d placed_tree(bf::Queue& queue, const Scene& scene, const Placement& place) {
+  if (scene.of_boxes) return {queue, place(queue, scene.boxes)};
+  return {queue, place(queue, scene.vertices), bf::to_device(queue, scene.triangles)};
+}
+
+/// The brute force rounds in doubles too.
+constexpr f64 tolerance = 16 * 0x1p-53;
+
+void check_rays(bf::Queue& queue, const Bvh3d& tree, const std::vector<Shape>& shapes,
+                const std::vector<Ray3f>& rays, const Placement& place) {
+  bf::Buffer<RayHit3d> first{queue, rays.size()};
+  bf::Buffer<u8> any{queue, rays.size()};
+  bf::first_hit(queue, tree, place(queue, rays), first);
+  bf::any_hit(queue, tree, place(queue, rays), any);
+  const std::vector<RayHit3d> hits = bf::to_host(queue, first);
+  const std::vector<u8> flags = bf::to_host(queue, any);
+  digest(hits);
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    INFO("ray ", i);
+    u32 primitive = bf::no_primitive;
+    Crossing best{.t = HUGE_VAL};
+    for (u32 k = 0; k < shapes.size(); ++k) {
+      const std::optional<Crossing> found = crossing(rays[i], shapes[k]);
+      if (!found || found->t >= best.t) continue;
+      primitive = k;
+      best = *found;
+    }
+    REQUIRE_EQ(hits[i].primitive, primitive);
+    REQUIRE_EQ(flags[i] != 0, primitive != bf::no_primitive);
+    if (primitive == bf::no_primitive) continue;
+    REQUIRE_LE(std::abs(hits[i].t - best.t), tolerance * (best.t + best.t_condition));
+    REQUIRE_LE(std::abs(hits[i].u - best.u), tolerance * best.uv_condition);
+    REQUIRE_LE(std::abs(hits[i].v - best.v), tolerance * best.uv_condition);
+  }
+}
+
+void check_points(bf::Queue& queue, const Bvh3d& tree, const Scene& scene,
+                  const std::vector<Point3f>& points, const Placement& place) {
+  const std::vector<Shape> shapes = shapes_of(scene);
+  bf::Buffer<ClosestPoint3d> results{queue, points.size()};
+  bf::closest_point(queue, tree, place(queue, points), results);
+  const std::vector<ClosestPoint3d> found = bf::to_host(queue, results);
+  digest(found);
+  const f64 slack = (4 * tolerance * scene.extent) + (4 * 0x1p-53 * place.shift / place.scale);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    INFO("point ", i);
+    f64 least = HUGE_VAL;
+    for (const Shape& shape : shapes)
+      least = std::min(least, std::sqrt(squared_distance(widened(points[i]), shape)));
+    const Vec nearest = place.undone(found[i].point);
+    REQUIRE_LE(std::abs((found[i].distance / place.scale) - least), slack);
+    REQUIRE_LE(std::abs(distance_between(nearest, widened(points[i])) - least), slack);
+    const Shape& shape = shapes.at(found[i].primitive);
+    if (shape.corners)
+      REQUIRE_LE(distance_between(place_on(*shape.corners, found[i].u, found[i].v), nearest),
+                 slack);
+  }
+}
+
+void check_placed(bf::Queue& queue, const Bvh3d& tree, const Scene& scene, const Placement& place) {
+  const Probes probes = probes_for(scene, 60);
+  check_rays(queue, tree, shapes_of(scene), probes.rays, place);
+  check_points(queue, tree, scene, probes.points, place);
+  check_rows(fetched(queue, bf::overlaps(queue, tree, place(queue, probes.boxes))),
+             rows_for(probes.boxes, scene));
+  check_rows(fetched(queue, bf::overlaps(queue, tree, place(queue, probes.spheres))),
+             rows_for(probes.spheres, scene));
+  check_rows(fetched(queue, bf::overlapping_pairs(queue, tree)), pairs_within(scene));
+}
+
+TEST_CASE("a tree of f64 answers to double's accuracy at any scale") {
+  bf::Queue queue{device()};
+  for (const Placement& place : {Placement{}, Placement{0x1p-400}, Placement{0x1p400}}) {
+    for (const Scene& scene : {random_triangles(up_to(300)), random_boxes(up_to(300))}) {
+      INFO("scale ", place.scale, ", boxes ", scene.of_boxes);
+      check_placed(queue, placed_tree(queue, scene, place), scene, place);
+    }
+  }
+}
+
+TEST_CASE("a tree of f64 tells apart what floats cannot before and after a refit") {
+  bf::Queue queue{device()};
+  // A float there is 65,536 times coarser than the scenes' lattice.
+  const Placement place{0x1p-20, 1e6};
+  for (const Scene& scene : {flat_mesh(6), lattice_boxes(up_to(300))}) {
+    Bvh3d tree = placed_tree(queue, scene, place);
+    check_placed(queue, tree, scene, place);
+    const Scene moved = placed(scene, 2, {1, 2, 3});
+    scene.of_boxes ? tree.refit(queue, place(queue, moved.boxes))
+                   : tree.refit(queue, place(queue, moved.vertices));
+    check_placed(queue, tree, moved, place);
+    const Box3d bounds = place(tree_of(queue, moved).bounds(queue));
+    CHECK(tree.bounds(queue) == bounds);
+    CHECK(tree.snapshot(queue).root().box() == bounds);
+  }
+}
+
+TEST_CASE("a tree over f64 points finds each of them a nanometre from the next") {
+  bf::Queue queue{device()};
+  std::vector<Point3d> points;
+  // Enough for the queries to be sorted.
+  for (u32 i = 0; i < up_to(17'000); ++i) {
+    const auto step = [&](u32 unit) { return 1e6 + (1e-9 * static_cast<f64>(i / unit % 27)); };
+    points.push_back({step(1), step(27), step(27 * 27)});
+  }
+  const auto on_device = bf::to_device(queue, points);
+  bf::Buffer<ClosestPoint3d> results{queue, points.size()};
+  bf::closest_point(queue, Bvh3d::of_points(queue, on_device), on_device, results,
+                    {.max_distance = 1e-10});
+  std::vector<ClosestPoint3d> wanted;
+  for (const Point3d& p : points) wanted.push_back({wanted.size(), 0, 0, 0, p});
+  check_result(bf::to_host(queue, results), wanted);
+}
+
+TEST_CASE("a kernel takes a tree of f64 beside one of f32 and gets the batches' bits") {
+  const bf::Program program{device(), R"(
+    #include <bifold/bvh_corners.kernel>
+    KERNEL void ask(Bvh3d fine, Bvh coarse, GLOBAL const Ray3d* rays, u64 n, GLOBAL RayHit3d* hits,
+                    GLOBAL ClosestPoint3d* closest, GLOBAL u32* agrees) {
+      const u64 i = global_id(0);
+      if (i >= n) return;
+      const Point3d p = rays[i].origin;
+      hits[i] = bvh_first_hit(fine, rays[i]);
+      closest[i] = bvh_closest_point(fine, p, INFINITY);
+      const Corners3d c = bvh_corners(fine, closest[i].primitive);
+      const f64 reach = closest_point_on_triangle(c.a, c.b, c.c, p).distance;
+      f64 least = INFINITY;
+      BVH_FOR_HITS(hit, fine, rays[i]) { least = min(least, hit.t); }
+      bool met = false;
+      BVH_FOR_OVERLAPS(primitive, fine, make_Sphere3d(p, reach)) {
+        met |= primitive == closest[i].primitive;
+      }
+      u32 all = 0;
+      BVH_FOR_CANDIDATES(primitive, coarse, bvh_bounds(coarse)) { ++all; }
+      agrees[i] = reach == closest[i].distance && least == hits[i].t && met && all == bvh_size(fine);
+    })"};
+  bf::Queue queue{device()};
+  const Scene scene = random_triangles(up_to(200));
+  const Placement place{0x1p-10, 1000};
+  const Bvh3d tree = placed_tree(queue, scene, place);
+  const std::vector<Ray3f> rays = probes_for(scene, 50).rays;
+  std::vector<Point3f> origins(rays.size());
+  std::ranges::transform(rays, origins.begin(), &Ray3f::origin);
+  const std::size_t n = rays.size();
+  std::array hits{bf::Buffer<RayHit3d>{queue, n}, bf::Buffer<RayHit3d>{queue, n}};
+  std::array closest{bf::Buffer<ClosestPoint3d>{queue, n}, bf::Buffer<ClosestPoint3d>{queue, n}};
+  bf::Buffer<u32> agrees{queue, n};
+  program.kernel<Bvh3d, Bvh, bf::Span<const Ray3d>, u64, bf::Span<RayHit3d>,
+                 bf::Span<ClosestPoint3d>, bf::Span<u32>>("ask")(
+      queue, n, tree, tree_of(queue, scene), place(queue, rays), n, hits[0], closest[0], agrees);
+  bf::first_hit(queue, tree, place(queue, rays), hits[1]);
+  bf::closest_point(queue, tree, place(queue, origins), closest[1]);
+  check_result(bf::to_host(queue, hits[0]), bf::to_host(queue, hits[1]));
+  check_result(bf::to_host(queue, closest[0]), bf::to_host(queue, closest[1]));
+  check_result(bf::to_host(queue, agrees), std::vector<u32>(n, 1));
+  CHECK_REFUSED(bf::InvalidArgument, "Bvh3d",
+                program.kernel<Bvh, Bvh, bf::Span<const Ray3d>, u64, bf::Span<RayHit3d>,
+                               bf::Span<ClosestPoint3d>, bf::Span<u32>>("ask"));
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace conformance::bvh

@@ -6,6 +6,7 @@ bifold_library_folders(
 bifold_dialect_includes(bifold
   exact/accumulate.kernel linalg/linalg.kernel random/random.kernel spatial/bvh/dialect/bvh.kernel
   spatial/bvh/dialect/bvh_corners.kernel spatial/bvh/dialect/bvh_f64.kernel
+  spatial/bvh/winding/signed_distance.kernel
   spatial/geometry/geometry.kernel spatial/geometry/shapes.kernel
   spatial/neighbors/neighbors.kernel
   spatial/neighbors/neighbor_loops.kernel)
@@ -20,6 +21,8 @@ bifold_dialect_includes(bifold/detail
   spatial/bvh/dialect/bvh_queries.kernel spatial/bvh/dialect/bvh_walk.kernel
   spatial/bvh/dialect/nearest_tests.kernel spatial/bvh/dialect/overlap_tests.kernel
   spatial/bvh/dialect/ray_tests.kernel
+  spatial/bvh/winding/boundary_layout.kernel spatial/bvh/winding/solid_angles.kernel
+  spatial/bvh/winding/winding.kernel spatial/bvh/winding/winding_estimate.kernel
   spatial/neighbors/grid_layout.kernel
   spatial/geometry/point3f.kernel spatial/geometry/points.kernel
   spatial/geometry/point_functions.kernel spatial/geometry/spaces.kernel

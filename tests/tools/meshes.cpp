@@ -4,6 +4,7 @@
 
 #include <bifold/bvh.hpp>
 #include <bifold/bvh_queries.hpp>
+#include <bifold/signed_distance.hpp>
 #include <bifold/transfer.hpp>
 
 #include <algorithm>
@@ -18,6 +19,7 @@
 #include <set>
 
 #include "conformance/spatial/bvh_brute_force.hpp"
+#include "conformance/spatial/winding_brute_force.hpp"
 #include "mesh.hpp"
 
 namespace {
@@ -199,6 +201,41 @@ void check_closest(Model& model) {
   }
 }
 
+void check_signs(Model& model) {
+  std::vector<Point3f> points = model.points();
+  points.resize(queries / 4);
+  // From below a vertex, the ray goes through it.
+  for (std::size_t i = 0; i < points.size(); i += 3) {
+    const Point3f vertex = model.mesh.vertices[model.engine() % model.mesh.vertices.size()];
+    points[i] = {vertex.x, vertex.y, points[i].z};
+  }
+  bf::Queue& queue = model.queue;
+  bf::Buffer<float> results{queue, points.size()};
+  bf::winding_number(queue, model.tree, bf::to_device(queue, points), results);
+  const std::vector<float> numbers = bf::to_host(queue, results);
+  bf::signed_distance(queue, model.tree, bf::to_device(queue, points), results);
+  const std::vector<float> distances = bf::to_host(queue, results);
+
+  std::size_t inside = 0;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    INFO("point ", i);
+    if (std::abs(distances[i]) <= model.slack()) continue;
+    const long double wanted = winding_around(widened(points[i]), model.shapes);
+    REQUIRE_LE(std::abs(numbers[i] - wanted), 1e-5);
+    if (std::abs(std::abs(wanted) - 0.5) > 1e-5)
+      REQUIRE_EQ(distances[i] < 0, std::abs(wanted) > 0.5);
+    if (distances[i] < 0) ++inside;
+  }
+  CHECK_GT(inside, 0);
+}
+
+void check_signs_with_holes(Model& model) {
+  formats::Mesh holed = model.mesh;
+  std::erase_if(holed.triangles, [&](const auto&) { return model.random() < 0.25; });
+  Model other{holed};
+  check_signs(other);
+}
+
 void check_boxes(Model& model) {
   std::vector<Box3f> boxes;
   std::vector<Shape> shapes;
@@ -260,6 +297,10 @@ TEST_CASE("the bounds are those of the triangles") {
 
 TEST_CASE("first and any hits agree with brute force") { for_each_mesh(check_rays); }
 TEST_CASE("closest points agree with brute force") { for_each_mesh(check_closest); }
+TEST_CASE("winding numbers and signs agree with brute force") { for_each_mesh(check_signs); }
+TEST_CASE("they still do without a quarter of the triangles") {
+  for_each_mesh(check_signs_with_holes);
+}
 TEST_CASE("overlaps with boxes agree with brute force") { for_each_mesh(check_boxes); }
 TEST_CASE("overlaps with spheres agree with brute force") { for_each_mesh(check_spheres); }
 TEST_CASE("pairs within a mesh agree with brute force") { for_each_mesh(check_pairs_within); }

@@ -47,6 +47,7 @@
 #include <bifold/search.hpp>
 #include <bifold/segmented.hpp>
 #include <bifold/select.hpp>
+#include <bifold/signed_distance.hpp>
 #include <bifold/similarity.hpp>
 #include <bifold/sort.hpp>
 #include <bifold/source.hpp>

@@ -28,6 +28,10 @@ namespace bifold {
 struct BvhOptions {
   /// Bounds that speed up the search for a closest point far from a fine mesh.
   bool for_distances = false;
+
+  /// The mesh's boundary. Without it, a winding number or a signed distance in your own kernel
+  /// visits every triangle.
+  bool for_signs = false;
 };
 
 namespace detail {

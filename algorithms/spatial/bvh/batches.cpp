@@ -3,35 +3,12 @@
 #include "algorithms/spatial/bvh/cylinders.hpp"
 #include "algorithms/spatial/bvh/layout.hpp"
 #include "algorithms/spatial/bvh/programs.hpp"
-#include "algorithms/spatial/bvh/query_order.hpp"
+#include "algorithms/spatial/bvh/run_batch.hpp"
 #include "hal/launch/typed_launch.hpp"
-#include "hal/runtime/spans.hpp"
-#include "hal/support/arithmetic.hpp"
 
 namespace bifold {
 namespace detail {
 namespace {
-
-/// Checks a call with one result for each query. If there can be any, it then calls `work` with
-/// their number and their order.
-template <class Point, class Work>
-void run_batch(const Checks& check, Queue& queue, const BasicBvh<Point>& tree, QueryKey key,
-               const Items& queries, const List& results, bool coherent, const Work& work) {
-  const std::string_view name = key == QueryKey::ray ? "the ray span" : "the point span";
-  check.on_device(BvhAccess::named(tree));
-  check_items(check, name, queries);
-  Spans spans{check};
-  spans.reads(name, queries.list());
-  spans.writes("the output", results);
-  check.fits_32_bits({name, queries.list().elements});
-
-  spans.run(queue, [&] {
-    if (queries.count() == 0) return;
-    const ItemLength n =
-        queries.is_counted() ? length_of(check, queue, queries) : ItemLength{spans.length()};
-    work(n, query_order(queue, tree, queries, n, key, coherent));
-  });
-}
 
 /// Runs the kernel that is named as the call is.
 template <class Point, class Result>
@@ -76,10 +53,7 @@ void closest_point(Queue& queue, const BasicBvh<Point>& tree, const detail::Poin
   using namespace detail;
   using Real = RealOf<Point>;
   const Checks check{"closest_point", queue};
-  if (!in_default_arithmetic([&] { return options.max_distance >= 0; })) {
-    check.refuse("max_distance is ", std::to_string(options.max_distance),
-                 ", but must be 0 or more");
-  }
+  check_max_distance(check, options.max_distance);
   const Items items = GeometryAccess::items(points);
   const auto search = [&](const ItemLength& n, const Span<u32>& order) {
     const InternalProgram& program =

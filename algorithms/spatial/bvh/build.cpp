@@ -31,7 +31,8 @@ template <class Point>
 inline constexpr std::string_view dialect_name<MortonFrame<Point>> = "Frame";
 
 ViewArgument as_view(const BvhState& tree) noexcept {
-  const u64 flags = static_cast<u64>(tree.kind) | (u64{has_cylinders(tree)} << 2U);
+  const u64 flags = static_cast<u64>(tree.kind) | (u64{has_cylinders(tree)} << 2U) |
+                    (u64{has_boundary(tree)} << 3U);
   return {SpanAccess::region(tree.storage), (flags << 32U) | tree.primitives};
 }
 
@@ -104,7 +105,11 @@ class Builder {
     };
     std::optional<CylinderFit<Point>> fit_cylinders;
     if (has_cylinders(*tree_)) fit_cylinders.emplace(*queue_, tree_->primitives);
+    std::optional<BoundarySearch<Point>> find_boundary;
+    if (has_boundary(*tree_)) find_boundary.emplace(*queue_, tree_->primitives);
     fit_boxes(topology);
+    if (find_boundary)
+      (*find_boundary)(*queue_, *tree_, typed_span<u8>(part(layout.boundary, layout.end)));
     if (fit_cylinders) {
       (*fit_cylinders)(*queue_, *tree_,
                        typed_span<QuadOf<Point>>(part(layout.cylinders, layout.boundary)));

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "algorithms/spatial/bvh/winding/boundary.hpp"
 #include "algorithms/spatial/geometry/items.hpp"
 #include "hal/runtime/checks.hpp"
 #include "hal/support/bits.hpp"
@@ -52,7 +53,7 @@ Layout layout_of(const BvhState& tree) noexcept {
     return {.end = fixed(tree.kind == PrimitiveKind::boxes ? 8 : 4, 1)};
   Layout made{.cylinders = round_up(fixed(10, 4), 32)};
   made.boundary = made.cylinders + (has_cylinders(tree) ? 2 * n * sizeof(QuadOf<Point>) : 0);
-  made.end = made.boundary;
+  made.end = made.boundary + (has_boundary(tree) ? boundary_bytes<Point>(n) : 0);
   return made;
 }
 

@@ -140,6 +140,8 @@ void geometry(bf::Queue& queue, const Floats& x) {
   bf::first_hit(queue, tree, rays, bf::Buffer<bf::RayHit>{queue, 1});
   bf::any_hit(queue, tree, rays, bf::Buffer<std::uint8_t>{queue, 1});
   bf::closest_point(queue, tree, x, bf::Buffer<bf::ClosestPoint>{queue, n / 3});
+  bf::winding_number(queue, tree, x, bf::Buffer<float>{queue, n / 3});
+  bf::signed_distance(queue, tree, x, bf::Buffer<float>{queue, n / 3});
   static_cast<void>(bf::overlaps(queue, tree, boxes));
   static_cast<void>(bf::overlapping_pairs(queue, tree));
 

@@ -1,0 +1,47 @@
+#pragma once
+
+// Inside and outside, for a tree of triangles. The mesh may have holes, may overlap itself, and may
+// be turned inside out. Its triangles need share no vertex indices. Each result depends on its
+// point and the triangles alone, and not on their order or on the tree.
+// <bifold/signed_distance.kernel> has the same queries for your own kernels.
+
+#include <bifold/bvh.hpp>
+#include <bifold/bvh_queries.hpp>
+#include <bifold/detail/export.hpp>
+#include <bifold/geometry.hpp>
+#include <bifold/queue.hpp>
+
+#include <type_traits>
+
+namespace bifold {
+
+struct WindingNumberOptions {
+  /// Up to 1. Unless it is 0, each number is rounded to the nearest multiple of it, with ties to
+  /// even. That is much quicker for a mesh with many edges on its boundary. With 1, the points
+  /// whose number is not 0 are those inside.
+  double resolution = 0;
+  bool coherent = false;  ///< As in RayOptions.
+};
+
+/// The generalised winding number of each point: the triangles' signed solid angle over 4π. It is
+/// exactly 1 inside a closed mesh whose corners run anticlockwise seen from outside, and 0 outside
+/// it. A point that is not finite gets 0. Each query takes one ray, and a term for each edge of the
+/// mesh's boundary. Does not wait. Scratch: under 17 bytes a query plus 1 MiB, and unless the tree
+/// is `for_signs` 46 bytes a triangle, or 51 with doubles. Throws InvalidArgument if the tree is
+/// not of triangles, the sizes differ, the spans overlap, or the resolution is not from 0 to 1.
+template <class Point>
+BIFOLD_API void winding_number(Queue& queue, const BasicBvh<Point>& mesh,
+                               const detail::PointsOf<Point>& points,
+                               const detail::ListOf<RealOf<Point>>& numbers,
+                               const WindingNumberOptions& options = {});
+
+/// The distance that `closest_point` gives, but no more than `max_distance`. It is negated inside,
+/// which is where the winding number exceeds 1/2 in magnitude. A distance of 0 is +0. Does not
+/// wait. It takes the scratch of both calls, and refuses what either does.
+template <class Point>
+BIFOLD_API void signed_distance(
+    Queue& queue, const BasicBvh<Point>& mesh, const detail::PointsOf<Point>& points,
+    const detail::ListOf<RealOf<Point>>& distances,
+    const std::type_identity_t<BasicClosestPointOptions<Point>>& options = {});
+
+}  // namespace bifold

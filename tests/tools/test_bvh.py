@@ -4,8 +4,9 @@ import json
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 from support import mesh_files
 from support.mesh_files import FACES, NEAREST, POINTS, VERTICES, obj
 from support.pictures import columns, rgb, rows, shows_mesh, shows_shadow
@@ -158,6 +159,79 @@ class TestFiles:
 
     def test_the_header_of_the_points_may_give_units(self, bvh):
         assert closest(bvh, "steps.obj", "P.x [m], P.y [m], P.z [m]\n" + POINTS) == NEAREST
+
+
+BOX_SIDES = np.array([4, 2, 1])
+BOX_CORNERS = np.array([(i & 1, i >> 1 & 1, i >> 2) for i in range(8)]) * BOX_SIDES
+BOX_FACES = [(0, 2, 3, 1), (4, 5, 7, 6), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5)]
+
+
+def as_stl(faces):
+    text = "solid box\n"
+    for a, b, c, d in faces:
+        for triangle in (a, b, c), (a, c, d):
+            corners = "".join(mesh_files.line("vertex", *BOX_CORNERS[index]) for index in triangle)
+            text += f"facet normal 0 0 0\nouter loop\n{corners}endloop\nendfacet\n"
+    return text + "endsolid box\n"
+
+
+def distance_to_box(points):
+    beyond = np.abs(points - BOX_SIDES / 2) - BOX_SIDES / 2
+    return np.linalg.norm(np.maximum(beyond, 0), axis=-1) + np.minimum(beyond.max(axis=-1), 0)
+
+
+def places(summary):
+    steps = np.moveaxis(np.indices(summary["sdf_shape"]), 0, -1)
+    return np.array(summary["sdf_origin"]) + summary["sdf_spacing"] * steps
+
+
+class TestSigns:
+    @pytest.fixture(autouse=True)
+    def box(self, folder):
+        write("box.obj", obj(BOX_CORNERS, BOX_FACES))
+
+    @pytest.mark.parametrize(
+        ("name", "content"),
+        [
+            ("closed.obj", obj(BOX_CORNERS, BOX_FACES)),
+            ("inside_out.obj", obj(BOX_CORNERS, [face[::-1] for face in BOX_FACES])),
+            ("open.obj", obj(BOX_CORNERS, BOX_FACES[:-1])),
+            ("soup.stl", as_stl(BOX_FACES)),
+        ],
+        ids=["closed", "inside out", "open", "soup"],
+    )
+    def test_signed_distances_are_negative_inside_and_otherwise_unchanged(self, bvh, name, content):
+        write("points.txt", "2 1 0.25\n2 1 -3\n1 1 1\nnan 0 0\n")
+        signed = bvh.output("--closest points.txt --signed", write(name, content))
+        assert [row.split()[1] for row in signed.splitlines()] == ["-0.25", "3", "0", "inf"]
+        assert signed.replace(" -", " ") == bvh.output("--closest points.txt", name)
+
+    def test_a_grid_may_line_up_with_the_faces_edges_and_corners_of_a_box(self, bvh):
+        said = bvh.output("box.obj --sdf box.npy --resolution 25 --margin 0.25")
+        assert said == "shape:   25 17 13\norigin:  -1 -1 -1\nspacing: 0.25\n"
+        field = np.load("box.npy")
+        assert field.dtype == np.float32
+        wanted = distance_to_box(np.moveaxis(np.indices(field.shape), 0, -1) * 0.25 - 1)
+        assert_array_equal(np.sign(field[wanted != 0]), np.sign(wanted[wanted != 0]))
+        assert_allclose(field, wanted, atol=1e-6)
+
+    def test_the_default_grid_surrounds_a_mesh_in_survey_coordinates(self, bvh):
+        shift = np.array([5e6, -7e5, 300.125])
+        write("far.obj", obj(BOX_CORNERS + shift, BOX_FACES))
+        summary = json.loads(bvh.output("far.obj --sdf far.NPY --json"))
+        points = places(summary) - shift
+        assert summary["triangles"] == 12 and summary["sdf_shape"][0] == 64
+        assert (points[0, 0, 0] < -0.399).all() and (points[-1, -1, -1] > BOX_SIDES + 0.399).all()
+        assert_allclose(np.load("far.NPY"), distance_to_box(points), atol=2e-6)
+
+    def test_a_flat_mesh_with_no_margin_gets_one_layer(self, bvh):
+        write("flat.obj", obj(BOX_CORNERS, BOX_FACES[:1]))
+        bvh.output("flat.obj --sdf flat.npy --resolution 3 --margin 0")
+        assert_array_equal(np.load("flat.npy"), np.zeros((3, 2, 1)))
+
+    def test_a_full_disk_is_reported_and_no_grid_is_printed(self, bvh):
+        os.symlink("/dev/full", "full.npy")
+        assert "cannot write it: No space left" in bvh.failure("box.obj --sdf full.npy --resolution 2")
 
 
 class TestRender:

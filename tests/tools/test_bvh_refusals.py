@@ -26,6 +26,14 @@ def inputs(folder):
         ("steps.obj --rays points.txt --closest points.txt", "excludes"),
         ("steps.obj --size 10x10", "requires --render"),
         ("steps.obj --render steps.obj", "must end in .png"),
+        ("steps.obj --signed", "requires --closest"),
+        ("steps.obj --sdf steps.obj", "must end in .npy"),
+        ("steps.obj --sdf out.npy --closest points.txt", "excludes"),
+        ("steps.obj --sdf out.npy --rays points.txt", "excludes"),
+        ("steps.obj --resolution 8", "requires --sdf"),
+        ("steps.obj --sdf out.npy --resolution 1", "from 2 to 1024"),
+        ("steps.obj --sdf out.npy --resolution 1025", "from 2 to 1024"),
+        ("steps.obj --sdf out.npy --margin nan", "from 0 to 10"),
     ],
 )
 def test_misuse_exits_2_with_its_cause(bvh, line, cause):
@@ -35,6 +43,16 @@ def test_misuse_exits_2_with_its_cause(bvh, line, cause):
 @pytest.mark.parametrize("size", ["0x10", "10", "10x10x10", "9000x10", "wide"])
 def test_a_bad_size_of_picture_is_misuse(bvh, size):
     assert "--size" in bvh.misuse("steps.obj --render out.png --size", size)
+
+
+@pytest.mark.parametrize("side", ["0", "1e-20", "1e+20"])
+def test_a_mesh_whose_distances_fit_no_float_gets_no_field(bvh, side):
+    mesh = write("odd.obj", f"v 0 0 0\nv {side} 0 0\nv 0 {side} 0\nf 1 2 3\n")
+    assert f"odd.obj: the mesh is {side} across" in bvh.failure("--sdf out.npy", mesh)
+
+
+def test_a_field_that_cannot_be_written_is_refused(bvh):
+    assert "absent/out.npy: cannot write it" in bvh.failure("steps.obj --sdf absent/out.npy")
 
 
 def test_a_good_mesh_gets_as_far_as_the_device(bvh):

@@ -48,7 +48,8 @@ endfunction()
 add_subcommand(devices SOURCES bandwidth.cpp devices.cpp devices_options.cpp)
 include(check/libclang.cmake)
 add_subcommand(check SOURCES check.cpp NEEDS bifold-libclang)
-add_subcommand(bvh SOURCES bvh.cpp bvh_options.cpp LIBRARIES bifold-png bifold-readers bifold-render)
+add_subcommand(bvh SOURCES bvh.cpp bvh_options.cpp distance_field.cpp
+  LIBRARIES bifold-png bifold-readers bifold-render)
 add_subcommand(fluid
   SOURCES fluid.cpp fluid_options.cpp fluid_picture.cpp fluid_setup.cpp fluid_summary.cpp frames.cpp
           front_table.cpp snapshot.cpp

@@ -2,6 +2,7 @@
 
 #include <bifold/bvh.hpp>
 #include <bifold/bvh_queries.hpp>
+#include <bifold/signed_distance.hpp>
 #include <bifold/transfer.hpp>
 
 #include <algorithm>
@@ -15,6 +16,7 @@
 #include <sstream>
 #include <vector>
 
+#include "features.hpp"
 #include "file_bytes.hpp"
 #include "image.hpp"
 #include "json.hpp"
@@ -77,12 +79,21 @@ bf::Bvh tree_of(bf::Queue& queue, const formats::Mesh& mesh) {
 }
 
 std::string closest_lines(bf::Queue& queue, const formats::Mesh& mesh,
-                          const std::vector<bf::Point3f>& points) {
+                          const std::vector<bf::Point3f>& points, bool is_signed) {
+  const bf::Bvh tree = tree_of(queue, mesh);
+  const bf::Buffer<bf::Point3f> on_device = bf::to_device(queue, points);
   bf::Buffer<bf::ClosestPoint> results{queue, points.size()};
-  bf::closest_point(queue, tree_of(queue, mesh), bf::to_device(queue, points), results);
+  bf::closest_point(queue, tree, on_device, results);
+  std::vector<bf::ClosestPoint> nearest = bf::to_host(queue, results);
+  if (is_signed) {
+    bf::Buffer<float> numbers{queue, points.size()};
+    bf::winding_number(queue, tree, on_device, numbers, {.resolution = 1});
+    const std::vector<float> windings = bf::to_host(queue, numbers);
+    for (std::size_t i = 0; i < nearest.size(); ++i)
+      if (windings[i] != 0 && nearest[i].distance != 0) nearest[i].distance *= -1;
+  }
   std::string lines;
-  for (const bf::ClosestPoint& result : bf::to_host(queue, results))
-    lines += answer_line(result.primitive, result.distance);
+  for (const bf::ClosestPoint& each : nearest) lines += answer_line(each.primitive, each.distance);
   return lines;
 }
 
@@ -110,12 +121,26 @@ Summary summarise(bf::Queue& queue, const formats::Mesh& mesh) {
   return {tree.size(), mesh.low, mesh.high, tree.memory_bytes(), times[1]};
 }
 
-std::string as_json(const Summary& summary) {
-  const Json::Fields fields{{"triangles", summary.triangles},
-                            {"bounds_min", summary.low},
-                            {"bounds_max", summary.high},
-                            {"build_ms", summary.build_ms}};
+std::string as_json(const Summary& summary, const std::optional<FieldGrid>& grid) {
+  Json::Fields fields{{"triangles", summary.triangles},
+                      {"bounds_min", summary.low},
+                      {"bounds_max", summary.high},
+                      {"build_ms", summary.build_ms}};
+  if (grid) {
+    fields.insert(
+        fields.end(),
+        {{"sdf_shape", grid->shape}, {"sdf_origin", grid->origin}, {"sdf_spacing", grid->spacing}});
+  }
   return Json::object(fields).text();
+}
+
+std::string as_text(const FieldGrid& grid) {
+  const auto [x, y, z] = grid.origin;
+  std::ostringstream text;
+  text << "shape:   " << grid.shape[0] << ' ' << grid.shape[1] << ' ' << grid.shape[2] << '\n'
+       << "origin:  " << text_of(x) << ' ' << text_of(y) << ' ' << text_of(z) << '\n'
+       << "spacing: " << text_of(grid.spacing) << '\n';
+  return text.str();
 }
 
 std::string as_text(const Summary& summary, const bf::Device& device) {
@@ -137,17 +162,28 @@ void run_bvh(const BvhOptions& options, std::ostream& out) {
       options.points ? read_points(*options.points, mesh) : std::vector<bf::Point3f>{};
   const auto rays = options.rays ? read_rays(*options.rays, mesh) : std::vector<bf::Ray3f>{};
   if (options.picture) formats::check_writable(*options.picture);
+  std::optional<FieldGrid> grid;
+  if (options.field) {
+    grid = grid_around(mesh, options.mesh, options.grid);
+    formats::check_writable(*options.field);
+  }
 
   bf::Queue queue{bf::default_device(), {.timing = true}};
   std::string text;
   if (options.points) {
-    text = closest_lines(queue, mesh, points);
+    text = closest_lines(queue, mesh, points, options.is_signed);
   } else if (options.rays) {
     text = hit_lines(queue, mesh, rays);
   } else if (options.json) {
-    text = as_json(summarise(queue, mesh));
+    text = as_json(summarise(queue, mesh), grid);
+  } else if (grid) {
+    text = as_text(*grid);
   } else if (!options.picture) {
     text = as_text(summarise(queue, mesh), queue.device());
+  }
+  if (options.field && grid) {
+    formats::write_npy(*options.field, distance_field(queue, mesh, tree_of(queue, mesh), *grid),
+                       grid->shape);
   }
   if (options.picture)
     formats::write_png(*options.picture, render::mesh_picture(queue, mesh, options.view));

@@ -15,16 +15,37 @@ Option add_rows(Command command, const std::string& name, std::optional<std::str
       .value_name("FILE");
 }
 
+/// The name must end in `extension`, so that a slip of the hand does not overwrite the mesh.
+Option add_output(Command command, const std::string& option, const std::string& extension,
+                  std::optional<std::string>& path, const std::string& help) {
+  const auto take = [=, &path](const std::string& name) {
+    if (!formats::lower_case(name).ends_with(extension))
+      throw UsageError{option, "the name must end in " + extension + ": " + name};
+    path = name;
+  };
+  return command.add_text(option, take, help);
+}
+
+Option add_field(Command command, BvhOptions& options) {
+  const Option field = add_output(command, "--sdf", ".npy", options.field,
+                                  "Write the signed distance at each point of a grid")
+                           .value_name("NPY");
+  command
+      .add_number<std::size_t>("--resolution", options.grid.resolution, 2, 1024,
+                               "Samples along the grid's longest side; 64 by default")
+      .needs(field);
+  command
+      .add_number<double>("--margin", options.grid.margin, 0, 10,
+                          "Room around the mesh, as a part of its longest side; 0.1 by default")
+      .needs(field);
+  return field;
+}
+
 void add_render(Command command, BvhOptions& options) {
   render::View& view = options.view;
-  const auto set_picture = [&options](const std::string& name) {
-    // A slip of the hand must not put a picture in the mesh's place.
-    if (!formats::lower_case(name).ends_with(".png"))
-      throw UsageError{"--render", "the name must end in .png: " + name};
-    options.picture = name;
-  };
   const Option picture =
-      command.add_text("--render", set_picture, "Write a shaded picture").value_name("PNG");
+      add_output(command, "--render", ".png", options.picture, "Write a shaded picture")
+          .value_name("PNG");
   command.add_size("--size", view.size, 8192, "Its size in pixels; 800x600 by default")
       .needs(picture);
   command.add_up(view.z_is_up).needs(picture);
@@ -45,10 +66,13 @@ void add_bvh(Command program) {
       add_rows(command, "--closest", options->points,
                "For each line x y z, print the nearest triangle and its distance")
           .excludes(json);
-  add_rows(command, "--rays", options->rays,
-           "For each origin and direction, print the first triangle hit and t")
-      .excludes(json)
-      .excludes(closest);
+  command.add_flag("--signed", options->is_signed, "Make those distances negative inside the mesh")
+      .needs(closest);
+  const Option rays = add_rows(command, "--rays", options->rays,
+                               "For each origin and direction, print the first triangle hit and t")
+                          .excludes(json)
+                          .excludes(closest);
+  add_field(command, *options).excludes(closest).excludes(rays);
   add_render(command, *options);
   command.on_run([options] { run_bvh(*options, std::cout); });
 }

@@ -138,6 +138,21 @@ Features decode_features(std::string bytes, std::string_view extension) {
   return read_libsvm(text);
 }
 
+/// `type` and `shape` are as NumPy spells them.
+void write_array(const std::filesystem::path& path, std::span<const std::byte> values,
+                 std::string_view type, std::string_view shape) {
+  // A multiple of 64, as the format asks, with room for any shape.
+  constexpr std::size_t header_size = 128;
+  constexpr char dictionary_size = header_size - npy_magic.size() - 4;
+
+  std::string bytes = message(npy_magic, '\1', '\0', dictionary_size, '\0', "{'descr': '", type,
+                              "', 'fortran_order': False, 'shape': (", shape, ")}");
+  bytes.resize(header_size - 1, ' ');
+  bytes += '\n';
+  bytes.append(std::bit_cast<const char*>(values.data()), values.size());
+  write_file(path, std::as_bytes(std::span{bytes}));
+}
+
 }  // namespace
 
 Features read_features(const std::filesystem::path& path) {
@@ -158,17 +173,15 @@ void write_npy(const std::filesystem::path& path, std::span<const std::uint32_t>
                std::size_t width) {
   if (width == 0 || values.size() % width != 0)
     throw FileError{path, "the values do not make whole rows"};
-  // A multiple of 64, as the format asks, with room for any shape.
-  constexpr std::size_t header_size = 128;
-  constexpr char dictionary_size = header_size - npy_magic.size() - 4;
+  write_array(path, std::as_bytes(values), "<u4", message(values.size() / width, ", ", width));
+}
 
-  std::string bytes = message(npy_magic, '\1', '\0', dictionary_size, '\0',
-                              "{'descr': '<u4', 'fortran_order': False, 'shape': (",
-                              values.size() / width, ", ", width, ")}");
-  bytes.resize(header_size - 1, ' ');
-  bytes += '\n';
-  bytes.append(std::bit_cast<const char*>(values.data()), values.size_bytes());
-  write_file(path, std::as_bytes(std::span{bytes}));
+void write_npy(const std::filesystem::path& path, std::span<const float> values,
+               const std::array<std::size_t, 3>& shape) {
+  if (values.size() != shape[0] * shape[1] * shape[2])
+    throw FileError{path, "the values do not fill the array"};
+  write_array(path, std::as_bytes(values), "<f4",
+              message(shape[0], ", ", shape[1], ", ", shape[2]));
 }
 
 }  // namespace formats

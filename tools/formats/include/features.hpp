@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -31,6 +32,10 @@ using Features = std::variant<SparseFeatures, DenseFeatures>;
 /// Writes rows of `width` values as a 2-D array, as `write_file` does. Throws FileError.
 void write_npy(const std::filesystem::path& path, std::span<const std::uint32_t> values,
                std::size_t width);
+
+/// The same for a 3-D array, whose last index varies fastest.
+void write_npy(const std::filesystem::path& path, std::span<const float> values,
+               const std::array<std::size_t, 3>& shape);
 
 [[nodiscard]] std::size_t row_count(const Features& features);
 

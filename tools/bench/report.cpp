@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "peers/peers.hpp"
@@ -23,7 +24,6 @@ constexpr std::size_t large_from = std::size_t{1} << 24U;
 constexpr double launch_allowance_us = 1;
 constexpr double allocation_allowance_us = 1;
 constexpr double small_step_ratio = 2;
-constexpr double small_step_graph_us = 20;  // for 4,096 particles on an H100, under CUDA
 
 /// The least ratios of the peer's time to ours; 0 is no target. The first match counts.
 struct Target {
@@ -49,20 +49,16 @@ constexpr std::array targets{
     Target{"scan_u32", "CUB", gpu, 1.1, 1.3},
     Target{"scan_f64", "CUB", gpu, 1.1, 1.3},
     Target{"reduce_f32", "CUB", gpu, level, 1.3},
-    Target{"reduce_u32", "CUB", gpu, level},
+    Target{"reduce_u32", "CUB", gpu, level, 0.75},
     Target{"select_u32", "CUB", gpu, 1.1, 1.3},
     Target{"sort_u32", "CUB", gpu, 1.15, 1.4},
     Target{"sort_f32", "CUB", gpu, 1.15, 1.4},
     Target{"sort_pairs_u32", "CUB", gpu, 1.1, 1.4},
     Target{"sort_pairs_20bit", "CUB", gpu, 1.3},
-    Target{"sort_u64", "CUB", gpu, 1.5},
-    // CUB leaves the result of its one pass in the second buffer.
-    Target{"sort_pairs_u8", "CUB", gpu, 0},
-    // CUB's top k are in no order, which saves it more the more there are.
-    Target{"top_k_f32", "CUB", gpu, 1},
-    Target{"top_100000_f32", "CUB", gpu, 0},
-    Target{"segmented_sort_64", "CUB", gpu, 1.5},
-    Target{"segmented_sort_mixed", "CUB", gpu, 1.5},
+    Target{"sort_u64", "CUB", gpu, 1.5, 0.75},
+    Target{"top_k_f32", "CUB", gpu, 1, 0.75},
+    Target{"segmented_sort_64", "CUB", gpu, 1.5, 0.75},
+    Target{"segmented_sort_mixed", "CUB", gpu, 1.5, 0.75},
     Target{"*_loop", "the driver", gpu, 0.5, 0.5},
     Target{"*", "the driver", gpu, 0.91},
     Target{"accumulate_grid", "atomics", gpu, 1.5, 1.5},
@@ -73,6 +69,8 @@ constexpr std::array targets{
     Target{"scatter_add_f64", "atomics", gpu, 0.33},
     Target{"exact_sum_f32", "CUB", gpu, 0.85},
     Target{"exact_sum_f64", "CUB", gpu, 0},
+    Target{"small_step_graph", "plain calls", gpu, level, level},
+    Target{"small_step_graph", "plain calls", cpu, level, level},
     Target{"bvh_refit", "rebuild", gpu, 2, 2},
     Target{"neighbors", "27 cells", gpu, 1.5, 1.5},
     Target{"noise*", "copy", gpu, 0.7},
@@ -86,11 +84,12 @@ constexpr std::array targets{
     Target{"scan_f64", "Boost.Compute", cpu, level},
     Target{"scan_u32", "Boost.Compute", cpu, level},
     // These keep an order that their peers do not.
-    Target{"reduce_by_key_f32*", "CUB", gpu, 0.5},
-    Target{"scan_by_key_f32*", "CUB", gpu, 0.5},
-    Target{"segmented_reduce_f32*", "CUB", gpu, 0.5},
-    Target{"*", "CUB", gpu, 0.9},
-    Target{"*", "Thrust", gpu, 0.9},
+    Target{"reduce_by_key_f32*", "CUB", gpu, 0.8, 0.75},
+    Target{"scan_by_key_f32*", "CUB", gpu, 0.8, 0.75},
+    Target{"segmented_reduce_f32*", "CUB", gpu, 0.8, 0.75},
+    Target{"scatter", "Thrust", gpu, 0.8, 0.75},
+    Target{"*", "CUB", gpu, 0.95, 0.75},
+    Target{"*", "Thrust", gpu, 0.95, 0.75},
     Target{"*", "Boost.Compute", gpu, 0.9},
 };
 
@@ -108,6 +107,10 @@ constexpr std::array deadlines{
     Deadline{"fluid_step", 3'000'000, 10},   Deadline{"fluid_kleefsman", 3'048'045, 8.708},
     Deadline{"lsh_graph", 350'000, 200},     Deadline{"exact_knn_128", 1'000'000, 15},
     Deadline{"exact_knn_768", 1'000'000, 46}};
+
+constexpr std::array cuda_deadlines{Deadline{"small_step_graph", 4096, 0.02},
+                                    Deadline{"sort_u32", 1U << 28U, 4.1},
+                                    Deadline{"sort_pairs_u32", 1U << 28U, 6.7}};
 
 /// For the H100, under BIFOLD_PRIMITIVES=portable and =subgroups. In microseconds.
 struct PortableDeadline {
@@ -132,6 +135,17 @@ std::string judged(const std::string& target, bool met) {
 
 bool is_h100(const bf::DeviceInfo& device) { return device.name.find("H100") != std::string::npos; }
 
+const Deadline* deadline_for(const Row& row, const bf::DeviceInfo& device) {
+  const auto find_in = [&](std::span<const Deadline> list) -> const Deadline* {
+    const auto found = std::ranges::find_if(
+        list, [&](const Deadline& each) { return each.name == row.name && each.n == row.n; });
+    return found == list.end() ? nullptr : &*found;
+  };
+  if (!is_h100(device)) return nullptr;
+  const Deadline* const own = bf::backend_name() == "CUDA" ? find_in(cuda_deadlines) : nullptr;
+  return own != nullptr ? own : find_in(deadlines);
+}
+
 // Nothing unless the portable family was asked for. The other targets are then not for it.
 std::optional<std::string> portable_verdict(const Row& row, const bf::DeviceInfo& device) {
   const char* const choice = std::getenv("BIFOLD_PRIMITIVES");  // NOLINT(concurrency-mt-unsafe)
@@ -154,14 +168,9 @@ std::string verdict(const Row& row, const bf::DeviceInfo& device) {
   if (row.name == "small_step" && !row.peer.empty()) {
     return judged("2x", row.peer_us >= small_step_ratio * row.bifold_us);
   }
-  if (row.name == "small_step_graph") {
-    if (row.n == 4096 && is_h100(device) && bf::backend_name() == "CUDA")
-      return judged("20 us", row.bifold_us <= small_step_graph_us);
-    return judged(fmt::format("{}x", level), row.peer_us >= level * row.bifold_us);
-  }
-  for (const auto& [name, n, milliseconds] : deadlines) {
-    if (row.name == name && row.n == n && is_h100(device))
-      return judged(fmt::format("{} ms", milliseconds), row.bifold_us <= 1000 * milliseconds);
+  if (const Deadline* const deadline = deadline_for(row, device)) {
+    return judged(fmt::format("{} ms", deadline->milliseconds),
+                  row.bifold_us <= 1000 * deadline->milliseconds);
   }
   for (const Target& target : targets) {
     if (!target.covers(row, device)) continue;

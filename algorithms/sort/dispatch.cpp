@@ -1,6 +1,7 @@
 #include "algorithms/sort/dispatch.hpp"
 
 #include "algorithms/sort/cpu/sort.hpp"
+#include "algorithms/sort/nvidia/enumeration_sort.hpp"
 #include "algorithms/sort/nvidia/group_sort.hpp"
 #include "algorithms/sort/nvidia/onesweep.hpp"
 #include "algorithms/sort/portable/sort.hpp"
@@ -37,6 +38,7 @@ void dispatch_sort(Queue& queue, const SortCall& call) {
   if (family == Family::cpu) return sort_on_cpu(queue, call);
   if (family == Family::portable)
     return sort_portably(queue, call, PortableSortVariant::of(queue, call));
+  if (suits_enumeration(queue, call)) return sort_by_enumeration(queue, call);
   suits_one_group(call) ? sort_in_one_group(queue, call)
                         : sort_by_onesweep(queue, call, SortValues::given);
 }

@@ -1,7 +1,8 @@
 #pragma once
 
 // The untyped sort behind every other. It is a stable radix sort on all devices:
-// - On NVIDIA GPUs, nvidia/group_sort.hpp takes short inputs, and nvidia/onesweep.hpp the rest.
+// - On NVIDIA GPUs, nvidia/enumeration_sort.hpp and nvidia/group_sort.hpp take short inputs, and
+//   nvidia/onesweep.hpp the rest.
 // - cpu/sort.hpp is for CPUs, and portable/sort.hpp for all other GPUs.
 
 #include <bifold/detail/argument.hpp>

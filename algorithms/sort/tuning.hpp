@@ -21,6 +21,9 @@ namespace nvidia_sort_tuning {
 
 inline constexpr unsigned digit_bits = 8;  ///< The kernels pack bins into bytes.
 
+// The enumeration sort, which takes an input of up to one tile.
+inline constexpr SortShape enumeration{.threads = 1024, .items = 4, .resident = 1};
+
 // The group sort, which takes a whole input that is within both of these limits.
 inline constexpr std::size_t one_group_keys = 8192;
 inline constexpr std::size_t one_group_bytes = 16 * one_group_keys;

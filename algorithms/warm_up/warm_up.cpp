@@ -15,7 +15,7 @@ namespace detail {
 namespace {
 
 // The primitives choose their kernels by size, but by no range of sizes narrower than this.
-constexpr std::size_t rehearsal_step = 16;
+constexpr std::size_t rehearsal_step = 2;
 
 class Zeros {
  public:

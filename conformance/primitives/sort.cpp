@@ -175,6 +175,18 @@ TEST_CASE_TEMPLATE("values of any size move with their keys", Value, u8, u16, Re
   }
 }
 
+// NVIDIA GPUs enumerate up to 4,096 keys, and keep a few more in the local memory of one group.
+TEST_CASE("a few thousand keys sort with their ties and values") {
+  bf::Queue queue{device()};
+  for (const std::size_t size : sizes({4095, 4096, 4097, 6144})) {
+    check_sorts(queue, drawn_from(std::vector<u32>{0, 1, 256, ~0U}, size));
+    check_sorts(queue, random_keys<f32>(size, size), descending);
+    check_sorts(queue, random_keys<u32>(size, size), {.begin_bit = 3, .end_bit = 12});
+    check_values_follow<u32, u64>(queue, size, {});
+    check_values_follow<u32, Record<12>>(queue, size, {.end_bit = 3});
+  }
+}
+
 TEST_CASE_TEMPLATE("[large] millions of keys sort", Key, u32, f32, i64, f64) {
   bf::Queue queue{device()};
   check_sorts(queue, random_keys<Key>(5'000'011));

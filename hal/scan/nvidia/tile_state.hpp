@@ -14,7 +14,7 @@ namespace bifold::detail {
 inline constexpr std::size_t warp_size = 32;
 
 /// The queue's tile state, large enough for that many tiles' totals. It is for the next launch
-/// only, and nothing but the functions of tile_state.kernel may write to it.
+/// only, which must keep the rules of tickets.kernel.
 Region tile_state_for(Queue& queue, std::size_t tiles, std::size_t element_size);
 
 inline constexpr std::size_t zeroed_scratch_words = 2049;

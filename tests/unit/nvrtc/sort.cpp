@@ -1,5 +1,6 @@
 #include <cstdint>
 
+#include "algorithms/sort/nvidia/enumeration_sort.hpp"
 #include "algorithms/sort/nvidia/group_sort.hpp"
 #include "algorithms/sort/nvidia/onesweep.hpp"
 #include "compile.hpp"
@@ -16,8 +17,10 @@ void check_local_sort(const SortCall& call, unsigned architecture = 90) {
   check_compiles(LocalSortVariant{radix_types(call)}.spec(), {"local_sort"}, architecture);
 }
 
-void check_group_sort(const SortCall& call, unsigned architecture = 90) {
+void check_short_sorts(const SortCall& call, unsigned architecture = 90) {
   check_compiles(group_sort_variant(call).spec(), {"group_sort"}, architecture);
+  check_compiles(EnumerationSortVariant{radix_types(call)}.spec(), {"enumeration_sort"},
+                 architecture);
 }
 
 TEST_CASE_TEMPLATE("sorts compile", Key, std::uint32_t, double) {
@@ -27,13 +30,13 @@ TEST_CASE_TEMPLATE("sorts compile", Key, std::uint32_t, double) {
   for (const std::size_t value_size : {1U, 8U})
     check_local_sort(sort_call<Key>(many_elements, value_size));
   for (const std::size_t value_size : {0U, 12U})
-    check_group_sort(sort_call<Key>(few_elements, value_size));
+    check_short_sorts(sort_call<Key>(few_elements, value_size));
 }
 
 TEST_CASE("sorts of narrow keys compile") {
   check_onesweep(sort_call<std::uint8_t>(many_elements, 4), SortValues::given);
   check_onesweep(sort_call<std::int16_t>(few_elements, 0), SortValues::given);
-  check_group_sort(sort_call<std::uint8_t>(few_elements, 4));
+  check_short_sorts(sort_call<std::uint8_t>(few_elements, 4));
 }
 
 TEST_CASE("the sort's helper kernels compile") {
@@ -46,7 +49,7 @@ TEST_CASE("sorts compile for other architectures") {
   for (const unsigned architecture : other_architectures) {
     check_onesweep(sort_call<std::uint32_t>(many_elements, 4), SortValues::given, architecture);
     check_local_sort(sort_call<std::uint64_t>(many_elements, 0), architecture);
-    check_group_sort(sort_call<std::uint32_t>(many_elements, 4), architecture);
+    check_short_sorts(sort_call<std::uint32_t>(many_elements, 4), architecture);
   }
 }
 

@@ -8,6 +8,8 @@
 #include "hal/launch/run.hpp"
 #include "hal/runtime/allocation.hpp"
 #include "hal/runtime/spans.hpp"
+#include "hal/scan/family.hpp"
+#include "hal/scan/nvidia/tile_state.hpp"
 #include "hal/support/bits.hpp"
 
 namespace bifold::detail {
@@ -27,17 +29,34 @@ class Permutation {
         length_{length},
         size_{size},
         word_{std::min(word_size(input), word_size(output))},
-        items_{queue.device().info().kind == DeviceKind::cpu ? 1 : permute_tuning::items},
-        program_{
-            &internal_program(queue, PermuteVariant{.index = index,
-                                                    .word_bytes = word_,
-                                                    .element_words = input.element_size / word_,
-                                                    .items = items_})} {}
+        variant_{
+            .index = index,
+            .word_bytes = word_,
+            .element_words = input.element_size / word_,
+            .items = queue.device().info().kind == DeviceKind::cpu ? 1 : permute_tuning::items} {}
 
   void gather() const { launch("gather", words(), "an index is outside the input"); }
   void scatter_distinct() const { launch("scatter", words(), outside_output); }
 
   void scatter() const {
+    const bool is_short = std::max(indices_.count, output_.count) <= permute_tuning::short_up_to;
+    is_short&& family_for(*queue_) == Family::nvidia ? short_scatter() : claim_and_resolve();
+  }
+
+ private:
+  static constexpr std::string_view outside_output = "an index is outside the output";
+
+  void short_scatter() const {
+    PermuteVariant variant = variant_;
+    variant.is_short_scatter = true;
+    run(*queue_, internal_program(*queue_, variant).kernel("short_scatter"),
+        whole_groups(divide_up(indices_.count, permute_tuning::short_group_size),
+                     permute_tuning::short_group_size),
+        input_, indices_, output_, length_, size_, FaultArgument{outside_output, length_.call},
+        tile_state_for(*queue_, output_.count, sizeof(std::uint32_t)));
+  }
+
+  void claim_and_resolve() const {
     const Scratch marks{*queue_, 1 + divide_up(output_.count, places_in_word),
                         sizeof(std::uint32_t)};
     const Scratch winners{*queue_, output_.count, sizeof(std::uint32_t)};
@@ -45,7 +64,7 @@ class Permutation {
     launch("claim", indices_.count, outside_output, marks.region(), winners.region());
 
     const DeviceInfo& device = queue_->device().info();
-    const KernelState& resolve = program_->kernel("resolve");
+    const KernelState& resolve = internal_program(*queue_, variant_).kernel("resolve");
     const Range range = groups_of_up_to(
         device.kind == DeviceKind::cpu ? 1 : permute_tuning::resolving_group_size, resolve,
         std::min(divide_up(indices_.count, permute_tuning::resolving_group_size),
@@ -56,16 +75,14 @@ class Permutation {
     }
   }
 
- private:
-  static constexpr std::string_view outside_output = "an index is outside the output";
-
   [[nodiscard]] std::size_t words() const { return indices_.count * (input_.element_size / word_); }
 
   template <class... Args>
   void launch(std::string_view kernel, std::size_t items, std::string_view fault,
               const Args&... args) const {
-    run(*queue_, program_->kernel(kernel), divide_up(items, items_), input_, indices_, output_,
-        length_, size_, FaultArgument{fault, length_.call}, args...);
+    run(*queue_, internal_program(*queue_, variant_).kernel(kernel),
+        divide_up(items, variant_.items), input_, indices_, output_, length_, size_,
+        FaultArgument{fault, length_.call}, args...);
   }
 
   Queue* queue_;
@@ -75,8 +92,7 @@ class Permutation {
   LengthArgument length_;
   LengthArgument size_;  // of the span that the indices point into
   std::size_t word_;
-  std::size_t items_;
-  const InternalProgram* program_;
+  PermuteVariant variant_;
 };
 
 }  // namespace

@@ -12,10 +12,13 @@ std::vector<u32> random_places(std::size_t count, std::size_t below) {
   return places;
 }
 
+// Up to here NVIDIA GPUs scatter in one launch. The output has seven more places than indices.
+constexpr std::size_t longest_short_scatter = 100'000 - 7;
+
 template <class T, class Index>
-void check_permutations() {
+void check_permutations(const std::vector<std::size_t>& counts = sizes({0, 1, 257, 1025, 30'001})) {
   bf::Queue queue{device()};
-  for (const std::size_t size : sizes({0, 1, 257, 1025, 30'001})) {
+  for (const std::size_t size : counts) {
     INFO(size, " indices");
     const std::vector<T> table = random_values<T>(size + 7, 1);
     const std::vector<T> values = random_values<T>(size, 2);
@@ -48,9 +51,13 @@ TEST_CASE("gather follows its indices and in a scatter the lowest of equal ones 
   check_permutations<Record<16>, i32>();
 }
 
-TEST_CASE("an index out of range raises a fault at its own place and reaches nothing") {
+TEST_CASE("[large] the lowest index also wins in the longest short scatter and beyond") {
+  check_permutations<u32, u32>({longest_short_scatter, longest_short_scatter + 1});
+  check_permutations<Record<3>, i64>({longest_short_scatter + 1});
+}
+
+void check_bad_indices(std::size_t size) {
   bf::Queue queue{device()};
-  const std::size_t size = std::min<std::size_t>(max_size(), 5000);
   Fenced<Record<16>> table{queue, random_values<Record<16>>(size), 40};
   Fenced<Record<16>> values{queue, random_values<Record<16>>(size), 40};
   for (const i32 wrong : {-1, static_cast<i32>(size)}) {
@@ -69,6 +76,14 @@ TEST_CASE("an index out of range raises a fault at its own place and reaches not
                 bf::scatter(queue, values, index_span, bf::Span<Record<16>>{}));
   }
   CHECK_EQ(table.read().size(), values.read().size());
+}
+
+TEST_CASE("an index out of range raises a fault at its own place and reaches nothing") {
+  check_bad_indices(std::min<std::size_t>(max_size(), 4000));
+}
+
+TEST_CASE("[large] an index out of range raises a fault in a long call too") {
+  check_bad_indices(2 * longest_short_scatter);
 }
 
 TEST_CASE_TEMPLATE("lower and upper bounds agree with the standard library's", T, i16, u64, f32) {

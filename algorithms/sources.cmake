@@ -7,9 +7,10 @@ bifold_dialect_includes(bifold
   exact/accumulate.kernel linalg/linalg.kernel random/random.kernel spatial/bvh/dialect/bvh.kernel
   spatial/bvh/dialect/bvh_corners.kernel spatial/bvh/dialect/bvh_f64.kernel
   spatial/bvh/winding/signed_distance.kernel
+  spatial/bvh/nearest/bvh_nearest.kernel
   spatial/geometry/geometry.kernel spatial/geometry/shapes.kernel
   spatial/neighbors/neighbors.kernel
-  spatial/neighbors/neighbor_loops.kernel)
+  spatial/neighbors/neighbor_grids.kernel spatial/neighbors/neighbor_loops.kernel)
 # Its name is that of the host's header, so that one #include serves both.
 set_property(TARGET bifold APPEND PROPERTY BIFOLD_DIALECT_INCLUDES
   bifold/types.h=algorithms/linalg/types.kernel)
@@ -23,7 +24,8 @@ bifold_dialect_includes(bifold/detail
   spatial/bvh/dialect/ray_tests.kernel
   spatial/bvh/winding/boundary_layout.kernel spatial/bvh/winding/solid_angles.kernel
   spatial/bvh/winding/winding.kernel spatial/bvh/winding/winding_estimate.kernel
-  spatial/neighbors/grid_layout.kernel
+  spatial/bvh/nearest/nearest_loop.kernel spatial/bvh/nearest/nearest_search.kernel
+  spatial/neighbors/grid_layout.kernel spatial/neighbors/grid_search.kernel
   spatial/geometry/point3f.kernel spatial/geometry/points.kernel
   spatial/geometry/point_functions.kernel spatial/geometry/spaces.kernel
   linalg/linalg_cpp_vectors.kernel linalg/linalg_decompositions.kernel linalg/linalg_matrices.kernel

@@ -84,8 +84,10 @@ TEST_CASE("a program gives the warnings about its own files alone") {
 TEST_CASE("a sound program has no warnings whatever it includes or leaves unused") {
   const bf::Program program{device(), R"(
     #include <bifold/bvh.kernel>
+    #include <bifold/bvh_nearest.kernel>
     #include <bifold/complex.kernel>
     #include <bifold/image.kernel>
+    #include <bifold/neighbor_grids.kernel>
     #include <bifold/neighbors.kernel>
     #include <bifold/random.kernel>
     DEVICE i32 unused(i32 x) { return x; }
@@ -93,6 +95,7 @@ TEST_CASE("a sound program has no warnings whatever it includes or leaves unused
     KERNEL void walk(GLOBAL u32* x, Bvh tree, NeighborGrid grid) {
       GRID_FOR_NEIGHBORS(other, grid, grid_point(grid, 0)) { *x += other.index; }
       BVH_FOR_OVERLAPS(primitive, tree, bvh_bounds(tree)) { *x += primitive; }
+      BVH_FOR_NEAREST(near, tree, grid_point(grid, 0), 4, INFINITY) { *x += near.index; }
     })"};
   for (const std::string& warning : program.warnings()) FAIL_CHECK(warning);
   CHECK(program.warnings().empty());

@@ -139,6 +139,11 @@ TEST_CASE("[own scratch] trees, grids and fluids lose nothing when memory is sho
   check_when_scarce("neighbors", [&](bf::Queue& queue) {
     return words_in(queue, bf::neighbors(queue, bf::NeighborGrid{queue, points, 0.3F}).indices);
   });
+  check_when_scarce("k_nearest", [&](bf::Queue& queue) {
+    bf::Buffer<u32> nearest{queue, 16 * count};
+    bf::k_nearest(queue, bf::Bvh::of_points(queue, points), points, 16, nearest, {});
+    return words_in(queue, nearest);
+  });
   check_when_scarce("a fluid", [&](bf::Queue& queue) {
     bf::Fluid fluid = fluids::splash(queue);
     fluids::take_steps(queue, fluid, 2);

@@ -223,6 +223,10 @@ TEST_CASE("[strict] replays of trees and grids have the bits of the plain calls"
     s.note(offsets);
     s.note(grid.order());
   });
+  s.check("the nearest points", [&] {
+    bf::k_nearest(queue, bf::Bvh::of_points(queue, s.x), s.y.subspan(0, 30), 12,
+                  s.out.subspan(0, 120), {});
+  });
 }
 
 TEST_CASE("[strict] replays of searches and of calls on images have the bits of the plain calls") {

@@ -49,8 +49,7 @@ class Simulation {
         positions_{queue, model.atoms},
         velocities_{queue, model.atoms},
         forces_{queue, model.atoms},
-        energies_{queue, model.atoms},
-        rounded_{queue, model.atoms} {
+        energies_{queue, model.atoms} {
     program_.kernel<Model, Vectors, Vectors>("start")(queue, model.atoms, model, positions_,
                                                       velocities_);
     find_forces(queue);
@@ -80,15 +79,14 @@ class Simulation {
 
  private:
   using Vectors = bf::Span<Point3d>;
+  using Grid = bf::BasicNeighborGrid<Point3d>;
 
   void find_forces(bf::Queue& queue) {
-    const auto half = static_cast<float>(model_.side / 2);
-    const float reach = static_cast<float>(model_.cutoff) + 0.001F;
-    bf::transform(queue, {"make_Point3f(x.x, x.y, x.z)", {{"x", positions_}}}, rounded_);
-    grid_.rebuild(queue, rounded_, reach,
-                  {.domain = bf::Box3f{{-half, -half, -half}, {half, half, half}},
+    const double half = model_.side / 2;
+    grid_.rebuild(queue, positions_, model_.cutoff,
+                  {.domain = bf::Box3d{{-half, -half, -half}, {half, half, half}},
                    .periodic = {true, true, true}});
-    interact_(queue, model_.atoms, model_, grid_, positions_, forces_, energies_);
+    interact_(queue, model_.atoms, grid_, forces_, energies_);
   }
 
   Model model_;
@@ -96,14 +94,13 @@ class Simulation {
   bf::Kernel<Model, Vectors, Vectors> kick_ = program_.kernel<Model, Vectors, Vectors>("kick");
   bf::Kernel<Model, u64, Vectors, Vectors> drift_ =
       program_.kernel<Model, u64, Vectors, Vectors>("drift");
-  bf::Kernel<Model, bf::NeighborGrid, Vectors, Vectors, bf::Span<double>> interact_ =
-      program_.kernel<Model, bf::NeighborGrid, Vectors, Vectors, bf::Span<double>>("interact");
+  bf::Kernel<Grid, Vectors, bf::Span<double>> interact_ =
+      program_.kernel<Grid, Vectors, bf::Span<double>>("interact");
   bf::Buffer<Point3d> positions_;
   bf::Buffer<Point3d> velocities_;
   bf::Buffer<Point3d> forces_;
   bf::Buffer<double> energies_;
-  bf::Buffer<Point3f> rounded_;
-  bf::NeighborGrid grid_;
+  Grid grid_;
   u64 steps_ = 0;
 };
 

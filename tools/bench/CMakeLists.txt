@@ -11,7 +11,7 @@ add_executable(bifold-bench main.cpp cases.cpp data.cpp measure.cpp report.cpp w
   cases/bvh_cases.cpp cases/comparison_cases.cpp
   cases/exact_sum_cases.cpp cases/expression_cases.cpp cases/fluid_cases.cpp
   cases/image_cases.cpp cases/index_cases.cpp cases/knn_cases.cpp cases/lsh_cases.cpp cases/math_cases.cpp
-  cases/neighbor_cases.cpp cases/runtime_cases.cpp
+  cases/nearest_cases.cpp cases/neighbor_cases.cpp cases/runtime_cases.cpp
   cases/segment_cases.cpp cases/small_step.cpp cases/sort_cases.cpp cases/surface.cpp
   cases/top_k_cases.cpp)
 bifold_program(bifold-bench bifold-bench)

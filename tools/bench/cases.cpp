@@ -135,8 +135,8 @@ std::vector<Case> cases_for(const bf::DeviceInfo& device, const std::string& mes
   }
   for (const auto& kind :
        {top_k_cases(device), math_cases(device), exact_sum_cases(device),
-        bvh_cases(device, mesh_path), neighbor_cases(device), fluid_cases(device),
-        knn_cases(device), lsh_cases(device), image_cases(device)})
+        bvh_cases(device, mesh_path), neighbor_cases(device), nearest_cases(device),
+        fluid_cases(device), knn_cases(device), lsh_cases(device), image_cases(device)})
     cases.insert(cases.end(), kind.begin(), kind.end());
 #ifdef BIFOLD_HAS_MPI
   std::ranges::copy(mpi_cases(), std::back_inserter(cases));

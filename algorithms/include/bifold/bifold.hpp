@@ -31,6 +31,7 @@
 #include <bifold/mapping.hpp>
 #include <bifold/mirrored_algorithms.hpp>
 #include <bifold/mirrored_vector.hpp>
+#include <bifold/nearest.hpp>
 #include <bifold/neighbors.hpp>
 #include <bifold/number.hpp>
 #include <bifold/operator.hpp>

@@ -94,6 +94,7 @@ concept HoldsPoints = OneOf<T, Real, std::array<Real, Space<Point>::dimensions>>
                       (Space<Point>::dimensions == 3 && std::same_as<T, Vec4<Real>>);
 
 struct GeometryAccess;
+struct GridAccess;
 
 }  // namespace detail
 
@@ -123,6 +124,7 @@ class BasicPointSpan {
 
  private:
   friend struct detail::GeometryAccess;
+  friend struct detail::GridAccess;
 
   detail::Packed<RealOf<Point>> packed_;
 };

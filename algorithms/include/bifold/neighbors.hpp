@@ -1,7 +1,7 @@
 #pragma once
 
-// Two points are neighbours if their squared distance, in float, is at most the squared radius. A
-// point with a coordinate that is not finite has none, and is nobody's.
+// Two points are neighbours if their squared distance, in the points' precision, is at most the
+// squared radius. A point with a coordinate that is not finite has none, and is nobody's.
 
 #include <bifold/compressed_rows.hpp>
 #include <bifold/detail/argument.hpp>
@@ -15,20 +15,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string_view>
+#include <type_traits>
 #include <utility>
 
 namespace bifold {
 
-namespace detail {
-struct GridAccess;
-}
-
-struct NeighborGridOptions {
+template <class Point>
+struct BasicNeighborGridOptions {
   /// Where the points mostly are. It makes the search quicker; those outside it are found too.
-  std::optional<Box3f> domain = {};
+  std::optional<BoxOf<Point>> domain = {};
 
   /// Along these axes the domain repeats, and distances are to the nearest image.
-  std::array<bool, 3> periodic = {};
+  std::array<bool, detail::Space<Point>::dimensions> periodic = {};
 
   /// From 1 to 4. Finer cells suit points with more neighbours.
   unsigned cells_per_radius = 2;
@@ -38,82 +37,194 @@ struct NeighborGridOptions {
   Span<const std::uint32_t> ids = {};
 };
 
-/// Points sorted into cells on the device, for finding those within one radius. Move-only. It is
-/// also the argument for a kernel's `NeighborGrid` parameter; see <bifold/neighbors.kernel>.
-class BIFOLD_API NeighborGrid {
- public:
-  /// No points.
-  NeighborGrid() = default;
-
-  /// As `rebuild`.
-  NeighborGrid(Queue& queue, const PointSpan& points, float radius,
-               const NeighborGridOptions& options = {});
-
-  /// Moving leaves the source with no points.
-  NeighborGrid(NeighborGrid&& other) noexcept { *this = std::move(other); }
-  NeighborGrid& operator=(NeighborGrid&& other) noexcept {
-    storage_ = std::exchange(other.storage_, {});
-    size_ = std::exchange(other.size_, 0);
-    return *this;
-  }
-  ~NeighborGrid() = default;
-
-  /// Takes a copy of fewer than 2^30 points, in the grid's own storage if that is large enough.
-  /// Does not wait. Scratch: under 17 bytes a point plus 1 MiB. Throws InvalidArgument unless the
-  /// radius is from 2^-60 to 2^60, a domain is finite, and each period is more than twice the
-  /// radius.
-  void rebuild(Queue& queue, const PointSpan& points, float radius,
-               const NeighborGridOptions& options = {});
-
-  [[nodiscard]] std::size_t size() const noexcept { return size_; }
-
-  /// Of its storage: at most 36 for each point of its largest build, plus 17 KiB.
-  [[nodiscard]] std::size_t memory_bytes() const noexcept { return storage_.size_bytes(); }
-
-  /// For each place in the grid, the index of the point there. It goes by cells, and within one by
-  /// id or index. `gather` with it reorders an array to match. Its values hold until the next
-  /// `rebuild`.
-  [[nodiscard]] Span<const std::uint32_t> order() const noexcept;
-
- private:
-  friend struct detail::GridAccess;
-  friend struct detail::ArgumentTraits<NeighborGrid>;
-
-  Span<std::byte> storage_;
-  std::uint32_t size_ = 0;
-};
-
-template <>
-struct detail::ArgumentTraits<NeighborGrid> {
-  static constexpr Parameter parameter{Passing::view, {}, "NeighborGrid"};
-  static Argument erase(const NeighborGrid& grid) {
-    return ViewArgument{SpanAccess::region(grid.storage_), grid.size_};
-  }
-};
+using NeighborGridOptions = BasicNeighborGridOptions<Point3f>;
 
 struct NeighborOptions {
   /// If false, rows come in the order in which a kernel's loop meets them, which saves a sort.
   bool ascending = true;
 };
 
+namespace detail {
+
+/// A grid of any kind of point.
+struct GridState {
+  Span<std::byte> storage;
+  Span<const std::uint32_t> order;
+  bool is_counted = false;
+
+  [[nodiscard]] ViewArgument view() const noexcept {
+    return {SpanAccess::region(storage), (std::uint64_t{is_counted} << 32U) | order.size()};
+  }
+};
+
+template <class Real>
+struct GridRequest {
+  struct Axis {
+    Real low = 0;
+    Real high = 0;
+    bool periodic = false;
+  };
+
+  std::size_t dimensions = 3;
+  Real radius = 0;
+  bool has_domain = false;
+  std::array<Axis, 3> axes = {};
+  unsigned cells_per_radius = 2;
+  Span<const std::uint32_t> ids = {};
+};
+
+template <class Point>
+GridRequest<RealOf<Point>> grid_request(RealOf<Point> radius,
+                                        const BasicNeighborGridOptions<Point>& options) {
+  const auto [low, high] = options.domain.value_or(BoxOf<Point>{});
+  GridRequest<RealOf<Point>> request{
+      Space<Point>::dimensions,
+      radius,
+      options.domain.has_value(),
+      {{{low.x, high.x, options.periodic[0]}, {low.y, high.y, options.periodic[1]}}},
+      options.cells_per_radius,
+      options.ids};
+  if constexpr (Space<Point>::dimensions == 3)
+    request.axes[2] = {low.z, high.z, options.periodic[2]};
+  return request;
+}
+
+/// The calls below, for one precision.
+template <class Real>
+struct BIFOLD_API GridCalls {
+  static void build(std::string_view call, Queue& queue, GridState& grid,
+                    const Packed<Real>& points, const GridRequest<Real>& request);
+
+  /// With no `points`, the rows are those of the grid's own.
+  static CompressedRows rows(Queue& queue, const GridState& grid, std::size_t dimensions,
+                             const Packed<Real>* points, const NeighborOptions& options);
+  static void rows(Queue& queue, const GridState& grid, std::size_t dimensions,
+                   const Packed<Real>* points, const Span<std::uint64_t>& offsets,
+                   const Span<std::uint32_t>& indices, const NeighborOptions& options);
+};
+
+struct GridAccess {
+  static const GridState& state(const auto& grid) noexcept { return grid.state_; }
+  static const auto& packed(const auto& points) noexcept { return points.packed_; }
+};
+
+}  // namespace detail
+
+/// Points sorted into cells on the device, for finding those within one radius. Move-only. `Point`
+/// is `Point3f`, or a `Point3d`, `Point2f` or `Point2d` of <bifold/shapes.hpp>. It is also the
+/// argument for a kernel's `NeighborGrid` parameter, from <bifold/neighbors.kernel>, or for a
+/// `NeighborGrid3d` and its like, from <bifold/neighbor_grids.kernel>.
+template <class Point>
+class BasicNeighborGrid {
+ public:
+  using Options = BasicNeighborGridOptions<Point>;
+
+  /// No points.
+  BasicNeighborGrid() = default;
+
+  /// As `rebuild`.
+  BasicNeighborGrid(Queue& queue, const BasicPointSpan<Point>& points, RealOf<Point> radius,
+                    const Options& options = {}) {
+    build("NeighborGrid", queue, points, radius, options);
+  }
+
+  /// Moving leaves the source with no points.
+  BasicNeighborGrid(BasicNeighborGrid&& other) noexcept { *this = std::move(other); }
+  BasicNeighborGrid& operator=(BasicNeighborGrid&& other) noexcept {
+    state_ = std::exchange(other.state_, {});
+    return *this;
+  }
+  ~BasicNeighborGrid() = default;
+
+  /// Takes a copy of fewer than 2^30 points, in the grid's own storage if that is large enough.
+  /// Does not wait. Scratch: under 17 bytes a point plus 1 MiB. Throws InvalidArgument unless the
+  /// radius is from 2^-60 to 2^60 (for doubles, 2^-480 to 2^480), a domain is finite, and each
+  /// period is more than twice the radius.
+  void rebuild(Queue& queue, const BasicPointSpan<Point>& points, RealOf<Point> radius,
+               const Options& options = {}) {
+    build("NeighborGrid::rebuild", queue, points, radius, options);
+  }
+
+  /// The number of points, or the capacity of a counted span.
+  [[nodiscard]] std::size_t size() const noexcept { return state_.order.size(); }
+
+  /// Of its storage: at most 36 for each point of its largest build, plus 17 KiB. A Point3d
+  /// takes 44.
+  [[nodiscard]] std::size_t memory_bytes() const noexcept { return state_.storage.size_bytes(); }
+
+  /// For each place in the grid, the index of the point there. It goes by cells, and within one by
+  /// id or index. Past the count of a counted span, each place holds its own number. `gather` with
+  /// it reorders an array to match. Its values hold until the next `rebuild`.
+  [[nodiscard]] Span<const std::uint32_t> order() const noexcept { return state_.order; }
+
+ private:
+  friend struct detail::GridAccess;
+
+  void build(std::string_view call, Queue& queue, const BasicPointSpan<Point>& points,
+             RealOf<Point> radius, const Options& options) {
+    detail::GridCalls<RealOf<Point>>::build(call, queue, state_, detail::GridAccess::packed(points),
+                                            detail::grid_request(radius, options));
+  }
+
+  detail::GridState state_;
+};
+
+using NeighborGrid = BasicNeighborGrid<Point3f>;
+
+template <class Point>
+struct detail::ArgumentTraits<BasicNeighborGrid<Point>> {
+  static constexpr std::string_view space = Space<Point>::suffix;
+  static constexpr Parameter parameter{Passing::view,
+                                       {},
+                                       space == "3f"   ? "NeighborGrid"
+                                       : space == "3d" ? "NeighborGrid3d"
+                                       : space == "2f" ? "NeighborGrid2f"
+                                                       : "NeighborGrid2d"};
+  static Argument erase(const BasicNeighborGrid<Point>& grid) {
+    return GridAccess::state(grid).view();
+  }
+};
+
 /// A row for each of the grid's points, by index, of the indices of the others that are its
-/// neighbours. Waits. Throws InvalidArgument if they are 2^32 or more in all.
-[[nodiscard]] BIFOLD_API CompressedRows neighbors(Queue& queue, const NeighborGrid& grid,
-                                                  const NeighborOptions& options = {});
+/// neighbours. The rows of a counted span go by its capacity, and are empty past its count. Waits.
+/// Throws InvalidArgument if they are 2^32 or more in all.
+template <class Point>
+[[nodiscard]] CompressedRows neighbors(Queue& queue, const BasicNeighborGrid<Point>& grid,
+                                       const NeighborOptions& options = {}) {
+  return detail::GridCalls<RealOf<Point>>::rows(queue, detail::GridAccess::state(grid),
+                                                detail::Space<Point>::dimensions, nullptr, options);
+}
 
 /// A row for each of `points`, of its neighbours in the grid.
-[[nodiscard]] BIFOLD_API CompressedRows neighbors(Queue& queue, const NeighborGrid& grid,
-                                                  const PointSpan& points,
-                                                  const NeighborOptions& options = {});
+template <class Point>
+[[nodiscard]] CompressedRows neighbors(Queue& queue, const BasicNeighborGrid<Point>& grid,
+                                       const std::type_identity_t<BasicPointSpan<Point>>& points,
+                                       const NeighborOptions& options = {}) {
+  return detail::GridCalls<RealOf<Point>>::rows(queue, detail::GridAccess::state(grid),
+                                                detail::Space<Point>::dimensions,
+                                                &detail::GridAccess::packed(points), options);
+}
 
 /// The same with no wait. `offsets` has one element more than there are rows, and its last is the
 /// number of indices needed. If `indices` has fewer, it is left unspecified and a fault is raised;
 /// `offsets` is still right. Throws InvalidArgument for a wrong size, or spans that overlap.
-BIFOLD_API void neighbors(Queue& queue, const NeighborGrid& grid,
-                          const Span<std::uint64_t>& offsets, const Span<std::uint32_t>& indices,
-                          const NeighborOptions& options = {});
-BIFOLD_API void neighbors(Queue& queue, const NeighborGrid& grid, const PointSpan& points,
-                          const Span<std::uint64_t>& offsets, const Span<std::uint32_t>& indices,
-                          const NeighborOptions& options = {});
+template <class Point>
+void neighbors(Queue& queue, const BasicNeighborGrid<Point>& grid,
+               const Span<std::uint64_t>& offsets, const Span<std::uint32_t>& indices,
+               const NeighborOptions& options = {}) {
+  detail::GridCalls<RealOf<Point>>::rows(queue, detail::GridAccess::state(grid),
+                                         detail::Space<Point>::dimensions, nullptr, offsets,
+                                         indices, options);
+}
+
+template <class Point>
+void neighbors(Queue& queue, const BasicNeighborGrid<Point>& grid,
+               const std::type_identity_t<BasicPointSpan<Point>>& points,
+               const Span<std::uint64_t>& offsets, const Span<std::uint32_t>& indices,
+               const NeighborOptions& options = {}) {
+  detail::GridCalls<RealOf<Point>>::rows(
+      queue, detail::GridAccess::state(grid), detail::Space<Point>::dimensions,
+      &detail::GridAccess::packed(points), offsets, indices, options);
+}
 
 }  // namespace bifold

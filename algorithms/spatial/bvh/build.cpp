@@ -8,6 +8,7 @@
 
 #include "algorithms/spatial/bvh/cylinders.hpp"
 #include "algorithms/spatial/bvh/layout.hpp"
+#include "algorithms/spatial/bvh/nearest/lowest_indices.hpp"
 #include "algorithms/spatial/bvh/programs.hpp"
 #include "algorithms/spatial/bvh/ranges.hpp"
 #include "hal/launch/typed_launch.hpp"
@@ -107,9 +108,16 @@ class Builder {
     if (has_cylinders(*tree_)) fit_cylinders.emplace(*queue_, tree_->primitives);
     std::optional<BoundarySearch<Point>> find_boundary;
     if (has_boundary(*tree_)) find_boundary.emplace(*queue_, tree_->primitives);
+    Span<const u32> lowest_indices;
+    if (tree_->kind == PrimitiveKind::points && !topology.order.empty())
+      lowest_indices = find_lowest_indices(*queue_, topology.order, topology.links);
     fit_boxes(topology);
     if (find_boundary)
       (*find_boundary)(*queue_, *tree_, typed_span<u8>(part(layout.boundary, layout.end)));
+    if (!lowest_indices.empty()) {
+      const Span<u32> kept = typed_span<u32>(part(layout.lowest_indices, layout.end));
+      copy(*queue_, SpanAccess::region(lowest_indices), SpanAccess::region(kept));
+    }
     if (fit_cylinders) {
       (*fit_cylinders)(*queue_, *tree_,
                        typed_span<QuadOf<Point>>(part(layout.cylinders, layout.boundary)));

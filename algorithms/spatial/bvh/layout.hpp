@@ -37,6 +37,7 @@ inline bool has_cylinders(const BvhState& tree) noexcept {
 
 /// Where the optional parts start in the storage, and where it ends, in bytes.
 struct Layout {
+  std::size_t lowest_indices = 0;
   std::size_t cylinders = 0;
   std::size_t boundary = 0;
   std::size_t end = 0;
@@ -49,8 +50,9 @@ Layout layout_of(const BvhState& tree) noexcept {
     return n * (sizeof(StoredNode<Point>) + (leaf_words * sizeof(WordOf<Point>)) +
                 (indices * sizeof(u32)));
   };
-  if (tree.kind != PrimitiveKind::triangles)
-    return {.end = fixed(tree.kind == PrimitiveKind::boxes ? 8 : 4, 1)};
+  if (tree.kind == PrimitiveKind::boxes) return {.end = fixed(8, 1)};
+  if (tree.kind == PrimitiveKind::points)
+    return {.lowest_indices = fixed(4, 1), .end = fixed(4, 2)};
   Layout made{.cylinders = round_up(fixed(10, 4), 32)};
   made.boundary = made.cylinders + (has_cylinders(tree) ? 2 * n * sizeof(QuadOf<Point>) : 0);
   made.end = made.boundary + (has_boundary(tree) ? boundary_bytes<Point>(n) : 0);

@@ -29,8 +29,7 @@ template <class Point>
 ProgramSpec bvh_spec(std::string_view file) {
   constexpr bool single = std::same_as<Point, Point3f>;
   ProgramSpec made = spec_in_space(file, Space<Point>::suffix);
-  made.define({{"Real", single ? "f32" : "f64"},
-               {"Quad", single ? "u32x4" : "u64x4"},
+  made.define({{"Quad", single ? "u32x4" : "u64x4"},
                {"Box", cat(dialect_name<BoxOf<Point>>)},
                {"Sphere", cat(dialect_name<SphereOf<Point>>)},
                {"Ray", cat(dialect_name<RayOf<Point>>)},

@@ -29,7 +29,7 @@ ItemLength length_of(const Checks& check, Queue& queue, const Items& items) {
 
 ProgramSpec spec_in_space(std::string_view file, std::string_view space) {
   ProgramSpec made{kernel_file(file)};
-  made.define({{"SPACE", std::string{space}}});
+  made.define({{"SPACE", std::string{space}}, {"Real", space.ends_with('f') ? "f32" : "f64"}});
   if (space == Space<Point3f>::suffix) made.define({{"SPACE_IS_3F", "1"}});
   return made;
 }

@@ -48,13 +48,15 @@ struct Items {
   }
 };
 
+/// The result lives no longer than the span.
+template <class Number>
+Items items_of(const Packed<Number>& packed) noexcept {
+  return {SpanAccess::region(packed.numbers), packed.stride, SpanAccess::count(packed.length),
+          packed.is_flat};
+}
+
 struct GeometryAccess {
-  /// The result lives no longer than the span.
-  static Items items(const auto& span) noexcept {
-    const auto& packed = span.packed_;
-    return {SpanAccess::region(packed.numbers), packed.stride, SpanAccess::count(packed.length),
-            packed.is_flat};
-  }
+  static Items items(const auto& span) noexcept { return items_of(span.packed_); }
 };
 
 /// Boxes, spheres or rays, which are made of `Real`.

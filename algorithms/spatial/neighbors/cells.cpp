@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <sstream>
 
 #include "hal/support/arithmetic.hpp"
@@ -10,33 +11,54 @@
 namespace bifold::detail {
 namespace {
 
-constexpr double most_along_an_axis = 0x1p20;
-constexpr float furthest_cell = 0x1p29F;
-constexpr std::size_t fewest_slots = 4096;
-constexpr std::size_t most_slots = std::size_t{1} << 31U;
+namespace dialect {
 
-// The powers of the plastic number's reciprocal: no small sum of their multiples is near a whole
-// number, so nearby rows of cells land far apart in the table.
-constexpr std::array row_spacings{0.0, 0.7548776662466927, 0.5698402909980532};
+using u32 = std::uint32_t;
+using std::max, std::min;
+u32 clz(u32 bits) { return static_cast<u32>(std::countl_zero(bits)); }
 
-std::array<float, 3> along_axes(const Point3f& point) { return {point.x, point.y, point.z}; }
+#define DEVICE
+#include "algorithms/spatial/neighbors/table_sizes.kernel"
+#undef DEVICE
 
-std::string shown(float number) { return (std::ostringstream{} << number).str(); }
+}  // namespace dialect
 
-void check_options(const Checks& check, float radius, const NeighborGridOptions& options) {
-  if (!(radius >= 0x1p-60F) || radius > 0x1p60F)
-    check.refuse("the radius is ", shown(radius), ", but must be from 2^-60 to 2^60");
-  if (options.cells_per_radius < 1 || options.cells_per_radius > 4)
-    check.refuse("cells_per_radius is ", options.cells_per_radius, ", but must be from 1 to 4");
-  for (std::size_t axis = 0; axis < 3; ++axis) {
+struct Limits {
+  int radius_exponent;     ///< So that a squared radius is a normal number, with room to spare.
+  double cells_in_period;  ///< Finer ones would be lost in the rounding of images.
+  double furthest_cell;    ///< Of even width. Numbers this large are further apart than a radius.
+};
+
+template <class Real>
+constexpr Limits limits =
+    sizeof(Real) == sizeof(float) ? Limits{60, 0x1p20, 0x1p29} : Limits{480, 0x1p49, 0x1p58};
+
+constexpr double most_dense_cells = 0x1p31;
+constexpr double most_dense_along_an_axis = 0x1p20;
+
+// Points this far outside the domain count as in its outermost cells. It is more than one radius,
+// so that a search from within the domain has only the dense table to go through.
+constexpr int radii_to_the_fence = 2;
+
+std::string shown(double number) { return (std::ostringstream{} << number).str(); }
+
+template <class Real>
+void check_request(const Checks& check, const GridRequest<Real>& request) {
+  const Real radius = request.radius;
+  const int exponent = limits<Real>.radius_exponent;
+  if (!(radius >= std::ldexp(1.0, -exponent)) || radius > std::ldexp(1.0, exponent)) {
+    check.refuse("the radius is ", shown(radius), ", but must be from 2^-", exponent, " to 2^",
+                 exponent);
+  }
+  if (request.cells_per_radius < 1 || request.cells_per_radius > 4)
+    check.refuse("cells_per_radius is ", request.cells_per_radius, ", but must be from 1 to 4");
+  for (std::size_t axis = 0; axis < request.dimensions; ++axis) {
     const std::string_view name = std::string_view{"xyz"}.substr(axis, 1);
-    const bool periodic = options.periodic.at(axis);
-    if (!options.domain) {
+    const auto [low, high, periodic] = request.axes.at(axis);
+    if (!request.has_domain) {
       if (periodic) check.refuse(name, " is periodic, but there is no domain to repeat; give one");
       continue;
     }
-    const float low = along_axes(options.domain->low).at(axis);
-    const float high = along_axes(options.domain->high).at(axis);
     if (!is_finite(high - low) || high < low)
       check.refuse("the domain's ", name, " goes from ", shown(low), " to ", shown(high),
                    ", but must be finite and not fall");
@@ -48,76 +70,87 @@ void check_options(const Checks& check, float radius, const NeighborGridOptions&
   }
 }
 
-CellAxis periodic_axis(float low, float high, double side) {
-  const float period = high - low;
-  const double count = std::clamp(std::floor(period / side), 1.0, most_along_an_axis);
-  const float margin = (0x1p-20F * std::abs(low)) + (0x1p-20F * std::abs(high));
-  return {low,
-          static_cast<float>(period / count),
-          static_cast<float>(count / period),
-          0,
-          static_cast<float>(count - 1),
-          high,
-          period,
-          margin,
-          0};
+template <class Real>
+CellAxis<Real> periodic_axis(Real low, Real high, double side) {
+  constexpr Real slack = 8 * std::numeric_limits<Real>::epsilon();
+  const Real period = high - low;
+  const double count = std::clamp(std::floor(period / side), 1.0, limits<Real>.cells_in_period);
+  CellAxis<Real> axis{};
+  axis.origin = low;
+  axis.side = static_cast<Real>(period / count);
+  axis.per_cell = static_cast<Real>(count / period);
+  axis.highest = static_cast<Real>(count - 1);
+  axis.end = high;
+  axis.period = period;
+  axis.margin = (slack * std::abs(low)) + (slack * std::abs(high));
+  return axis;
 }
 
-CellAxis open_axis(float origin, double side, double lowest, double highest) {
-  return {origin,
-          static_cast<float>(side),
-          static_cast<float>(1 / side),
-          static_cast<float>(lowest),
-          static_cast<float>(highest),
-          0,
-          0,
-          0,
-          0};
+template <class Real>
+CellAxis<Real> open_axis(Real origin, double side, double lowest, double highest) {
+  CellAxis<Real> axis{};
+  axis.origin = origin;
+  axis.side = static_cast<Real>(side);
+  axis.per_cell = static_cast<Real>(1 / side);
+  axis.lowest = static_cast<Real>(lowest);
+  axis.highest = static_cast<Real>(highest);
+  return axis;
 }
 
-Cells lay_out_cells(std::size_t points, float radius, const NeighborGridOptions& options) {
-  const double side = double{radius} / options.cells_per_radius;
-  Cells cells{{}, radius, 0, 0, std::ranges::count(options.periodic, true) != 0 ? 1U : 0U};
+template <class Real>
+GridHeader<Real> lay_out_cells(const GridRequest<Real>& request) {
+  constexpr Real endless = std::numeric_limits<Real>::infinity();
+  const double side = double{request.radius} / request.cells_per_radius;
+  GridHeader<Real> plan{};
+  plan.dense.radius = plan.hashed.radius = request.radius;
+  plan.hashed.hashed = 1;
 
-  // A slot for each cell of the domain, if that is in proportion to the points.
-  bool fits = options.domain.has_value();
-  double slots = 1;
-  for (std::size_t axis = 0; options.domain && axis < 3; ++axis) {
-    const float low = along_axes(options.domain->low).at(axis);
-    const float high = along_axes(options.domain->high).at(axis);
-    CellAxis& made = cells.axes.at(axis);
-    made = options.periodic.at(axis)
-               ? periodic_axis(low, high, side)
-               : open_axis(low, side, 0,
-                           std::min(std::floor((high - low) / side), most_along_an_axis));
-    if (fits) made.stride = static_cast<std::uint32_t>(slots);
-    slots *= made.highest + 1;
-    fits = fits && made.highest < most_along_an_axis &&
-           slots <= static_cast<double>(std::min((4 * points) + fewest_slots, most_slots));
-  }
-  if (fits) {
-    cells.slots = static_cast<std::uint32_t>(slots);
-    return cells;
-  }
+  bool can_be_dense = request.has_domain;
+  double cells = 1;
+  for (std::size_t axis = 0; axis < request.dimensions; ++axis) {
+    const auto [low, high, periodic] = request.axes.at(axis);
+    CellAxis<Real>& dense = plan.dense.axes.at(axis);
+    CellAxis<Real>& hashed = plan.hashed.axes.at(axis);
+    if (periodic) {
+      dense = hashed = periodic_axis(low, high, side);
+      plan.dense.periodic = plan.hashed.periodic = 1;
+    } else {
+      dense = open_axis(low, side, 0,
+                        std::min(std::floor((high - low) / side), most_dense_along_an_axis));
+      hashed = open_axis<Real>(0, side, -limits<Real>.furthest_cell, limits<Real>.furthest_cell);
+    }
+    plan.fence_low.at(axis) = periodic ? -endless : low - (radii_to_the_fence * request.radius);
+    plan.fence_high.at(axis) = periodic ? endless : high + (radii_to_the_fence * request.radius);
 
-  cells.hashed = 1;
-  cells.slots = static_cast<std::uint32_t>(std::bit_ceil(std::max(2 * points, fewest_slots)));
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    CellAxis& made = cells.axes.at(axis);
-    if (!options.periodic.at(axis)) made = open_axis(0, side, -furthest_cell, furthest_cell);
-    made.stride = static_cast<std::uint32_t>(row_spacings.at(axis) * cells.slots) | 1U;
+    if (can_be_dense) dense.stride = static_cast<std::uint32_t>(cells);
+    cells *= dense.highest + 1;
+    can_be_dense =
+        can_be_dense && dense.highest < most_dense_along_an_axis && cells <= most_dense_cells;
   }
-  return cells;
+  plan.dense.slots = can_be_dense ? static_cast<std::uint32_t>(cells) : 0;
+  return plan;
 }
 
 }  // namespace
 
-Cells cells_for(const Checks& check, std::size_t points, float radius,
-                const NeighborGridOptions& options) {
+template <class Real>
+GridHeader<Real> plan_cells(const Checks& check, const GridRequest<Real>& request) {
   return in_default_arithmetic([&] {
-    check_options(check, radius, options);
-    return lay_out_cells(points, radius, options);
+    check_request(check, request);
+    return lay_out_cells(request);
   });
 }
+
+template <class Real>
+std::uint32_t most_slots(const GridHeader<Real>& plan, std::uint32_t points) {
+  const bool is_open =
+      std::ranges::any_of(plan.hashed.axes, [](const auto& axis) { return axis.lowest < 0; });
+  return dialect::table_sizes(plan.dense.slots, is_open, points).all;
+}
+
+template GridHeader<float> plan_cells(const Checks&, const GridRequest<float>&);
+template GridHeader<double> plan_cells(const Checks&, const GridRequest<double>&);
+template std::uint32_t most_slots(const GridHeader<float>&, std::uint32_t);
+template std::uint32_t most_slots(const GridHeader<double>&, std::uint32_t);
 
 }  // namespace bifold::detail

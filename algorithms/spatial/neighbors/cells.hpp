@@ -14,34 +14,36 @@ namespace bifold::detail {
 
 // As in grid_layout.kernel.
 
+template <class Real>
 struct CellAxis {
-  float origin, side, per_cell, lowest, highest;
-  float end, period, margin;
+  Real origin, side, per_cell, lowest, highest;
+  Real end, period, margin;
   std::uint32_t stride;
 };
 
+template <class Real>
 struct alignas(16) Cells {
-  std::array<CellAxis, 3> axes;
-  float radius;
-  std::uint32_t slots;
-  std::uint32_t hashed;
-  std::uint32_t periodic;
-  std::uint32_t unused = 0;
+  std::array<CellAxis<Real>, 3> axes;
+  Real radius;
+  std::uint32_t first_slot, slots, hashed, periodic;
 };
 
-template <>
-inline constexpr std::string_view dialect_name<Cells> = "bf_Cells";
-
-/// Refuses options that make no grid.
-Cells cells_for(const Checks& check, std::size_t points, float radius,
-                const NeighborGridOptions& options);
-
-struct GridAccess {
-  static Span<std::byte>& storage(NeighborGrid& grid) noexcept { return grid.storage_; }
-  static std::uint32_t& size(NeighborGrid& grid) noexcept { return grid.size_; }
-  static Named named(const NeighborGrid& grid) noexcept {
-    return {"the grid", SpanAccess::region(grid.storage_)};
-  }
+template <class Real>
+struct alignas(16) GridHeader {
+  std::array<Real, 3> fence_low, fence_high;
+  std::uint32_t size, slots;
+  Cells<Real> dense, hashed;
 };
+
+template <class Real>
+inline constexpr std::string_view dialect_name<GridHeader<Real>> = "Header";
+
+/// The header, but for what depends on the number of points. Refuses options that make no grid.
+template <class Real>
+GridHeader<Real> plan_cells(const Checks& check, const GridRequest<Real>& request);
+
+/// Of both tables, for up to that many points.
+template <class Real>
+std::uint32_t most_slots(const GridHeader<Real>& plan, std::uint32_t points);
 
 }  // namespace bifold::detail

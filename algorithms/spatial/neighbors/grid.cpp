@@ -9,106 +9,110 @@
 #include "hal/launch/typed_launch.hpp"
 #include "hal/runtime/watch/call.hpp"
 
-namespace bifold {
-namespace detail {
+namespace bifold::detail {
 namespace {
-
-static_assert(sizeof(Cells) % sizeof(u32x4) == 0, "the points that follow are read as quads");
 
 constexpr std::size_t point_limit = std::size_t{1} << 30U;
 
-constexpr std::size_t order_offset(std::size_t n) { return sizeof(Cells) + (n * sizeof(u32x4)); }
-constexpr std::size_t starts_offset(std::size_t n) {
-  return order_offset(n) + (n * sizeof(std::uint32_t));
-}
+/// Where each part of the storage starts, in bytes, as in grid_layout.kernel.
+struct GridParts {
+  GridParts(GridSpace space, std::size_t header_size, std::size_t n, std::uint32_t slot_count)
+      : slots{slot_count},
+        points{header_size},
+        order{points +
+              (n * (space == GridSpace{} ? sizeof(u32x4) : space.dimensions * space.real_size))},
+        starts{order + (n * sizeof(u32))},
+        end{starts + ((std::size_t{slots} + 1) * sizeof(u32))} {}
 
-/// `count` elements, from `offset` bytes into the storage.
+  std::uint32_t slots;
+  std::size_t points, order, starts, end;
+};
+
 template <class T>
-Span<T> stored_part(const Span<std::byte>& storage, std::size_t offset, std::size_t count) {
-  return typed_span<T>(slice(SpanAccess::region(storage), offset, count * sizeof(T)));
+Span<T> stored_part(const Span<std::byte>& storage, std::size_t begin, std::size_t end) {
+  return typed_span<T>(slice(SpanAccess::region(storage), begin, end - begin));
 }
 
 /// The storage is written last, once nothing more can fail.
-void sort_into(Queue& queue, const Items& points, const Cells& cells, const Span<const u32>& ids,
+template <class Real>
+void sort_into(const Checks& check, Queue& queue, GridSpace space, const Items& points,
+               const GridHeader<Real>& plan, const Span<const u32>& ids, const GridParts& parts,
                const Span<std::byte>& storage) {
-  const InternalProgram& program = internal_program(queue, GridBuildVariant{});
+  using Header = GridHeader<Real>;
+  using Numbers = Span<const Real>;
+  using Words = Span<const u32>;
+  const InternalProgram& program = internal_program(queue, GridBuildVariant{space});
   const auto find_slots =
-      program.kernel<Span<const f32>, u32, u32, Cells, Span<u32>, Span<u32>>("find_slots");
-  const auto store_points = program.kernel<Span<const f32>, u32, u32, Cells, Span<const u32>,
-                                           Span<Cells>, Span<u32x4>, Span<u32>>("store_points");
-  const auto find_starts = program.kernel<Span<const u32>, u32, u32, Span<u32>>("find_starts");
+      program.kernel<Numbers, u32, ItemLength, Header, Span<u32>, Span<u32>>("find_slots");
+  const auto store_points =
+      program.kernel<Numbers, u32, ItemLength, u32, Header, Words, Span<u8>, Span<u8>, Span<u32>>(
+          "store_points");
+  const auto find_starts = program.kernel<Words, ItemLength, u32, Span<u32>>("find_starts");
 
   const std::size_t n = points.count();
-  const Span<const f32> numbers = points.numbers();
+  const ItemLength length = length_of(check, queue, points);
+  const Numbers numbers = points.numbers<Real>();
   const Span<u32> slots = scratch_span<u32>(queue, n);
   Span<u32> order = scratch_span<u32>(queue, n);
-  find_slots(queue, n, numbers, points.stride, n, cells, slots, order);
-  sort(queue, type_of<u32>, {SpanAccess::region(slots)}, List{SpanAccess::region(order)},
-       {.end_bit = static_cast<int>(std::bit_width(cells.slots))});
+  find_slots(queue, n, numbers, points.stride, length, plan, slots, order);
+  sort(queue, type_of<u32>, {SpanAccess::region(slots), length.length.count},
+       List{SpanAccess::region(order), length.length.count},
+       {.end_bit = static_cast<int>(std::bit_width(parts.slots))});
 
   if (!ids.empty()) {
     const Span<u32> ordered = scratch_span<u32>(queue, n);
-    program.kernel<Span<const u32>, Span<const u32>, Span<const u32>, u32, u32, Span<u32>>(
-        "order_by_id")(queue, n, slots, order, ids, n, cells.slots, ordered);
+    program.kernel<Words, Words, Words, ItemLength, Header, Span<u32>>("order_by_id")(
+        queue, n, slots, order, ids, length, plan, ordered);
     order = ordered;
   }
 
-  const std::size_t starts = std::size_t{cells.slots} + 1;
-  store_points(queue, n, numbers, points.stride, n, cells, order, stored_part<Cells>(storage, 0, 1),
-               stored_part<u32x4>(storage, sizeof(Cells), n),
-               stored_part<u32>(storage, order_offset(n), n));
-  find_starts(queue, starts, slots, n, cells.slots,
-              stored_part<u32>(storage, starts_offset(n), starts));
+  store_points(queue, n, numbers, points.stride, length, n, plan, order,
+               stored_part<u8>(storage, 0, parts.points),
+               stored_part<u8>(storage, parts.points, parts.order),
+               stored_part<u32>(storage, parts.order, parts.starts));
+  find_starts(queue, std::size_t{parts.slots} + 1, slots, length, parts.slots,
+              stored_part<u32>(storage, parts.starts, parts.end));
 }
 
-void build_grid(const Checks& check, Queue& queue, NeighborGrid& grid, const Items& points,
-                float radius, const NeighborGridOptions& options) {
-  check.on_device(GridAccess::named(grid));
+}  // namespace
+
+template <class Real>
+void GridCalls<Real>::build(std::string_view name, Queue& queue, GridState& grid,
+                            const Packed<Real>& packed, const GridRequest<Real>& request) {
+  const Checks check{name, queue};
+  const Items points = items_of(packed);
+  check.on_device(named("the grid", grid.storage));
   check_items(check, "the point span", points);
   const std::size_t n = points.count();
   if (n >= point_limit)
     check.refuse("there are ", n, " points, but a grid takes fewer than 2^30; build several");
-  if (!options.ids.empty()) {
-    check.on_device(named("the id span", options.ids));
-    check.same_count(named("the id span", options.ids), "the point span", n);
+  if (!request.ids.empty()) {
+    check.on_device(named("the id span", request.ids));
+    check.same_count(named("the id span", request.ids), "the point span", n);
   }
-  const Cells cells = cells_for(check, n, radius, options);
+  const GridHeader<Real> plan = plan_cells(check, request);
 
-  Call call{check.call(), queue};
-  if (n != 0) {
+  Call call{name, queue};
+  if (n == 0) {
+    grid = {grid.storage, {}, false};
+  } else {
     check.naming_the_call([&] {
-      const std::size_t bytes =
-          starts_offset(n) + ((std::size_t{cells.slots} + 1) * sizeof(std::uint32_t));
-      const Span<std::byte> storage =
-          bytes <= grid.memory_bytes()
-              ? GridAccess::storage(grid)
-              : SpanAccess::allocate<std::byte>(check.call(), queue, bytes);
-      sort_into(queue, points, cells, options.ids, storage);
-      GridAccess::storage(grid) = storage;
+      const GridSpace space{request.dimensions, sizeof(Real)};
+      const GridParts parts{space, sizeof plan, n, most_slots(plan, static_cast<u32>(n))};
+      const Span<std::byte> storage = parts.end <= grid.storage.size()
+                                          ? grid.storage
+                                          : SpanAccess::allocate<std::byte>(name, queue, parts.end);
+      sort_into(check, queue, space, points, plan, request.ids, parts, storage);
+      grid = {storage, stored_part<const u32>(storage, parts.order, parts.starts),
+              points.is_counted()};
     });
   }
-  GridAccess::size(grid) = static_cast<std::uint32_t>(n);
-  if (call.is_recorded()) call.end({named("the order", grid.order())});
+  if (call.is_recorded()) call.end({named("the order", grid.order)});
 }
 
-}  // namespace
-}  // namespace detail
+template void GridCalls<float>::build(std::string_view, Queue&, GridState&, const Packed<float>&,
+                                      const GridRequest<float>&);
+template void GridCalls<double>::build(std::string_view, Queue&, GridState&, const Packed<double>&,
+                                       const GridRequest<double>&);
 
-NeighborGrid::NeighborGrid(Queue& queue, const PointSpan& points, float radius,
-                           const NeighborGridOptions& options) {
-  detail::build_grid({"NeighborGrid", queue}, queue, *this, detail::GeometryAccess::items(points),
-                     radius, options);
-}
-
-void NeighborGrid::rebuild(Queue& queue, const PointSpan& points, float radius,
-                           const NeighborGridOptions& options) {
-  detail::build_grid({"NeighborGrid::rebuild", queue}, queue, *this,
-                     detail::GeometryAccess::items(points), radius, options);
-}
-
-Span<const std::uint32_t> NeighborGrid::order() const noexcept {
-  return detail::SpanAccess::make<const std::uint32_t>(detail::SpanAccess::owner(storage_),
-                                                       detail::order_offset(size_), size_);
-}
-
-}  // namespace bifold
+}  // namespace bifold::detail

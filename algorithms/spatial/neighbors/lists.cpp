@@ -1,76 +1,83 @@
 #include <bifold/neighbors.hpp>
 
 #include "algorithms/spatial/geometry/items.hpp"
-#include "algorithms/spatial/neighbors/cells.hpp"
 #include "algorithms/spatial/neighbors/programs.hpp"
 #include "algorithms/spatial/rows/row_lister.hpp"
 #include "hal/launch/typed_launch.hpp"
+#include "hal/runtime/watch/call.hpp"
 
-namespace bifold {
-namespace detail {
+namespace bifold::detail {
+
+template <>
+struct ArgumentTraits<GridState> {
+  static constexpr Parameter parameter{Passing::view, {}, "Grid"};
+  static Argument erase(const GridState& grid) { return grid.view(); }
+};
+
 namespace {
 
-/// Counts the rows if `indices` is empty, and otherwise lists them.
-void find_neighbor_rows(Queue& queue, const NeighborGrid& grid, const Items& queries,
-                        std::size_t rows, const Span<u64>& offsets, const Span<u32>& indices) {
-  const InternalProgram& program = internal_program(queue, NeighborRowsVariant{});
-  if (indices.empty()) {
-    const auto count =
-        program.kernel<NeighborGrid, Span<const f32>, u32, u32, Span<u64>>("count_rows");
-    count(queue, rows, grid, queries.numbers(), queries.stride, rows, offsets);
-  } else {
-    const auto list =
-        program.kernel<NeighborGrid, Span<const f32>, u32, u32, Span<const u64>, Span<u32>, u64>(
-            "list_rows");
-    list(queue, rows, grid, queries.numbers(), queries.stride, rows, offsets, indices,
-         indices.size());
-  }
-}
-
 /// With no `points`, the rows are those of the grid's own.
-RowLister lister_for(const Checks& check, Queue& queue, const NeighborGrid& grid,
-                     const PointSpan* points, const NeighborOptions& options) {
-  const Items queries = points != nullptr ? GeometryAccess::items(*points) : Items{};
-  check.on_device(GridAccess::named(grid));
+template <class Real>
+RowLister neighbor_lister(const Checks& check, Queue& queue, const GridState& grid,
+                          std::size_t dimensions, const Packed<Real>* points,
+                          const NeighborOptions& options) {
+  const Items queries = points != nullptr ? items_of(*points) : Items{};
+  check.on_device(named("the grid", grid.storage));
   check_items(check, "the point span", queries);
-  const std::size_t rows = points != nullptr ? queries.count() : grid.size();
-  return {
-      .check = check,
-      .queue = queue,
-      .rows = rows,
-      .columns = grid.size(),
-      .ascending = options.ascending,
-      .launch = [&queue, &grid, queries, rows](const Span<u64>& offsets, const Span<u32>& indices) {
-        find_neighbor_rows(queue, grid, queries, rows, offsets, indices);
-      }};
+  const std::size_t rows = points != nullptr ? queries.count() : grid.order.size();
+
+  const auto launch = [&check, &queue, &grid, dimensions, queries, rows](const Span<u64>& offsets,
+                                                                         const Span<u32>& indices) {
+    using Numbers = Span<const Real>;
+    const InternalProgram& program =
+        internal_program(queue, NeighborRowsVariant{{dimensions, sizeof(Real)}});
+    const ItemLength length = length_of(check, queue, queries);
+    if (indices.empty()) {
+      program.kernel<GridState, Numbers, u32, ItemLength, u32, Span<u64>>("count_rows")(
+          queue, rows, grid, queries.numbers<Real>(), queries.stride, length, rows, offsets);
+    } else {
+      program.kernel<GridState, Numbers, u32, ItemLength, u32, Span<const u64>, Span<u32>, u64>(
+          "list_rows")(queue, rows, grid, queries.numbers<Real>(), queries.stride, length, rows,
+                       offsets, indices, indices.size());
+    }
+  };
+  return {.check = check,
+          .queue = queue,
+          .rows = rows,
+          .columns = grid.order.size(),
+          .ascending = options.ascending,
+          .launch = launch};
 }
 
 }  // namespace
-}  // namespace detail
 
-CompressedRows neighbors(Queue& queue, const NeighborGrid& grid, const NeighborOptions& options) {
-  const detail::Checks check{"neighbors", queue};
-  return detail::lister_for(check, queue, grid, nullptr, options).awaited();
+template <class Real>
+CompressedRows GridCalls<Real>::rows(Queue& queue, const GridState& grid, std::size_t dimensions,
+                                     const Packed<Real>* points, const NeighborOptions& options) {
+  const Checks check{"neighbors", queue};
+  return neighbor_lister(check, queue, grid, dimensions, points, options).awaited();
 }
 
-CompressedRows neighbors(Queue& queue, const NeighborGrid& grid, const PointSpan& points,
-                         const NeighborOptions& options) {
-  const detail::Checks check{"neighbors", queue};
-  return detail::lister_for(check, queue, grid, &points, options).awaited();
+template <class Real>
+void GridCalls<Real>::rows(Queue& queue, const GridState& grid, std::size_t dimensions,
+                           const Packed<Real>* points, const Span<u64>& offsets,
+                           const Span<u32>& indices, const NeighborOptions& options) {
+  const Checks check{"neighbors", queue};
+  const Items queries = points != nullptr ? items_of(*points) : Items{};
+  const Named count{"the count of a counted span", queries.device_count};
+  check.disjoint(count, named("the offset span", offsets));
+  check.disjoint(count, named("the index span", indices));
+  neighbor_lister(check, queue, grid, dimensions, points, options)
+      .into(offsets, indices, queries.words);
 }
 
-void neighbors(Queue& queue, const NeighborGrid& grid, const Span<std::uint64_t>& offsets,
-               const Span<std::uint32_t>& indices, const NeighborOptions& options) {
-  const detail::Checks check{"neighbors", queue};
-  detail::lister_for(check, queue, grid, nullptr, options).into(offsets, indices, {});
-}
+template CompressedRows GridCalls<float>::rows(Queue&, const GridState&, std::size_t,
+                                               const Packed<float>*, const NeighborOptions&);
+template void GridCalls<float>::rows(Queue&, const GridState&, std::size_t, const Packed<float>*,
+                                     const Span<u64>&, const Span<u32>&, const NeighborOptions&);
+template CompressedRows GridCalls<double>::rows(Queue&, const GridState&, std::size_t,
+                                                const Packed<double>*, const NeighborOptions&);
+template void GridCalls<double>::rows(Queue&, const GridState&, std::size_t, const Packed<double>*,
+                                      const Span<u64>&, const Span<u32>&, const NeighborOptions&);
 
-void neighbors(Queue& queue, const NeighborGrid& grid, const PointSpan& points,
-               const Span<std::uint64_t>& offsets, const Span<std::uint32_t>& indices,
-               const NeighborOptions& options) {
-  const detail::Checks check{"neighbors", queue};
-  detail::lister_for(check, queue, grid, &points, options)
-      .into(offsets, indices, detail::GeometryAccess::items(points).words);
-}
-
-}  // namespace bifold
+}  // namespace bifold::detail

@@ -149,6 +149,7 @@ void geometry(bf::Queue& queue, const Floats& x) {
   grid.rebuild(queue, x, 0.05F);
   bf::Buffer<u64> offsets{queue, (n / 3) + 1};
   bf::neighbors(queue, grid, offsets, bf::Buffer<u32>{queue, n}, {.ascending = false});
+  bf::k_nearest(queue, bf::Bvh::of_points(queue, x), x, 3, bf::Buffer<u32>{queue, n / 3 * 3}, {});
 }
 
 void searches(bf::Queue& queue, const Floats& x) {

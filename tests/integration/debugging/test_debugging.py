@@ -202,6 +202,7 @@ CALLS = """
     copy add_noise pixel_order reorder_pixels
     iota Bvh Bvh::rebuild Bvh::refit Bvh::snapshot Bvh::bounds upload upload first_hit any_hit closest_point
     winding_number signed_distance overlaps overlapping_pairs NeighborGrid NeighborGrid::rebuild neighbors
+    Bvh::of_points k_nearest
     exact_knn rerank LshIndex LshIndex::hash LshIndex::add LshIndex::add_hashes LshIndex::save LshIndex::load
     LshIndex::query LshIndex::query_hashes advise_lsh knn_graph
     Fluid Fluid::set_obstacles Fluid::attach Fluid::save Fluid::load push Fluid::step Fluid::clock

@@ -20,8 +20,11 @@ TEST_CASE_TEMPLATE("the BVH compiles", Point, Point3f, Point3d) {
 }
 
 TEST_CASE("the neighbour search compiles") {
-  check_compiles(GridBuildVariant::spec(), {"find_slots", "store_points", "find_starts"});
-  check_compiles(NeighborRowsVariant::spec(), {"count_rows", "list_rows"});
+  for (const GridSpace space : {GridSpace{3, 4}, {3, 8}, {2, 4}, {2, 8}}) {
+    check_compiles(GridBuildVariant{space}.spec(), {"find_slots", "store_points", "find_starts"});
+    check_compiles(NeighborRowsVariant{space}.spec(), {"count_rows", "list_rows"});
+  }
+  check_compiles(ItemCountVariant::spec(), {"count_items"});
   check_compiles(RowSegmentsVariant::spec(), {"find_segments"});
 }
 

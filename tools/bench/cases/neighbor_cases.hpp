@@ -22,5 +22,6 @@ Peers neighbor_peers(bf::Queue& queue, const NeighborProblem& problem);
 
 struct Case;
 std::vector<Case> neighbor_cases(const bf::DeviceInfo& device);
+std::vector<Case> nearest_cases(const bf::DeviceInfo& device);
 
 }  // namespace bench

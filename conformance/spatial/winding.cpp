@@ -322,6 +322,22 @@ TEST_CASE("[strict] a large batch is sorted, which changes no result") {
   solid.check_signs(points, 0.125F);
 }
 
+TEST_CASE("[strict] a query gets the same bits from a work-item and from a whole group") {
+  // A large batch gives each query a work-item, and a small one shares out a boundary this long.
+  const Scene soup = flipped(unwelded(torus_mesh(3), 0.002F), 4);
+  Points points = points_around(soup, 100);
+  Solid solid{soup};
+  const std::vector<f32> numbers = solid.numbers(points);
+  const std::vector<f32> distances = solid.distances(points);
+  const auto first = [&](std::vector<f32> all) {
+    all.resize(numbers.size());
+    return all;
+  };
+  points.resize(std::max(points.size(), up_to(16'385)), {no_number, 0, 0});
+  check_result(first(solid.numbers(points)), numbers);
+  check_result(first(solid.distances(points)), distances);
+}
+
 TEST_CASE(
     "[strict] a replay finds the boundary that the mesh has then, for the points counted then") {
   const Scene closed = unwelded(torus_mesh(3));

@@ -26,7 +26,7 @@ struct WindingNumberOptions {
 /// The generalised winding number of each point: the triangles' signed solid angle over 4π. It is
 /// exactly 1 inside a closed mesh whose corners run anticlockwise seen from outside, and 0 outside
 /// it. A point that is not finite gets 0. Each query takes one ray, and a term for each edge of the
-/// mesh's boundary. Does not wait. Scratch: under 17 bytes a query plus 1 MiB, and unless the tree
+/// mesh's boundary. Does not wait. Scratch: under 21 bytes a query plus 1 MiB, and unless the tree
 /// is `for_signs` 46 bytes a triangle, or 51 with doubles. Throws InvalidArgument if the tree is
 /// not of triangles, the sizes differ, the spans overlap, or the resolution is not from 0 to 1.
 template <class Point>
@@ -37,7 +37,8 @@ BIFOLD_API void winding_number(Queue& queue, const BasicBvh<Point>& mesh,
 
 /// The distance that `closest_point` gives, but no more than `max_distance`. It is negated inside,
 /// which is where the winding number exceeds 1/2 in magnitude. A distance of 0 is +0. Does not
-/// wait. It takes the scratch of both calls, and refuses what either does.
+/// wait. Scratch: that of both those calls, and 28 more bytes a query, or 56 with doubles. It
+/// refuses what either of them does.
 template <class Point>
 BIFOLD_API void signed_distance(
     Queue& queue, const BasicBvh<Point>& mesh, const detail::PointsOf<Point>& points,

@@ -15,9 +15,6 @@ constexpr std::size_t cluster_fan_out = 4;
 constexpr std::size_t cluster_numbers = 16;
 constexpr std::size_t counts_bytes = 32;
 
-/// The table is at most three quarters full, and half that for a closed mesh.
-constexpr std::size_t slots_per_triangle = 4;
-
 /// Calls `visit(leaves, first)` for each level from the lowest, with the leaves in one of its
 /// clusters and the number of its first. Returns how many clusters there are.
 std::size_t for_each_level(std::size_t triangles, const auto& visit) {
@@ -41,7 +38,7 @@ std::size_t boundary_bytes(std::size_t triangles) noexcept {
 template <class Point>
 BoundarySearch<Point>::BoundarySearch(Queue& queue, std::size_t triangles)
     : program_{&internal_program(queue, BoundaryVariant<Point>{})},
-      table_{scratch_span<u32>(queue, slots_per_triangle * triangles)},
+      table_{scratch_span<u32>(queue, winding_tuning::slots_per_triangle * triangles)},
       surplus_{scratch_span<std::int32_t>(queue, 3 * triangles)} {
   bifold::fill(queue, table_, 0U);
   bifold::fill(queue, surplus_, 0);

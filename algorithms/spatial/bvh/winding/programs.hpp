@@ -3,6 +3,7 @@
 // The programs for winding numbers. Each variant is a template over the tree's kind of point.
 
 #include "algorithms/spatial/bvh/programs.hpp"
+#include "algorithms/spatial/bvh/winding/tuning.hpp"
 
 namespace bifold::detail {
 
@@ -16,12 +17,10 @@ struct BoundaryVariant {
 
 template <class Point>
 struct WindingVariant {
-  bool distances = false;  ///< For signed distances, and not for winding numbers.
-
   bool operator==(const WindingVariant&) const = default;
-  [[nodiscard]] ProgramSpec spec() const {
+  [[nodiscard]] static ProgramSpec spec() {
     ProgramSpec made = bvh_spec<Point>("algorithms/spatial/bvh/winding/winding_batches.kernel");
-    made.define({{"DISTANCES", distances ? "1" : "0"}});
+    made.define({{"GROUP_SIZE", cat(winding_tuning::group_size)}});
     return made;
   }
 };

@@ -1,9 +1,10 @@
 #include <bifold/signed_distance.hpp>
+#include <bifold/transfer.hpp>
 
+#include <algorithm>
+#include <limits>
 #include <string>
-#include <tuple>
 
-#include "algorithms/spatial/bvh/cylinders.hpp"
 #include "algorithms/spatial/bvh/run_batch.hpp"
 #include "algorithms/spatial/bvh/winding/boundary.hpp"
 #include "algorithms/spatial/bvh/winding/programs.hpp"
@@ -13,33 +14,62 @@ namespace bifold {
 namespace detail {
 namespace {
 
-/// Runs the kernel that is named as the call is. `last_arguments()` gives a tuple of those that
-/// only this kernel takes.
-template <class Point, class LastArguments>
-void run_winding_batch(const Checks& check, Queue& queue, WindingVariant<Point> variant,
-                       const BasicBvh<Point>& tree, const Items& points,
-                       const ListArgument<RealOf<Point>>& results, bool coherent,
-                       const LastArguments& last_arguments) {
+void check_has_inside(const Checks& check, const BvhState& tree) {
+  if (tree.kind == PrimitiveKind::triangles) return;
+  check.refuse("the tree holds ", tree.kind == PrimitiveKind::boxes ? "boxes" : "points",
+               ", but only a mesh of triangles has an inside");
+}
+
+u32 most_work_at(double resolution) {
+  constexpr u32 no_limit = std::numeric_limits<u32>::max();
+  constexpr auto for_a_sign = static_cast<double>(winding_tuning::most_work);
+  return in_default_arithmetic([&] {
+    return resolution * no_limit > for_a_sign ? static_cast<u32>(for_a_sign / resolution)
+                                              : no_limit;
+  });
+}
+
+/// The arguments of winding_batches.kernel that differ between the calls.
+template <class Point>
+struct WindingRequest {
+  Span<RealOf<Point>> results;
+  RealOf<Point> resolution = 1;
+  Span<const BasicClosestPoint<Point>> closest = {};  ///< Empty for winding numbers.
+  RealOf<Point> max_distance = 0;
+};
+
+template <class Point>
+void wind(Queue& queue, const BasicBvh<Point>& mesh, const Items& points, const ItemLength& n,
+          const Span<u32>& order, const WindingRequest<Point>& request) {
   using Real = RealOf<Point>;
-  const BvhState& state = BvhAccess::state(tree);
-  if (state.kind != PrimitiveKind::triangles) {
-    check.refuse("the tree holds ", state.kind == PrimitiveKind::boxes ? "boxes" : "points",
-                 ", but only a mesh of triangles has an inside");
-  }
-  const auto work = [&](const ItemLength& n, const Span<u32>& order) {
-    const Span<u8> boundary = boundary_for(queue, tree);
-    const auto launch = [&]<class... Last>(const Last&... last) {
-      const InternalProgram& program = internal_program(queue, variant);
-      const auto kernel =
-          program.kernel<BvhState, Span<const u8>, Span<const Real>, u32, ItemLength,
-                         Span<const u32>, u32, Span<Real>, Last...>(check.call());
-      kernel(queue, traversal_range(queue, kernel, points.count()), state, boundary,
-             points.numbers<Real>(), points.stride, n, order, points.count(), results.span,
-             last...);
-    };
-    std::apply(launch, last_arguments());
+  const InternalProgram& program = internal_program(queue, WindingVariant<Point>{});
+  const auto kernel = [&]<class... More>(std::string_view name, const More&...) {
+    return program
+        .kernel<BvhState, Span<const u8>, Span<const Real>, u32, Real,
+                Span<const BasicClosestPoint<Point>>, Real, Span<Real>, Span<u32>, More...>(name);
   };
-  run_batch(check, queue, tree, QueryKey::position, points, list_in(results), coherent, work);
+  const auto by_items = kernel("wind_by_items", n, Span<const u32>{}, u32{}, u32{}, u32{});
+  const auto by_groups = kernel("wind_by_groups");
+
+  const std::size_t places = points.count();
+  const u32 most_work = most_work_at(request.resolution);
+  const std::size_t most_edges =
+      places <= winding_tuning::few_queries ? winding_tuning::few_edges : most_work;
+  const bool may_leave_some = 3 * mesh.size() > most_edges;
+  const Span<u8> boundary = boundary_for(queue, mesh);
+  const Span<u32> left = may_leave_some ? scratch_span<u32>(queue, 1 + places) : Span<u32>{};
+  const auto launch = [&](const auto& step, const Range& range, const auto&... more) {
+    step(queue, range, BvhAccess::state(mesh), boundary, points.numbers<Real>(), points.stride,
+         request.resolution, request.closest, request.max_distance, request.results, left, more...);
+  };
+
+  if (may_leave_some) bifold::fill(queue, left.subspan(0, 1), 0U);
+  launch(by_items, traversal_range(queue, by_items, places), n, order, places, most_work,
+         most_edges);
+  if (!may_leave_some) return;
+  const std::size_t groups =
+      std::min(places, winding_tuning::groups_per_unit * queue.device().info().compute_units);
+  launch(by_groups, tile_groups(queue, by_groups, groups, winding_tuning::group_size));
 }
 
 }  // namespace
@@ -53,12 +83,17 @@ void winding_number(Queue& queue, const BasicBvh<Point>& mesh,
                     const WindingNumberOptions& options) {
   using namespace detail;
   const Checks check{"winding_number", queue};
+  check_has_inside(check, BvhAccess::state(mesh));
   if (!in_default_arithmetic([&] { return options.resolution >= 0 && options.resolution <= 1; }))
     check.refuse("resolution is ", std::to_string(options.resolution), ", but must be from 0 to 1");
   const auto resolution =
       in_default_arithmetic([&] { return static_cast<RealOf<Point>>(options.resolution); });
-  run_winding_batch(check, queue, {.distances = false}, mesh, GeometryAccess::items(points),
-                    numbers, options.coherent, [&] { return std::tuple{resolution}; });
+  const Items items = GeometryAccess::items(points);
+  const auto work = [&](const ItemLength& n, const Span<u32>& order) {
+    wind(queue, mesh, items, n, order, {.results = numbers.span, .resolution = resolution});
+  };
+  run_batch(check, queue, mesh, QueryKey::position, items, list_in(numbers), options.coherent,
+            work);
 }
 
 template <class Point>
@@ -67,15 +102,17 @@ void signed_distance(Queue& queue, const BasicBvh<Point>& mesh,
                      const std::type_identity_t<BasicClosestPointOptions<Point>>& options) {
   using namespace detail;
   const Checks check{"signed_distance", queue};
+  check_has_inside(check, BvhAccess::state(mesh));
   check_max_distance(check, options.max_distance);
   const Items items = GeometryAccess::items(points);
-  const auto last_arguments = [&] {
-    const Span<const QuadOf<Point>> cylinders =
-        cylinders_for(queue, mesh, items.count(), options.max_distance < float_infinity);
-    return std::tuple{options.max_distance, cylinders};
+  const auto work = [&](const ItemLength& n, const Span<u32>& order) {
+    const auto closest = scratch_span<BasicClosestPoint<Point>>(queue, items.count());
+    closest_point(queue, mesh, points, closest, options);
+    wind(queue, mesh, items, n, order,
+         {.results = distances.span, .closest = closest, .max_distance = options.max_distance});
   };
-  run_winding_batch(check, queue, {.distances = true}, mesh, items, distances, options.coherent,
-                    last_arguments);
+  run_batch(check, queue, mesh, QueryKey::position, items, list_in(distances), options.coherent,
+            work);
 }
 
 template void winding_number(Queue&, const Bvh&, const PointSpan&, const ListOf<float>&,

@@ -4,6 +4,7 @@
 // names. <bifold/shapes.hpp> has those of doubles, and those in two dimensions.
 
 #include <bifold/counted_span.hpp>
+#include <bifold/detail/export.hpp>
 #include <bifold/detail/float_bits.hpp>
 #include <bifold/detail/region.hpp>
 #include <bifold/dialect_name.hpp>
@@ -18,7 +19,8 @@
 
 namespace bifold {
 
-struct Point3f {
+// It is exported, or a shared library would hide the calls that are templates over it.
+struct BIFOLD_API Point3f {
   float x, y, z;
   friend bool operator==(const Point3f&, const Point3f&) = default;
 };

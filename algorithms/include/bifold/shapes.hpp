@@ -4,6 +4,7 @@
 // <bifold/shapes.kernel> has the structs under the same names. <bifold/bifold.hpp> leaves this
 // header out, because many programs have a Point3d of their own.
 
+#include <bifold/detail/export.hpp>
 #include <bifold/dialect_name.hpp>
 #include <bifold/geometry.hpp>
 
@@ -22,7 +23,7 @@ struct Point2d {
   friend bool operator==(const Point2d&, const Point2d&) = default;
 };
 
-struct Point3d {
+struct BIFOLD_API Point3d {
   double x, y, z;
   friend bool operator==(const Point3d&, const Point3d&) = default;
 };
@@ -52,7 +53,7 @@ struct alignas(16) Ray3d {
   Point3d origin;
   Point3d direction;
   double t_min = 0;
-  double t_max = detail::float_infinity;
+  double t_max = static_cast<double>(detail::float_infinity);
   friend bool operator==(const Ray3d&, const Ray3d&) = default;
 };
 

@@ -77,13 +77,13 @@ void sort_into(const Checks& check, Queue& queue, GridSpace space, const Items& 
 }  // namespace
 
 template <class Real>
-void GridCalls<Real>::build(std::string_view name, Queue& queue, GridState& grid,
-                            const Packed<Real>& packed, const GridRequest<Real>& request) {
-  const Checks check{name, queue};
-  const Items points = items_of(packed);
+void GridCalls<Real>::build(std::string_view call, Queue& queue, GridState& grid,
+                            const Packed<Real>& points, const GridRequest<Real>& request) {
+  const Checks check{call, queue};
+  const Items items = items_of(points);
   check.on_device(named("the grid", grid.storage));
-  check_items(check, "the point span", points);
-  const std::size_t n = points.count();
+  check_items(check, "the point span", items);
+  const std::size_t n = items.count();
   if (n >= point_limit)
     check.refuse("there are ", n, " points, but a grid takes fewer than 2^30; build several");
   if (!request.ids.empty()) {
@@ -92,7 +92,7 @@ void GridCalls<Real>::build(std::string_view name, Queue& queue, GridState& grid
   }
   const GridHeader<Real> plan = plan_cells(check, request);
 
-  Call call{name, queue};
+  Call recorded{call, queue};
   if (n == 0) {
     grid = {grid.storage, {}, false};
   } else {
@@ -101,13 +101,13 @@ void GridCalls<Real>::build(std::string_view name, Queue& queue, GridState& grid
       const GridParts parts{space, sizeof plan, n, most_slots(plan, static_cast<u32>(n))};
       const Span<std::byte> storage = parts.end <= grid.storage.size()
                                           ? grid.storage
-                                          : SpanAccess::allocate<std::byte>(name, queue, parts.end);
-      sort_into(check, queue, space, points, plan, request.ids, parts, storage);
+                                          : SpanAccess::allocate<std::byte>(call, queue, parts.end);
+      sort_into(check, queue, space, items, plan, request.ids, parts, storage);
       grid = {storage, stored_part<const u32>(storage, parts.order, parts.starts),
-              points.is_counted()};
+              items.is_counted()};
     });
   }
-  if (call.is_recorded()) call.end({named("the order", grid.order)});
+  if (recorded.is_recorded()) recorded.end({named("the order", grid.order)});
 }
 
 template void GridCalls<float>::build(std::string_view, Queue&, GridState&, const Packed<float>&,

@@ -85,7 +85,7 @@ class Merger {
 
   void merge_spans(const Region& first, const LengthArgument& first_length, const Region& second,
                    const LengthArgument& second_length, const Region& output) const {
-    fill(*queue_, crossed_.region(), bytes_of(std::uint32_t{0}));
+    if (partition_groups() > 1) fill(*queue_, crossed_.region(), bytes_of(std::uint32_t{0}));
     pass({first}, first_length, second, second_length, {output}, 0);
   }
 
@@ -99,11 +99,13 @@ class Merger {
 
   [[nodiscard]] Fusion fusion() const noexcept { return {nullptr, &formula_}; }
 
+  [[nodiscard]] std::size_t partition_groups() const noexcept {
+    return divide_up(tiles_, variant_.tuning().splits - 1);
+  }
+
   void pass(const Arrays& first, const LengthArgument& first_length, const Region& second,
             const LengthArgument& second_length, const Arrays& to, std::uint64_t run_tiles) const {
-    constexpr std::size_t splits = merge_tuning::splits_in_group;
-    run_fused(*queue_, program_->kernel("partition"),
-              whole_groups(divide_up(tiles_, splits - 1), std::min(splits, variant_.group.threads)),
+    run_fused(*queue_, program_->kernel("partition"), variant_.group.times(partition_groups()),
               fusion(), first.keys, second, parts_.region(), crossed_.region(), first_length,
               second_length, run_tiles);
     run_fused(*queue_, program_->kernel("merge_tiles"), variant_.group.times(tiles_), fusion(),

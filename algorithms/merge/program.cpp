@@ -49,7 +49,7 @@ ProgramSpec MergeVariant::spec() const {
                                    {"SLOTS", cat(shape.slots)},
                                    {"ITEMS", cat(shape.items)},
                                    {"TILE", cat(shape.size())},
-                                   {"SPLITS", cat(merge_tuning::splits_in_group)},
+                                   {"SPLITS", cat(tuning().splits)},
                                    {"Word", word_name(word_bytes)},
                                    {"KEY_WORDS", cat(key_bytes / word_bytes)},
                                    {"PIECE_BYTES", cat(piece_bytes)},

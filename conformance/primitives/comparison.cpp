@@ -126,7 +126,7 @@ void check_merge(bf::Queue& queue, const std::vector<T>& some, const std::vector
   check_result(output.read(), merged(first, second, less));
 }
 
-// A sort's tile holds 1,520 items, and each pass merges four runs. A merge's tile holds 1,664.
+// A sort's tile holds 1,520 items, and each pass merges four runs.
 std::vector<std::size_t> tile_sizes() {
   return sizes({0, 1, 2, 11, 12, 13, 25, 1519, 1520, 1521, 1664, 1665, 3041, 6080, 6081, 24'321,
                 97'280, 97'281, 400'003});
@@ -224,6 +224,24 @@ TEST_CASE("a merge of lists that are not sorted gives a permutation") {
     Fenced<Item> output{queue, random_values<Item>(size)};
     bf::merge(queue, both.subspan(0, size / 2), both.subspan(size / 2), output, by_bits(~0U));
     check_permutation(output.read(), input);
+  }
+}
+
+// A merge's tile holds 1,536 items, and one group finds the splits of up to 127 tiles.
+TEST_CASE("a merge is right around its tiles even after one of lists that were not sorted") {
+  bf::Queue queue{device()};
+  for (const std::size_t size : sizes({1535, 1536, 1537, 195'072, 195'073})) {
+    const std::vector<Item> input = items(size);
+    bf::Buffer<Item> both = bf::to_device(queue, input);
+    bf::Buffer<Item> output{queue, size};
+    const auto merge_halves = [&] {
+      bf::merge(queue, both.subspan(0, size / 2), both.subspan(size / 2), output, by_bits(~0U));
+    };
+    merge_halves();
+    bf::sort(queue, both.subspan(0, size / 2), by_bits(~0U));
+    bf::sort(queue, both.subspan(size / 2), by_bits(~0U));
+    merge_halves();
+    check_result(bf::to_host(queue, output), stably_sorted(input, less_in(~0U)));
   }
 }
 

@@ -26,7 +26,8 @@ void dispatch_segmented_sort(Queue& queue, const SortCall& call, const Segments&
   const Family family = family_for(queue);
   if (family == Family::cpu) return sort_segments_as_one(queue, call, segments);
   if (family == Family::portable) return sort_segments_portably(queue, call, segments);
-  sort_segments_by_length(queue, call, segments);
+  suits_group_for_each(queue, call, segments) ? sort_with_group_for_each(queue, call, segments)
+                                              : sort_segments_by_length(queue, call, segments);
 }
 
 }  // namespace bifold::detail

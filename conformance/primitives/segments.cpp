@@ -113,6 +113,18 @@ TEST_CASE("a segmented sort is stable in both directions and over any bit range"
   }
 }
 
+TEST_CASE("long segments sort alike on their own and among many empty ones") {
+  bf::Queue queue{device()};
+  Layout layout{0};
+  for (const u32 length : {0U, 1U, 2U, 257U, 2048U, 2049U, 0U, 6144U, 6145U, 1U}) {
+    if (layout.back() + length <= max_size()) layout.push_back(layout.back() + length);
+  }
+  for (const std::size_t offsets : {layout.size(), std::size_t{2000}}) {
+    layout.resize(offsets, layout.back());
+    check_segment_sorts<i32, u32>(queue, layout, tied_keys<i32>(layout.back() + outside));
+  }
+}
+
 TEST_CASE("[large] segments of every length sort among millions") {
   bf::Queue queue{device()};
   const Layout layout = power_law_layout(3'000'001);

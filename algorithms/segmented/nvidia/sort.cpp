@@ -5,7 +5,7 @@
 
 #include "algorithms/segmented/nvidia/sort_tuning.hpp"
 #include "algorithms/segmented/segments.hpp"
-#include "algorithms/sort/nvidia/group_sort.hpp"
+#include "algorithms/sort/nvidia/shape.hpp"
 #include "hal/scan/nvidia/tile_state.hpp"
 #include "hal/support/bits.hpp"
 #include "hal/support/text.hpp"
@@ -28,6 +28,31 @@ ProgramSpec WarpSortVariant::spec() const {
                {"KEYS_PER_BATCH", cat(tuning::keys_per_batch)},
                {"LONGEST_MEDIUM", cat(tuning::small_group.tile())}});
   return spec;
+}
+
+ProgramSpec FewSegmentsVariant::spec() const {
+  ProgramSpec spec =
+      shaped_sort_spec("algorithms/segmented/nvidia/few_segments.kernel", sort.types, sort.shape);
+  spec.define({{"Offset", word_name(offset_bytes)}});
+  return spec;
+}
+
+bool suits_group_for_each(const Queue& queue, const SortCall& call, const Segments& segments) {
+  const std::size_t most = segments.count.capacity;
+  return resident_groups(queue, most, group_sort_variant(call).shape.resident) == most &&
+         call.keys.count > most * warp_size * segmented_sort_tuning::warp_sort.items &&
+         call.begin_bit != call.end_bit;
+}
+
+void sort_with_group_for_each(Queue& queue, const SortCall& call, const Segments& segments) {
+  const FewSegmentsVariant variant{group_sort_variant(call), segments.offsets.element_size};
+  const KernelState& kernel = internal_program(queue, variant).kernel("sort_few_segments");
+  const RadixPasses passes{queue, call, nvidia_sort_tuning::digit_bits};
+  const RadixPasses::Arrays primary = passes.primary();
+  const RadixPasses::Arrays alternate = passes.alternate();
+  run(queue, kernel, whole_groups(segments.count.capacity, variant.sort.shape.threads),
+      primary.keys, alternate.keys, primary.values, alternate.values, segments.offsets, call.length,
+      segments.count, passes.flip(), call.begin_bit, call.end_bit, bad_offsets(call.length));
 }
 
 void sort_segments_by_length(Queue& queue, const SortCall& call, const Segments& segments) {

@@ -17,6 +17,11 @@ TEST_CASE_TEMPLATE("segmented sorts compile", Key, std::uint32_t, double) {
     check_warp_sort(sort_call<Key>(few_elements, value_size));
 }
 
+TEST_CASE("the sort of few segments compiles") {
+  const GroupSortVariant sort = group_sort_variant(sort_call<std::uint32_t>(few_elements, 4));
+  check_compiles(FewSegmentsVariant{sort, 8}.spec(), {"sort_few_segments"});
+}
+
 TEST_CASE("segmented sorts compile for other architectures") {
   for (const unsigned architecture : other_architectures)
     check_warp_sort(sort_call<std::uint32_t>(many_elements, 4), architecture);

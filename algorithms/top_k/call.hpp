@@ -1,9 +1,11 @@
 #pragma once
 
-// `top_k` cuts the keys into blocks, and finds each block's best key in one read. The k best keys
-// lie in the k best blocks, for a key of any other block has k better ones. This holds among ties
-// too, since blocks are ordered by index as their keys are. So the rest of the work is small, and
-// hardly depends on the keys. It takes one of two routes, by the sizes and the device alone.
+// A call of `top_k` takes one of two routes, by its sizes and its device alone: by_samples.hpp or
+// by_sorts.hpp.
+//
+// Either may first cut the keys into blocks, and find each block's best key in one read. The k best
+// keys lie in the k best blocks, for a key of any other block has k better ones. This holds among
+// ties too, since blocks are ordered by index as their keys are.
 
 #include <cstddef>
 #include <cstdint>

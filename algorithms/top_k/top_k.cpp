@@ -1,7 +1,7 @@
 #include <bifold/sort.hpp>
 
+#include "algorithms/top_k/by_samples.hpp"
 #include "algorithms/top_k/by_sorts.hpp"
-#include "algorithms/top_k/descent.hpp"
 #include "hal/runtime/checks.hpp"
 #include "hal/runtime/spans.hpp"
 #include "hal/support/text.hpp"
@@ -24,7 +24,7 @@ void top_k(Queue& queue, const Type& key, const List& keys, const Type& index, c
       key, keys.elements, length, indices.elements, k, options.order == Order::descending};
   spans.run(queue, [&] {
     if (k.capacity == 0) return;
-    suits_descent(queue, call) ? top_k_by_descent(queue, call) : top_k_by_sorts(queue, call);
+    suits_samples(queue, call) ? top_k_by_samples(queue, call) : top_k_by_sorts(queue, call);
   });
 }
 

@@ -44,6 +44,12 @@ TEST_CASE_TEMPLATE("top_k gives the start of a descending argsort", Key, f32, i6
   }
 }
 
+TEST_CASE_TEMPLATE("top_k is right around the sizes that one group sorts", Key, f32, i64) {
+  bf::Queue queue{device()};
+  for (const std::size_t size : sizes({512, 513, 2000, 2001, 4000, 4001}))
+    check_top(queue, random_keys<Key>(size), {1, size / 4, size / 2, size});
+}
+
 TEST_CASE_TEMPLATE("top_k is right however the keys are arranged", Key, f32, i64) {
   bf::Queue queue{device()};
   const std::size_t size = std::min<std::size_t>(max_size(), 100'003);
@@ -133,6 +139,12 @@ TEST_CASE("[large] top_k finds the best of millions of keys") {
   check_top(queue, random_values<f32>(size), {10, 1000, 100'000});
   check_top(queue, tabulated(size, [](std::size_t i) { return static_cast<f32>(i >> 6U); }),
             {10, 1000, 100'000});
+}
+
+TEST_CASE("[large] top_k is right around the most indices that it finds by samples") {
+  bf::Queue queue{device()};
+  constexpr std::size_t most = 256'000;
+  check_top(queue, random_values<f32>(8 * most), {most, most + 1});
 }
 
 TEST_CASE("[huge] top_k passes 2^31 and 2^32 keys") {

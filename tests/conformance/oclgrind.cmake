@@ -31,7 +31,7 @@ add_oclgrind(portable_segments portable 2500 GROUPS_OF 64
   "--test-case=each segment's keys*<f32>,the last run ends*")
 add_oclgrind(portable_rest portable 9000 THOROUGH
   "--test-case=${primitives},a segmented sort is stable*,a user's operator starts afresh*")
-# Enough keys for a level of the tree.
+# Enough keys to be sampled.
 add_oclgrind(top_k portable 4200 GROUPS_OF 32 "--test-case=top_k of counted*" THOROUGH)
 add_oclgrind(cpu cpu 5000 "--test-case=${primitives}")
 add_oclgrind(exact portable 60 --rounds 1 GROUPS_OF 32

@@ -23,7 +23,7 @@ bifold_add_test(unit BASIC NEEDS unit-tests COMMAND "${programs}/unit-tests")
 
 # These reach inside the library, which a shared one does not allow.
 if(doctest_FOUND AND NOT BUILD_SHARED_LIBS)
-  bifold_test_program(look-back-tests main.cpp graph_workspace.cpp look_back.cpp)
+  bifold_test_program(look-back-tests main.cpp graph_workspace.cpp look_back.cpp sample_sort.cpp)
   target_include_directories(look-back-tests PRIVATE "${PROJECT_SOURCE_DIR}")
   target_link_libraries(look-back-tests PRIVATE bifold::bifold doctest::doctest)
 endif()

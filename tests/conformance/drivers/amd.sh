@@ -23,7 +23,7 @@ for file in hal/scan/portable/scan algorithms/sort/portable/onesweep \
   algorithms/{spatial/{bvh/bvh_batches,neighbors/neighbor_rows},fluid/fluid_step} \
   algorithms/exact/{cells,exact_sum,partition,scatter_{bins,direct,privatized,sorted}} \
   algorithms/merge/merge \
-  algorithms/top_k/{block_bests,descent} \
+  algorithms/top_k/{block_bests,by_samples} \
   algorithms/similarity/{pairs,dense_tiles,posting_search} \
   algorithms/{lsh/lsh_hashes,image/noise,random/random_fill}; do
   [[ ${texts[$file.kernel]-} ]] || fail "no program was made from $file.kernel"

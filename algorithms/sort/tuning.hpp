@@ -32,6 +32,7 @@ inline constexpr SortShape group_wide_keys{.threads = 384, .items = 8, .resident
 
 // The histogram.
 inline constexpr SortShape histogram{.threads = 512, .items = 16, .resident = 4};
+inline constexpr std::size_t copying_histogram_resident = 3;  ///< A copy takes more registers.
 
 // The onesweep passes. Narrow is up to 32 bits, and wide is a key or a value of 64.
 inline constexpr SortShape narrow_keys{.threads = 384, .items = 28, .resident = 2};
@@ -44,11 +45,16 @@ inline constexpr std::size_t prefetch_distance = 128;     ///< In tiles.
 
 // The plan, and the local sort.
 inline constexpr std::size_t planned_from = std::size_t{1} << 22U;
-inline constexpr SortShape local_sort{.threads = 448, .items = 12, .resident = 2};
-inline constexpr std::size_t largest_bucket = local_sort.tile() / 10 * 9;  ///< As estimated.
+inline constexpr SortShape local_narrow{.threads = 256, .items = 20, .resident = 3};
+inline constexpr SortShape local_wide{.threads = 448, .items = 12, .resident = 2};
+inline constexpr std::size_t largest_bucket_percent = 90;  ///< Of the tile, as estimated.
 inline constexpr std::size_t least_buckets = 128;  ///< No bucket exceeds n / least_buckets keys.
-inline constexpr std::size_t cell_capacity = 24;
-inline constexpr std::size_t cell_retry_period = 8;  ///< In bucket tiles.
+inline constexpr std::size_t cells_per_bin = 12;   ///< The cells are scanned by the bins' threads.
+
+// The plan expects cells to overflow if keys have more copies than `most_copies`, or if the digit
+// below the buckets' has a bin with more than n / least_bins keys.
+inline constexpr std::size_t most_copies = 8;
+inline constexpr std::size_t least_bins = 32;
 
 }  // namespace nvidia_sort_tuning
 

@@ -228,6 +228,37 @@ TEST_CASE_TEMPLATE("[large] millions of keys sort whichever of their digits vary
   });
 }
 
+// A local sort deals keys into cells of limited capacity, and tells them apart by their leading
+// bits.
+TEST_CASE_TEMPLATE("[large] millions of keys sort when a few lie close together", Key, i32, u64) {
+  bf::Queue queue{device()};
+  std::vector<Key> keys = random_keys<Key>(4'200'007);
+  constexpr std::size_t spacing = 5000;
+  for (std::size_t clump = 0; clump < keys.size() / spacing; ++clump) {
+    const Key centre = clump % 100 == 0 ? std::numeric_limits<Key>::max() : keys[clump * spacing];
+    const Key varying = (Key{1} << (clump % 7)) - 1;
+    for (std::size_t i = 0; i < 2 + (clump % 37); ++i) {
+      Key& key = keys[(clump * spacing) + (i * 100)];
+      key = (centre & ~varying) | (key & varying);
+    }
+  }
+  check_sorts(queue, keys, sizeof(Key) == 4 ? descending : bf::SortOptions{}, 1);
+}
+
+TEST_CASE("a sort by one digit or three moves every key and value") {
+  bf::Queue queue{device()};
+  for (const std::size_t size : sizes({12'288, 300'001})) {
+    check_values_follow<u32, Record<12>>(queue, size, {.begin_bit = 4, .end_bit = 28});
+    const std::vector<u32> keys = random_keys<u32>(size);
+    for (const int bits : {8, 24}) {
+      check_sorts(queue, keys, {.end_bit = bits}, 1);
+      bf::Buffer<u32> order{queue, size};
+      bf::argsort(queue, bf::to_device(queue, keys), order, {.end_bit = bits});
+      check_result(bf::to_host(queue, order), sorted_order(keys, {.end_bit = bits}));
+    }
+  }
+}
+
 TEST_CASE("[huge] sorts pass 2^30 and 2^32 keys") {
   bf::Queue queue{device()};
   const bf::Program program{device(), R"(
@@ -328,6 +359,19 @@ TEST_CASE_TEMPLATE("argsort and the host order keys of 8 and 16 bits alike", Key
       check_bits(on_host, gathered(keys, order));
       check_bits(sources, order);
     }
+  }
+}
+
+TEST_CASE("a counted sort of 8-bit keys leaves the tail") {
+  bf::Queue queue{device()};
+  const std::vector<i8> all = random_keys<i8>(std::min<std::size_t>(max_size(), 30'000));
+  for (const std::size_t count : {std::size_t{0}, std::size_t{1}, all.size() - 7}) {
+    const auto length = bf::to_device(queue, std::vector{static_cast<u32>(count)});
+    bf::Buffer<i8> keys = bf::to_device(queue, all);
+    bf::sort(queue, bf::counted(keys, length));
+    std::vector<i8> wanted = all;
+    std::ranges::sort(std::span{wanted}.first(count));
+    check_bits(bf::to_host(queue, keys), wanted);
   }
 }
 

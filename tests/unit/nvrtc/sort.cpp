@@ -14,7 +14,7 @@ void check_onesweep(const SortCall& call, SortValues values, unsigned architectu
 }
 
 void check_local_sort(const SortCall& call, unsigned architecture = 90) {
-  check_compiles(LocalSortVariant{radix_types(call)}.spec(), {"local_sort"}, architecture);
+  check_compiles(local_sort_variant(call).spec(), {"local_sort"}, architecture);
 }
 
 void check_short_sorts(const SortCall& call, unsigned architecture = 90) {
@@ -27,7 +27,7 @@ TEST_CASE_TEMPLATE("sorts compile", Key, std::uint32_t, double) {
   for (const std::size_t value_size : {0U, 1U, 8U, 12U})
     check_onesweep(sort_call<Key>(many_elements, value_size), SortValues::given);
   check_onesweep(sort_call<Key>(few_elements, 4), SortValues::unwritten_indices);
-  for (const std::size_t value_size : {1U, 8U})
+  for (const std::size_t value_size : {0U, 1U, 8U})
     check_local_sort(sort_call<Key>(many_elements, value_size));
   for (const std::size_t value_size : {0U, 12U})
     check_short_sorts(sort_call<Key>(few_elements, value_size));
@@ -35,6 +35,7 @@ TEST_CASE_TEMPLATE("sorts compile", Key, std::uint32_t, double) {
 
 TEST_CASE("sorts of narrow keys compile") {
   check_onesweep(sort_call<std::uint8_t>(many_elements, 4), SortValues::given);
+  check_onesweep(sort_call<std::uint8_t>(few_elements, 0), SortValues::given);
   check_onesweep(sort_call<std::int16_t>(few_elements, 0), SortValues::given);
   check_short_sorts(sort_call<std::uint8_t>(few_elements, 4));
 }

@@ -1,11 +1,8 @@
 #include <bifold/by_key.hpp>
-#include <bifold/transform.hpp>
 
 #include <algorithm>
-#include <cstdint>
 
 #include "algorithms/by_key/dispatch.hpp"
-#include "hal/runtime/allocation.hpp"
 #include "hal/runtime/spans.hpp"
 
 namespace bifold::detail {
@@ -81,20 +78,7 @@ void run_lengths(Queue& queue, const Keys& keys, const Region& run_keys, const I
   finder.writes_for_each_run("the length output", lengths.region);
   check.can_hold("the length output", lengths.type, keys.list.elements.count);
 
-  spans.run(queue, [&] {
-    const std::size_t room = finder.room();
-    const Scratch offsets{queue, room + 1, sizeof(std::uint32_t)};
-    SelectCall listing = finder.selection();
-    listing.indices = offsets.region();
-    listing.closes_indices = true;
-    dispatch_select(queue, listing);
-    const Element offset = element_of<std::uint32_t>;
-    transform("run_lengths", queue,
-              {{"end - begin"},
-               {{"begin", Role::vector, offset, {slice(offsets.region(), 0, room), count.region}},
-                {"end", Role::vector, offset, {slice(offsets.region(), 1, room)}}}},
-              {lengths.type}, {slice(lengths.region, 0, room)});
-  });
+  spans.run(queue, [&] { dispatch_run_lengths(queue, finder.selection(), lengths); });
 }
 
 void reduce_by_key(Queue& queue, const Keys& keys, const Fold& fold, const Formula& values,
@@ -125,7 +109,7 @@ void scan_by_key(Queue& queue, bool inclusive, const Keys& keys, const Fold& fol
   spans.overwrites("the output", output);
   spans.run(queue, [&] {
     dispatch_scan_by_key(queue, {fold, values, spans.length(), inclusive, output.elements},
-                         {heads, spans.length(), {}, spans.length().capacity});
+                         {heads, spans.length(), {}, spans.length().capacity, keys.list.elements});
   });
 }
 

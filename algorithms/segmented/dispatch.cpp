@@ -1,10 +1,11 @@
 #include "algorithms/segmented/dispatch.hpp"
 
+#include "algorithms/segmented/cpu/scan.hpp"
 #include "algorithms/segmented/cpu/sort.hpp"
+#include "algorithms/segmented/nvidia/reduce.hpp"
 #include "algorithms/segmented/nvidia/sort.hpp"
 #include "algorithms/segmented/portable/scan.hpp"
 #include "algorithms/segmented/portable/sort.hpp"
-#include "algorithms/segmented/scan.hpp"
 #include "hal/scan/family.hpp"
 #include "hal/scan/tuning.hpp"
 
@@ -14,10 +15,10 @@ void dispatch_segmented_scan(Queue& queue, const ScanCall& call, const Segments&
                              const std::function<void()>& find_segments) {
   if (segments.count.capacity == 0) return find_segments();
   const Family family = family_for(queue);
-  const bool in_warps =
-      family == Family::nvidia && call.fold.type.size <= scan_tuning::max_single_pass_bytes;
-  if (in_warps || family == Family::cpu)
-    return scan_segments(queue, call, segments, in_warps, find_segments);
+  if (family == Family::cpu) return scan_segments_on_cpu(queue, call, segments, find_segments);
+  if (family == Family::nvidia && call.output.count == 0 &&
+      call.fold.type.size <= scan_tuning::max_single_pass_bytes)
+    return reduce_segments_in_warps(queue, call, segments, find_segments);
   scan_segments_portably(queue, call, segments, find_segments);
 }
 

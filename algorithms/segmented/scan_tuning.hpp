@@ -1,28 +1,51 @@
 #pragma once
 
-// The tuning of the segmented scan and reduction. The values for GPUs were found on an H100.
+// The tuning of the segmented scans and reductions. The values for GPUs were found on an H100 and
+// an H200.
 
 #include <cstddef>
 
 namespace bifold::detail::segmented_scan_tuning {
 
-inline constexpr std::size_t threads = 256;
-inline constexpr std::size_t resident = 4;                  ///< Groups for each multiprocessor.
-inline constexpr std::size_t writing_groups_per_unit = 16;  ///< A reduction launches `resident`.
-
-// A lane's share of a tile.
+// The consecutive elements that one work-item combines at a time.
 inline constexpr std::size_t thread_item_bytes = 64;
 inline constexpr std::size_t max_thread_items = 8;
-inline constexpr std::size_t reducing_lane_bytes = 128;  ///< When a whole warp only reduces.
 
-inline constexpr std::size_t short_segment = 32;       ///< One lane scans this many elements alone.
-inline constexpr std::size_t batched_elements = 1024;  ///< A team takes about this many at once.
-inline constexpr std::size_t chunk = 1024;
-
-/// An input up to this length is not divided into chunks: one team soon scans even all of it.
+/// An input up to this length is not divided into chunks: one team soon takes even all of it.
 inline constexpr std::size_t unchunked_up_to = 32768;
 
-inline constexpr std::size_t cpu_batch = 256;  ///< The most segments that a team takes at once.
+inline constexpr std::size_t batched_elements = 1024;  ///< A team takes about this many at once.
+
+// NVIDIA GPUs.
+
+inline constexpr std::size_t threads = 64;
+
+/// Groups for each multiprocessor. Larger elements need more registers.
+constexpr std::size_t resident(std::size_t element_bytes) { return element_bytes <= 4 ? 16 : 10; }
+
+inline constexpr std::size_t waves = 4;  ///< How many times the groups may fill the device.
+
+inline constexpr std::size_t short_segment = 32;  ///< One lane reduces this many elements alone.
+inline constexpr std::size_t lane_bytes = 128;    ///< What a lane loads at once of a long segment.
+
+/// A large input has large chunks, because finding one takes as long as reducing a small one.
+inline constexpr std::size_t small_chunk = 1024;
+inline constexpr std::size_t large_chunk = 4096;
+inline constexpr std::size_t large_chunks_from = std::size_t{1} << 22U;
+
+/// A short input of few segments has a group for each.
+struct FewSegments {
+  std::size_t up_to = 256;
+  std::size_t up_to_elements = 131072;
+  std::size_t threads = 256;
+};
+inline constexpr FewSegments few_segments;
+
+// CPUs.
+
+inline constexpr std::size_t cpu_chunk = 1024;
+inline constexpr std::size_t cpu_batch =
+    256;  ///< The most segments that a work-item takes at once.
 inline constexpr std::size_t cpu_teams_per_core = 4;
 
 }  // namespace bifold::detail::segmented_scan_tuning

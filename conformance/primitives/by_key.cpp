@@ -96,6 +96,87 @@ TEST_CASE("the last run ends anywhere in a tile") {
   }
 }
 
+TEST_CASE("runs start and end on either side of a tile's border") {
+  bf::Queue queue{device()};
+  for (const std::size_t size : sizes({511, 512, 513, 2047, 2048, 2049, 16'384, 16'385, 20'480})) {
+    const auto end = static_cast<u32>(size);
+    Layout layout{0};
+    for (const u32 start : {2048U, 4095U, 8192U, 10'241U, 18'433U}) {
+      if (start < end) layout.push_back(start);
+    }
+    layout.push_back(end);
+    check_built_in_by_key<f32>(queue, layout, bf::Op::sum, 3.0F);
+    check_built_in_by_key<u32>(queue, layout, bf::Op::sum, 3U);
+  }
+}
+
+TEST_CASE("[large] a run keeps its order over a thousand tiles") {
+  bf::Queue queue{device()};
+  constexpr u32 tile = 4096;
+  // The first two runs are aligned to the tiles, and the others are not.
+  const Layout layout{0, 32 * tile, 96 * tile, (97 * tile) + 5, (161 * tile) + 5, 1220 * tile};
+  check_built_in_by_key<f32>(queue, layout, bf::Op::sum);
+  check_built_in_by_key<u32>(queue, layout, bf::Op::sum);
+  const Layout shorter{0, 7, (70 * tile) + 9, (130 * tile) + 1};
+  check_by_key<Affine, Affine>(
+      queue, shorter, random_maps(shorter.back()), {composition()},
+      [](const std::vector<Affine>& run) { return prefixes_by(run, then, {}, Affine{}, false); });
+}
+
+/// Each run has keys from one of the `ties`, which take turns.
+template <class Key>
+void check_runs_of(bf::Queue& queue, const std::vector<std::array<Key, 2>>& ties) {
+  for (const std::size_t size : sizes({2500, 20'000})) {
+    const Layout runs = runs_in(random_layout(size, 9));
+    std::vector<Key> keys;
+    for (std::size_t run = 0; run + 1 < runs.size(); ++run) {
+      while (keys.size() < runs[run + 1]) keys.push_back(ties[run % ties.size()][keys.size() % 2]);
+    }
+    const std::vector<Key> firsts = gathered(keys, exclusive_part(runs));
+    const auto lengths =
+        tabulated(firsts.size(), [&](std::size_t i) { return u64{runs[i + 1] - runs[i]}; });
+    Fenced<Key> input{queue, keys, 0};
+    Fenced<Key> run_keys{queue, std::vector<Key>(firsts.size()), 1};
+    Fenced<u64> results{queue, std::vector<u64>(firsts.size())};
+    Fenced<u64> count{queue, {~u64{0}}};
+    const auto check_outputs = [&] {
+      check_bits(run_keys.read(), firsts);
+      check_bits(results.read(), lengths);
+      check_bits(count.read(), {firsts.size()});
+      bf::fill(queue, run_keys, Key{});
+      bf::fill(queue, results, u64{});
+      bf::fill(queue, count, u64{});
+    };
+    bf::run_lengths(queue, input, run_keys, results, count);
+    check_outputs();
+    bf::reduce_by_key(queue, input, bf::to_device(queue, std::vector<u64>(size, 1)), run_keys,
+                      results, count);
+    check_outputs();
+  }
+}
+
+TEST_CASE("narrow, wide and float keys make runs in inputs of many tiles") {
+  bf::Queue queue{device()};
+  check_runs_of<u8>(queue, {{0, 0}, {128, 128}});
+  check_runs_of<u64>(queue, {{1, 1}, {(u64{1} << 63U) + 1, (u64{1} << 63U) + 1}});
+  check_runs_of<f32>(queue, {{0.0F, -0.0F}, {std::nanf("7"), -std::nanf("")}, {1.0F, 1.0F}});
+}
+
+TEST_CASE("runs of many tiles fill the room that they have and no more") {
+  bf::Queue queue{device()};
+  const std::vector<u32> numbers = indices(std::min<std::size_t>(max_size(), 20'000));
+  const std::size_t room = numbers.size() / 3;
+  const bf::Buffer<u32> keys = bf::to_device(queue, numbers);
+  Fenced<u32> run_keys{queue, std::vector<u32>(room)};
+  Fenced<u32> results{queue, std::vector<u32>(room)};
+  Fenced<u32> count{queue, {0}};
+  CHECK_FAULT(queue, "reduce_by_key: the output has no room for all the results", room,
+              bf::reduce_by_key(queue, keys, keys, run_keys, results, count));
+  check_bits(count.read(), {static_cast<u32>(numbers.size())});
+  check_bits(run_keys.read(), indices(room));
+  CHECK_EQ(results.read().size(), room);
+}
+
 TEST_CASE("unique and run_lengths describe each run") {
   bf::Queue queue{device()};
   for (const Layout& layout : layouts()) {

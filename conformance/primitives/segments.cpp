@@ -52,6 +52,32 @@ TEST_CASE("segments take a user's operator and 64-bit offsets") {
   }
 }
 
+TEST_CASE("segments of a short input keep their order whether they are few or many") {
+  bf::Queue queue{device()};
+  for (const std::size_t size : sizes({9000, 32'763, 32'764, 131'067, 131'068})) {
+    for (const u32 segments : {256U, 257U}) {
+      Layout layout =
+          tabulated(segments, [](std::size_t i) { return static_cast<u32>(i * i / 8); });
+      layout.push_back(static_cast<u32>(size));
+      check_segment_totals<u32, f32>(
+          queue, layout, random_values<f32>(size + outside), {},
+          [](const std::vector<f32>& own) { return prefixes(own, bf::Op::sum, {}).back(); });
+    }
+  }
+}
+
+TEST_CASE("[large] long segments keep their order among millions") {
+  bf::Queue queue{device()};
+  // Around one chunk, and around the 256 chunks whose totals a warp takes at once.
+  constexpr u32 chunk = 4096;
+  Layout layout = power_law_layout(300'000);
+  for (const u32 length : {chunk - 1, chunk, chunk + 1, 256 * chunk, (771 * chunk) + 1057})
+    layout.push_back(layout.back() + length);
+  check_segment_totals<u32, f32>(
+      queue, layout, random_values<f32>(layout.back() + outside), {},
+      [](const std::vector<f32>& own) { return prefixes(own, bf::Op::sum, {}).back(); });
+}
+
 template <class Key, class Value>
 void check_segment_sorts(bf::Queue& queue, const Layout& layout, const std::vector<Key>& keys,
                          const bf::SortOptions& options = {}) {

@@ -27,7 +27,7 @@ std::size_t find_input_term(const SelectCall& call) {
 }  // namespace
 
 SinglePassSelectVariant SinglePassSelectVariant::of(const SelectCall& call) {
-  const auto fitted = StagedTileShape::fitted(call, select_tuning::single_pass, 0);
+  const auto fitted = StagedTileShape::fitted(call, select_tuning::single_pass);
   return {.shape = fitted, .input_term = fitted.stages_values() ? find_input_term(call) : 0};
 }
 

@@ -9,14 +9,13 @@
 namespace bifold::detail {
 
 StagedTileShape StagedTileShape::fitted(const SelectCall& call,
-                                        const select_tuning::TileBudget& budget,
-                                        std::size_t more_bytes) {
+                                        const select_tuning::TileBudget& budget) {
   StagedTileShape shape{
       .output = SelectOutput::of(call), .threads = budget.threads, .resident = budget.resident};
   const bool stages_positions =
       shape.output.index_bytes != 0 || (shape.output.value_words != 0 && !shape.stages_values());
   const std::size_t bytes = (stages_positions ? sizeof(std::uint16_t) : 0) +
-                            (shape.stages_values() ? shape.output.word_bytes : 0) + more_bytes;
+                            (shape.stages_values() ? shape.output.word_bytes : 0);
   const std::size_t row_bytes = (budget.threads - warp_size) * std::max<std::size_t>(bytes, 1);
   const bool is_short = call.length.capacity <= select_tuning::short_input_up_to;
   shape.rows = std::min(is_short ? select_tuning::short_input_rows : budget.max_rows,

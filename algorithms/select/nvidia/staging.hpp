@@ -16,10 +16,8 @@ struct StagedTileShape {
   std::size_t rows = 0;      ///< Of 32 elements, in each warp tile.
   std::size_t resident = 0;  ///< Groups for each multiprocessor.
 
-  /// The largest tile within the budget that fits in local memory. `more_bytes` is the local memory
-  /// that the kernel needs for each element, apart from the staging area.
-  static StagedTileShape fitted(const SelectCall& call, const select_tuning::TileBudget& budget,
-                                std::size_t more_bytes);
+  /// The largest tile within the budget that fits in local memory.
+  static StagedTileShape fitted(const SelectCall& call, const select_tuning::TileBudget& budget);
   bool operator==(const StagedTileShape&) const = default;
 
   /// Whether the staging area holds the elements themselves.

@@ -1,43 +1,47 @@
 #include <cstdint>
 
-#include "algorithms/by_key/nvidia/few_runs.hpp"
-#include "algorithms/by_key/nvidia/single_pass_by_key.hpp"
+#include "algorithms/by_key/nvidia/runs.hpp"
 #include "tests/unit/nvrtc/scan_calls.hpp"
 
 namespace bifold::detail {
 namespace {
 
-template <class T>
-void check_runs(bool reduces, unsigned architecture = 90) {
-  const Fold fold = make_fold<T>(Op::min, {});
-  const Formula input = plain_input<T>();
-  const Formula heads = head_condition();
-  const ScanCall call = scan_call(fold, input, many_elements, !reduces);
-  const Region keys = span_of<float>(reduces ? many_elements : 0);
-  const auto variant =
-      SinglePassByKeyVariant::of(call, {heads, {many_elements}, {}, many_elements, keys, keys});
-  check_compiles(variant.spec(), KeyedScan{call, heads}.fusion(), {"scan_runs"}, architecture);
+/// Selects the heads among float keys.
+SelectCall heads_among(std::size_t count, bool moves_keys) {
+  static const Formula condition = head_condition();
+  const Region keys = span_of<float>(count);
+  return {condition, {count}, {}, count, keys, moves_keys ? keys : Region{}};
 }
 
-TEST_CASE_TEMPLATE("scans by key compile", T, std::int8_t, std::uint32_t, double) {
-  check_runs<T>(true);
-  check_runs<T>(false);
+void check_runs(const Fold& fold, bool reduces, unsigned architecture = 90) {
+  const auto variant = RunsVariant::of(heads_among(many_elements, reduces), &fold);
+  check_compiles(variant.spec(), {&fold}, {"scan_runs"}, architecture);
 }
 
-TEST_CASE("the reduction of few runs compiles") {
-  const Formula heads = head_condition();
-  const Region keys = span_of<float>(few_elements);
-  for (const Fold& fold : {make_fold<float>(Op::sum, {}), record_fold(32)}) {
-    const auto variant =
-        FewRunsVariant::of(scan_call(fold, formula_of(fold, {}), few_elements, false),
-                           {heads, {few_elements}, {}, few_elements, keys, keys});
-    check_compiles(variant.spec(), {&fold, &heads}, {"reduce_runs"});
+TEST_CASE("scans and reductions by key compile") {
+  for (const Fold& fold :
+       {make_fold<std::int8_t>(Op::min, {}), make_fold<double>(Op::sum, {}), record_fold(32)}) {
+    check_runs(fold, true);
+    check_runs(fold, false);
   }
 }
 
-TEST_CASE("scans by key compile for older and newer GPUs") {
+TEST_CASE("run lengths compile") {
+  const Fold sum = make_fold<std::uint32_t>(Op::sum, {});
+  check_compiles(RunsVariant::of(heads_among(few_elements, true), nullptr).spec(), {&sum},
+                 {"run_lengths"});
+}
+
+TEST_CASE("the reduction of few runs compiles") {
+  for (const Fold& fold : {make_fold<float>(Op::sum, {}), record_fold(32)}) {
+    const FewRunsVariant variant{RunKeys::of(heads_among(few_elements, true)), fold.type.size};
+    check_compiles(variant.spec(), {&fold}, {"reduce_runs"});
+  }
+}
+
+TEST_CASE("reductions by key compile for older and newer GPUs") {
   for (const unsigned architecture : other_architectures)
-    check_runs<std::uint32_t>(true, architecture);
+    check_runs(make_fold<float>(Op::sum, {}), true, architecture);
 }
 
 }  // namespace

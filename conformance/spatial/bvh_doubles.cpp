@@ -157,6 +157,29 @@ TEST_CASE("a tree over f64 points finds each of them a nanometre from the next")
   check_result(bf::to_host(queue, results), wanted);
 }
 
+TEST_CASE("[large] a tree over f64 points splits clusters that are 10^-14 of the scene") {
+  bf::Queue queue{device()};
+  const std::vector<Point3f> unit = probes_for({}, 3000).points;
+  std::vector<Point3d> points;
+  for (const Point3f& p : unit)
+    points.push_back(Placement{1e-14, static_cast<f64>(points.size() % 3) - 1}(p));
+  const auto snapshot = Bvh3d::of_points(queue, bf::to_device(queue, points)).snapshot(queue);
+
+  // A tree that splits space has many nodes that are small beside their cluster. One that splits
+  // by index has next to none.
+  std::size_t small = 0;
+  for (std::vector pending{snapshot.root()}; !pending.empty();) {
+    const auto node = pending.back();
+    pending.pop_back();
+    for (std::size_t i = 0; i < node.child_count(); ++i) pending.push_back(node.child(i));
+    const auto [low, high] = node.box();
+    if (node.child_count() != 0 && (high.x - low.x) + (high.y - low.y) + (high.z - low.z) < 5e-15)
+      ++small;
+  }
+  CHECK_GE(small, points.size() / 2);
+  digest(std::vector{u64{small}});
+}
+
 TEST_CASE("a kernel takes a tree of f64 beside one of f32 and gets the batches' bits") {
   const bf::Program program{device(), R"(
     #include <bifold/bvh_corners.kernel>

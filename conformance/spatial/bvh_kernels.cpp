@@ -254,6 +254,38 @@ TEST_CASE("one far outlier at most triples the visits in a tight cluster") {
   }
 }
 
+TEST_CASE("[large] tight clusters far apart take at most twice the visits of loose ones") {
+  bf::Queue queue{device()};
+  const Scene unit = random_triangles(1024);
+  const Probes unit_probes = probes_for(unit, 25);
+  std::array<Visits, 2> visits;
+  for (const bool tight : {false, true}) {
+    const f32 extent = tight ? 0x1p-16F : 0x1p-4F;
+    Scene scene;
+    std::vector<Ray3f> rays;
+    // The clusters' triangles alternate, so their order is no help.
+    const std::array<Point3f, 4> corners{{{0, 0, 0}, {1, 0, 0}, {0, -1, 0.5F}, {0.3F, 0.7F, -1}}};
+    for (const Corners& triangle : unit.triangles) {
+      for (const Point3f& corner : corners) {
+        const auto at = [&](u32 k) {
+          return plus(times(unit.vertices[triangle[k]], extent), corner);
+        };
+        scene.add(at(0), at(1), at(2));
+      }
+    }
+    scene.add({no_number, 0, 0}, {}, {});
+    for (const Point3f& corner : corners)
+      std::ranges::copy(placed(unit_probes, extent, corner).rays, std::back_inserter(rays));
+    const Bvh tree = tree_of(queue, scene);
+    check_nodes(queue, tree, scene);
+    check_closest(closest_points(queue, tree, placed(unit_probes, extent).points), scene,
+                  placed(unit_probes, extent).points);
+    visits[tight ? 1 : 0] = visits_of(queue, tree, rays);
+  }
+  CHECK_LE(visits[1].by_rays, 2 * visits[0].by_rays);
+  CHECK_LE(visits[1].by_origins, 2 * visits[0].by_origins);
+}
+
 TEST_CASE("[strict] rays along an axis that start on box planes hit after few visits") {
   bf::Queue queue{device()};
   const u32 side = max_size() < 8192 ? 8 : 64;

@@ -2,6 +2,8 @@
 #include <bifold/sort.hpp>
 #include <bifold/transfer.hpp>
 
+#include <algorithm>
+#include <bit>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -40,6 +42,7 @@ ViewArgument as_view(const BvhState& tree) noexcept {
 namespace {
 
 constexpr std::size_t primitive_limit = std::size_t{1} << 30U;
+constexpr int shell_bits = 6;  // as in bvh_crowds.kernel
 
 std::string_view span_name(PrimitiveKind kind) {
   if (kind == PrimitiveKind::triangles) return "the vertex span";
@@ -76,24 +79,28 @@ class Builder {
         primitive_count_{triangles ? length_of(check, queue, *triangles) : item_count_} {}
 
   [[nodiscard]] Topology find_topology() const {
-    using Frame = MortonFrame<Point>;
     Queue& queue = *queue_;
-    const auto find_frame = primitive_kernel<Span<Frame>>("find_frame");
+    const auto find_frame = primitive_kernel<Span<Frame>, Span<u32>>("find_frame");
     const auto encode =
         primitive_kernel<Span<const Frame>, Span<u64>, Span<u32>, FaultArgument>("encode");
-    const auto link = program_->kernel<Span<const u64>, u32, Span<u32x2>>("link");
+    const auto link =
+        program_->kernel<Span<const u64>, Span<const u64>, Span<const u32>, u32, Span<u32x2>>(
+            "link");
 
     const std::size_t n = tree_->primitives;
     const Span<u32> order = scratch_span<u32>(queue, n);
     const Span<Frame> frame = scratch_span<Frame>(queue, 1);
+    const Span<u32> crowded = scratch_span<u32>(queue, 1);
     const Span<u64> codes = scratch_span<u64>(queue, n);
-    launch(find_frame, tile_groups(queue, find_frame, 1, tile_leaves), frame);
+    launch(find_frame, tile_groups(queue, find_frame, 1, tile_leaves), frame, crowded);
     launch(encode, n, frame, codes, order,
            FaultArgument{"a triangle has an index past the last vertex", check_->call(),
                          tree_->kind == PrimitiveKind::triangles});
     sort(queue, type_of<u64>, {SpanAccess::region(codes)}, List{SpanAccess::region(order)}, {});
+    const Span<u64> restored =
+        n >= bvh_tuning::crowds_from ? sort_crowds(frame, crowded, codes, order) : Span<u64>{};
     const Span<u32x2> links = scratch_span<u32x2>(queue, n);
-    link(queue, n, codes, n, links);
+    link(queue, n, codes, restored, crowded, n, links);
     return {order, links};
   }
 
@@ -125,6 +132,7 @@ class Builder {
   }
 
  private:
+  using Frame = MortonFrame<Point>;
   using Real = RealOf<Point>;
   using Box = BoxOf<Point>;
   static constexpr std::size_t tile_leaves = BvhBuildVariant<Point>::tile_leaves;
@@ -141,6 +149,40 @@ class Builder {
   void launch(const auto& kernel, const Range& range, const auto&... more) const {
     kernel(*queue_, range, items_.numbers<Real>(), item_count_, items_.stride, triples_,
            primitive_count_, *tree_, more...);
+  }
+
+  /// The steps of bvh_crowds.kernel. Returns the restored codes.
+  [[nodiscard]] Span<u64> sort_crowds(const Span<Frame>& frame, const Span<u32>& crowded,
+                                      const Span<u64>& codes, const Span<u32>& order) const {
+    using Words = Span<const u32>;
+    Queue& queue = *queue_;
+    const auto find_crowds = program_->kernel<Span<const u64>, u32, Span<u32>>("find_crowds");
+    const auto find_run_starts =
+        program_->kernel<Span<const u64>, Words, Span<u32>>("find_run_starts");
+    const auto encode_in_runs =
+        primitive_kernel<Span<const Frame>, Words, Words, Words, u32, Span<u64>>("encode_in_runs");
+    const auto restore_codes =
+        primitive_kernel<Span<const Frame>, Words, Words, Span<u64>>("restore_codes");
+
+    const std::size_t n = codes.size();
+    const std::size_t items =
+        std::min(n, bvh_tuning::crowd_items_per_unit * queue.device().info().compute_units);
+    // A key is the start of a run, a cube, and a place in that cube.
+    const int fixed_bits = static_cast<int>(std::bit_width(n - 1)) + shell_bits;
+    const int axis_bits = std::min((64 - fixed_bits) / 3, bvh_tuning::crowd_axis_bits);
+
+    find_crowds(queue, n / bvh_tuning::crowd, codes, n, crowded);
+    {
+      const Span<u32> starts = scratch_span<u32>(queue, n);
+      find_run_starts(queue, items, codes, crowded, starts);
+      launch(encode_in_runs, items, frame, crowded, order, starts, axis_bits, codes);
+    }
+    const Region count = SpanAccess::region(crowded);
+    sort(queue, type_of<u64>, {SpanAccess::region(codes), count},
+         List{SpanAccess::region(order), count}, {.end_bit = fixed_bits + (3 * axis_bits)});
+    const Span<u64> restored = scratch_span<u64>(queue, n);
+    launch(restore_codes, items, frame, crowded, order, restored);
+    return restored;
   }
 
   void fit_boxes(const Topology& topology) const {

@@ -46,6 +46,7 @@ struct BvhBuildVariant {
   [[nodiscard]] static ProgramSpec spec() {
     ProgramSpec made = bvh_spec<Point>("algorithms/spatial/bvh/bvh_build.kernel");
     made.define({{"SAMPLES", cat(bvh_tuning::frame_samples)},
+                 {"CROWD", cat(bvh_tuning::crowd)},
                  {"TILE", cat(tile_leaves)},
                  {"SMALLEST_BLOCK", cat(bvh_tuning::smallest_block)},
                  {"FAN_OUT", cat(bvh_tuning::block_fan_out)},

@@ -13,6 +13,12 @@ inline constexpr std::size_t smallest_block = 4;   ///< In leaves, of those kept
 inline constexpr std::size_t block_fan_out = 16;   ///< How much longer each pass makes the blocks.
 inline constexpr std::size_t spanning_items = 16;  ///< Work-items for the nodes that a tile leaves.
 
+// The second sort, of primitives that share a cell. A small tree is spared its launches.
+inline constexpr std::size_t crowds_from = 1024;
+inline constexpr std::size_t crowd = 8;     ///< More primitives than this in a cell may set it off.
+inline constexpr int crowd_axis_bits = 11;  ///< At most, in the grid of a crowd.
+inline constexpr std::size_t crowd_items_per_unit = 1024;
+
 // The cylinders.
 inline constexpr std::size_t cylinder_leaves = 16;   ///< Up to these, they are fitted to triangles.
 inline constexpr std::size_t cylinder_fan_out = 16;  ///< How much larger each pass makes them.

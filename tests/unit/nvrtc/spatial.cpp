@@ -7,8 +7,10 @@ namespace bifold::detail {
 namespace {
 
 TEST_CASE_TEMPLATE("the BVH compiles", Point, Point3f, Point3d) {
-  check_compiles(BvhBuildVariant<Point>::spec(), {"find_frame", "encode", "link", "fit_tiles",
-                                                  "join_blocks", "fit_spanning", "read_bounds"});
+  check_compiles(
+      BvhBuildVariant<Point>::spec(),
+      {"find_frame", "encode", "find_crowds", "find_run_starts", "encode_in_runs", "restore_codes",
+       "link", "fit_tiles", "join_blocks", "fit_spanning", "read_bounds"});
   check_compiles(CylinderVariant<Point>::spec(), {"fit_to_triangles", "fit_to_cylinders"});
   check_compiles(QueryOrderVariant<Point>::spec(), {"key_positions", "key_rays"});
   check_compiles(BvhBatchVariant<Point>{BatchQuery::first_hit}.spec(), {"first_hit"});

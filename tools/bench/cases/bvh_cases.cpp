@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t checked_triangle_tests = 3'000'000;
 constexpr std::size_t most_bytes_for_a_triangle = 128;
+constexpr float near_reach = 0.005F;
 
 /// One surface, with ever more triangles. Each level is made when it is first asked for.
 class Levels {
@@ -42,6 +43,7 @@ class Scene {
         tree{queue, vertices, triangles},
         queue_{&queue},
         given_{&levels.given()},
+        fine_{&levels.with(triangle_count)},
         bounds_{bounds_of(*given_)} {}
 
   [[nodiscard]] std::size_t query_count() const {
@@ -64,7 +66,18 @@ class Scene {
     });
   }
 
-  /// Each from one such point towards another.
+  /// Each is a vertex, moved by up to 0.005 along each axis.
+  [[nodiscard]] std::vector<bf::Point3f> points_nearby(std::size_t count) const {
+    return drawn(count, [&](u64 bits) {
+      const auto step = [&](unsigned shift) {
+        return (static_cast<float>((bits >> shift) & 0x3ffU) - 511.5F) * (near_reach / 512);
+      };
+      const bf::Point3f& vertex = fine_->vertices[(bits >> 32U) % fine_->vertices.size()];
+      return bf::Point3f{vertex.x + step(0), vertex.y + step(10), vertex.z + step(20)};
+    });
+  }
+
+  /// Each from one uniform point towards another.
   [[nodiscard]] std::vector<bf::Ray3f> rays(std::size_t count) const {
     const std::vector<bf::Point3f> ends = points(2 * count);
     std::vector<bf::Ray3f> made;
@@ -92,11 +105,22 @@ class Scene {
 
   [[nodiscard]] bool are_right(const std::vector<bf::Point3f>& points,
                                const std::vector<bf::ClosestPoint>& found) const {
-    const auto& [low, high] = bounds_;
-    const double allowed = 1e-5 * std::max({-low.x, -low.y, -low.z, high.x, high.y, high.z});
     for (std::size_t k = 0; k < checked_count(); ++k) {
       const std::size_t i = k * points.size() / checked_count();
-      if (!(std::abs(found[i].distance - distance_to(*given_, points[i])) <= allowed)) return false;
+      if (!(std::abs(found[i].distance - distance_to(*given_, points[i])) <= allowed_error()))
+        return false;
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool are_right(const std::vector<bf::Point3f>& points,
+                               const std::vector<float>& signed_distances) const {
+    for (std::size_t k = 0; k < checked_count(); ++k) {
+      const std::size_t i = k * points.size() / checked_count();
+      const double sign = std::abs(winding_number(*given_, points[i])) > 0.5 ? -1 : 1;
+      if (!(std::abs(signed_distances[i] - (sign * distance_to(*given_, points[i]))) <=
+            allowed_error()))
+        return false;
     }
     return true;
   }
@@ -120,8 +144,14 @@ class Scene {
   bf::Bvh tree;
 
  private:
+  [[nodiscard]] double allowed_error() const {
+    const auto& [low, high] = bounds_;
+    return 1e-5 * std::max({-low.x, -low.y, -low.z, high.x, high.y, high.z});
+  }
+
   bf::Queue* queue_;
   const Surface* given_;
+  const Surface* fine_;
   bf::Box3f bounds_;
 };
 
@@ -152,10 +182,17 @@ Rows refit_case(bf::Queue& queue, const Case& self, Scene& scene) {
   return tree_case(queue, self, scene, true);
 }
 
+/// What a call may take for each query, and for each triangle.
+struct ScratchBytes {
+  std::size_t query;
+  std::size_t triangle;
+};
+
 /// `summary` gives a figure by which the workload can be compared with others'.
 template <class Result, class Query, class Ask, class Summary>
 Rows query_case(bf::Queue& queue, const Case& self, const Scene& scene,
-                const std::vector<Query>& queries, const Ask& ask, const Summary& summary) {
+                const std::vector<Query>& queries, const ScratchBytes& scratch, const Ask& ask,
+                const Summary& summary) {
   const bf::Buffer<Query> on_device = bf::to_device(queue, queries);
   bf::Buffer<Result> results{queue, queries.size()};
   Rows rows = measure(
@@ -165,14 +202,15 @@ Rows query_case(bf::Queue& queue, const Case& self, const Scene& scene,
        .reset = [&] { bf::fill(queue, results, Result{}); },
        .is_right = [&](bool) { return scene.are_right(queries, bf::to_host(queue, results)); },
        .copy = {},
-       .scratch_allowed = 17 * queries.size()});
+       .scratch_allowed = (scratch.query * queries.size()) + (scratch.triangle * self.n)});
   rows.front().remark = summary(bf::to_host(queue, results));
   return rows;
 }
 
-Rows closest_case(bf::Queue& queue, const Case& self, Scene& scene) {
+Rows closest_case(bf::Queue& queue, const Case& self, const Scene& scene,
+                  const std::vector<bf::Point3f>& points) {
   return query_case<bf::ClosestPoint>(
-      queue, self, scene, scene.points(scene.query_count()), bf::closest_point<bf::Point3f>,
+      queue, self, scene, points, {17, 35}, bf::closest_point<bf::Point3f>,
       [](const std::vector<bf::ClosestPoint>& found) {
         double sum = 0;
         for (const bf::ClosestPoint& each : found) sum += each.distance;
@@ -181,9 +219,27 @@ Rows closest_case(bf::Queue& queue, const Case& self, Scene& scene) {
       });
 }
 
+Rows far_case(bf::Queue& queue, const Case& self, Scene& scene) {
+  return closest_case(queue, self, scene, scene.points(scene.query_count()));
+}
+Rows near_case(bf::Queue& queue, const Case& self, Scene& scene) {
+  return closest_case(queue, self, scene, scene.points_nearby(scene.query_count()));
+}
+
+Rows signed_case(bf::Queue& queue, const Case& self, Scene& scene) {
+  return query_case<float>(
+      queue, self, scene, scene.points(scene.query_count()), {17 + 49, 35 + 46},
+      bf::signed_distance<bf::Point3f>, [](const std::vector<float>& distances) {
+        const auto inside = std::ranges::count_if(distances, [](float each) { return each < 0; });
+        return fmt::format(
+            "{} points, {:.1f}% inside", distances.size(),
+            100 * static_cast<double>(inside) / static_cast<double>(distances.size()));
+      });
+}
+
 Rows rays_case(bf::Queue& queue, const Case& self, Scene& scene) {
   return query_case<bf::RayHit>(
-      queue, self, scene, scene.rays(scene.query_count()), bf::first_hit<bf::Point3f>,
+      queue, self, scene, scene.rays(scene.query_count()), {17, 0}, bf::first_hit<bf::Point3f>,
       [](const std::vector<bf::RayHit>& hits) {
         const auto missed = static_cast<double>(std::ranges::count(hits, bf::RayHit{}));
         return fmt::format("{} rays, {:.1f}% hit", hits.size(),
@@ -206,7 +262,9 @@ std::vector<Case> bvh_cases(const bf::DeviceInfo& device, const std::string& mes
   std::vector<Case> cases;
   for (const auto& [name, run] : {std::pair{"bvh_build", &build_case},
                                   {"bvh_refit", &refit_case},
-                                  {"bvh_closest", &closest_case},
+                                  {"bvh_closest", &far_case},
+                                  {"bvh_closest_near", &near_case},
+                                  {"bvh_signed", &signed_case},
                                   {"bvh_rays", &rays_case}}) {
     for (const std::size_t n : sizes) {
       cases.push_back({name, n, [levels, run = run](bf::Queue& queue, const Case& self) {

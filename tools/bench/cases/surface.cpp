@@ -122,6 +122,20 @@ double distance_to(const Surface& surface, const Point3f& point) {
   return std::sqrt(least);
 }
 
+double winding_number(const Surface& surface, const Point3f& point) {
+  double half_angles = 0;
+  for (const auto& [i, j, k] : surface.triangles) {
+    const Vector a = between(point, surface.vertices[i]);
+    const Vector b = between(point, surface.vertices[j]);
+    const Vector c = between(point, surface.vertices[k]);
+    const auto length = [](const Vector& v) { return std::sqrt(inner(v, v)); };
+    half_angles += std::atan2(inner(a, outer(b, c)),
+                              (length(a) * length(b) * length(c)) + (inner(a, b) * length(c)) +
+                                  (inner(b, c) * length(a)) + (inner(c, a) * length(b)));
+  }
+  return half_angles / (2 * std::numbers::pi);
+}
+
 double first_t(const Surface& surface, const bifold::Ray3f& ray) {
   const Vector direction = between({}, ray.direction);
   double least = nowhere;

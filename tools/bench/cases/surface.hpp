@@ -25,6 +25,9 @@ Surface subdivided(const Surface& coarse);
 bifold::Box3f bounds_of(const Surface& surface);
 double distance_to(const Surface& surface, const bifold::Point3f& point);
 
+/// The triangles' solid angle over 4π.
+double winding_number(const Surface& surface, const bifold::Point3f& point);
+
 /// Infinite for a miss.
 double first_t(const Surface& surface, const bifold::Ray3f& ray);
 

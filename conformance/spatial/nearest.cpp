@@ -120,7 +120,7 @@ TEST_CASE_TEMPLATE("the nearest points are those of brute force, and missing one
   using S = Search<Real>;
   bf::Queue queue{device()};
   const auto queries = S::cloud(70, -2, 4, 2);
-  for (const std::size_t n : sizes({0, 1, 2, 15, 16, 17, 33, 257, 5000})) {
+  for (const std::size_t n : sizes({0, 1, 2, 15, 16, 17, 32, 33, 257, 5000})) {
     const auto points = S::cloud(n, -1, 2);
     const auto tree = S::tree_of(queue, points);
     for (const u32 k : {0U, 9U, 12U, 16U, 33U, 100U}) S::check(queue, tree, points, queries, k);

@@ -3,6 +3,7 @@
 #include <bifold/transfer.hpp>
 
 #include "algorithms/spatial/bvh/layout.hpp"
+#include "algorithms/spatial/bvh/ranges.hpp"
 #include "algorithms/spatial/bvh/winding/programs.hpp"
 #include "hal/support/bits.hpp"
 
@@ -53,7 +54,10 @@ void BoundarySearch<Point>::operator()(Queue& queue, const BvhState& tree,
       program_->kernel<BvhState, Span<const std::int32_t>, Span<u8>>("list_edges");
   const auto fit_clusters = program_->kernel<BvhState, Span<u8>, u32, u32>("fit_clusters");
 
-  match_edges(queue, surplus_.size(), tree, table_, table_.size(), surplus_, boundary);
+  constexpr std::size_t tile = winding_tuning::tile_leaves;
+  const std::size_t tiles = divide_up(std::size_t{tree.primitives}, tile);
+  match_edges(queue, tile_groups(queue, match_edges, tiles, tile), tree, table_, table_.size(),
+              surplus_, boundary);
   list_edges(queue, surplus_.size(), tree, surplus_, boundary);
   for_each_level(tree.primitives, [&](std::size_t leaves, std::size_t first) {
     fit_clusters(queue, divide_up(std::size_t{tree.primitives}, leaves), tree, boundary, leaves,

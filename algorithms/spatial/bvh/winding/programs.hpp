@@ -11,7 +11,10 @@ template <class Point>
 struct BoundaryVariant {
   bool operator==(const BoundaryVariant&) const = default;
   [[nodiscard]] static ProgramSpec spec() {
-    return bvh_spec<Point>("algorithms/spatial/bvh/winding/find_boundary.kernel");
+    ProgramSpec made = bvh_spec<Point>("algorithms/spatial/bvh/winding/find_boundary.kernel");
+    made.define({{"TILE", cat(winding_tuning::tile_leaves)},
+                 {"TILE_SLOTS", cat(winding_tuning::tile_slots)}});
+    return made;
   }
 };
 

@@ -10,6 +10,10 @@ namespace bifold::detail::winding_tuning {
 /// The table of edges is at most three quarters full, and half that for a closed mesh.
 inline constexpr std::size_t slots_per_triangle = 4;
 
+// The edges of a tile of leaves are matched in local memory first.
+inline constexpr std::size_t tile_leaves = 256;
+inline constexpr std::size_t tile_slots = 4096;
+
 /// How many clusters, triangles or edges one work-item may visit for a sign. A finer resolution
 /// gets proportionally more.
 inline constexpr std::size_t most_work = 32768;

@@ -275,6 +275,7 @@ TEST_CASE("[strict] doubles tell inside from outside at 1e-9 from a face that is
   bf::Queue queue{device()};
   const Scene cube = solid_cube();
   std::vector<Point3d> vertices;
+  vertices.reserve(cube.vertices.size());
   for (const Point3f p : cube.vertices) vertices.push_back({p.x + 1e6, p.y + 1e6, p.z + 1e6});
   const bf::BasicBvh<Point3d> tree{queue, bf::to_device(queue, vertices),
                                    bf::to_device(queue, cube.triangles)};
@@ -449,6 +450,18 @@ TEST_CASE("under fast arithmetic, rays through edges still give the right sign")
     REQUIRE_EQ(numbers[i], is_inside ? 1 : 0);
     REQUIRE_EQ(distances[i] < 0, is_inside);
   }
+}
+
+TEST_CASE("signs need no strict arithmetic") {
+  // Half of the triangles are cracked apart, so that the boundary is long.
+  Scene scene = unwelded(torus_mesh(3));
+  const Scene cracked = unwelded(torus_mesh(3), 0.001F);
+  std::ranges::copy(std::span{cracked.vertices}.first(3 * scene.size() / 2),
+                    scene.vertices.begin());
+  const Points points{{0.625F, 0, 0}, {0, 0, 0}, {0, -0.5F, 0.125F}, {3, 2, -9}};
+  Solid solid{scene, for_signs};
+  CHECK_EQ(solid.numbers(points, {.resolution = 1}), std::vector<f32>{1, 0, 1, 0});
+  CHECK_LT(std::abs(solid.numbers({points[0]}).front() - 1), 0.05F);
 }
 
 TEST_CASE("a tree that is for signs and distances takes at most 176 bytes a triangle") {

@@ -1,68 +1,12 @@
 // Winding numbers and signed distances.
 
-#include <bifold/shapes.hpp>
-#include <bifold/signed_distance.hpp>
-
-#include "bvh_checks.hpp"
 #include "winding_brute_force.hpp"
-#include "winding_scenes.hpp"
+#include "winding_solid.hpp"
 
 namespace conformance::bvh::winding {
 namespace {
 
 TEST_SUITE_BEGIN("spatial/winding");
-
-using bf::Point3d;
-using Points = std::vector<Point3f>;
-
-constexpr bf::BvhOptions for_signs{.for_signs = true};
-constexpr Box3f hole{{0.5F, -0.3F, 0.1F}, {2, 0.3F, 2}};
-
-template <class Real>
-using PointIn = std::conditional_t<std::same_as<Real, f32>, Point3f, Point3d>;
-
-template <class Real>
-bf::Buffer<PointIn<Real>> uploaded(bf::Queue& queue, const Points& points) {
-  std::vector<PointIn<Real>> converted;
-  for (const Point3f p : points) converted.push_back({p.x, p.y, p.z});
-  return bf::to_device(queue, converted);
-}
-
-/// A scene's tree, and the batched calls on it.
-template <class Real = f32>
-struct Solid {
-  explicit Solid(const Scene& scene, const bf::BvhOptions& options = {})
-      : tree{queue, uploaded<Real>(queue, scene.vertices), bf::to_device(queue, scene.triangles),
-             options} {}
-
-  std::vector<Real> numbers(const Points& points, const bf::WindingNumberOptions& options = {}) {
-    Fenced<Real> results{queue, std::vector<Real>(points.size(), 77), 1};
-    bf::winding_number(queue, tree, uploaded<Real>(queue, points), results.span(), options);
-    return results.read();
-  }
-
-  std::vector<Real> distances(const Points& points, Real max_distance = endless) {
-    Fenced<Real> results{queue, std::vector<Real>(points.size(), 77), 3};
-    bf::signed_distance(queue, tree, uploaded<Real>(queue, points), results.span(), {max_distance});
-    return results.read();
-  }
-
-  /// Checks that the signed distances are what the other two calls make them.
-  void check_signs(const Points& points, Real max_distance = endless) {
-    bf::Buffer<bf::BasicClosestPoint<PointIn<Real>>> closest{queue, points.size()};
-    bf::closest_point(queue, tree, uploaded<Real>(queue, points), closest);
-    const auto found = bf::to_host(queue, closest);
-    std::vector<Real> wanted = numbers(points);
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      const Real held = std::min(found[i].distance, max_distance);
-      wanted[i] = std::abs(wanted[i]) > Real{0.5} && found[i].distance != 0 ? -held : held;
-    }
-    check_result(distances(points, max_distance), wanted);
-  }
-
-  bf::Queue queue{device()};
-  bf::BasicBvh<PointIn<Real>> tree;
-};
 
 double distance_to(const Point3f& point, const std::vector<Shape>& shapes) {
   double least = HUGE_VAL;
@@ -218,59 +162,6 @@ TEST_CASE(
   }
 }
 
-template <class Real>
-void check_rounding(const Scene& scene, const Points& points) {
-  Solid<Real> solid{scene, for_signs};
-  const std::vector<Real> exact = solid.numbers(points);
-  for (const Real resolution : {Real{1}, Real{1} / 10, Real{1} / 256, Real{1} / 65536}) {
-    CAPTURE(resolution);
-    std::vector<Real> wanted = exact;
-    for (Real& number : wanted) number = (std::rint(number / resolution) * resolution) + 0;
-    check_result(solid.numbers(points, {.resolution = resolution}), wanted);
-  }
-  solid.check_signs(points);
-}
-
-TEST_CASE_TEMPLATE(
-    "[strict] with a long boundary, signs and rounded numbers are those of the exact sum", Real,
-    f32, f64) {
-  const Scene soup = unwelded(torus_mesh(max_size() < 5000 ? 3 : 9), 0.002F);
-  const Points points = points_around(soup, 100);
-  check_rounding<Real>(soup, points);
-  check_rounding<Real>(flipped(cut(soup, hole)), points);
-  // With a quarter of the faces reversed, the numbers inside are close to a half.
-  check_rounding<Real>(flipped(soup, 4), points);
-
-  // These are beside the limit of a short boundary, and the sizes of whole clusters.
-  for (const std::size_t n : sizes({341, 342, 1023, 1024, 1025, 1041})) {
-    CAPTURE(n);
-    Scene part = unwelded(torus_mesh(5), 0.002F);
-    part.triangles.resize(n);
-    check_rounding<Real>(part, points_around(part, 30));
-  }
-}
-
-TEST_CASE("[strict] a long boundary may be tiny, vast, far from the origin, or have outliers") {
-  Scene soup = cut(unwelded(torus_mesh(6), 0.002F), hole);
-  const Points points = points_around(soup, 60);
-  const std::vector<f32> unscaled = Solid{soup}.numbers(points);
-  const auto moved = [&](float factor, Point3f shift) {
-    return placed(Probes{.points = points}, factor, shift).points;
-  };
-  for (const float factor : {0x1p-90F, 0x1p-55F, 0x1p55F, 0x1p90F}) {
-    CAPTURE(factor);
-    check_result(Solid{placed(soup, factor)}.numbers(moved(factor, {})), unscaled);
-    check_rounding<f32>(placed(soup, factor), moved(factor, {}));
-  }
-  check_rounding<f32>(placed(soup, 1, {1e5F, -3e4F, 2e5F}), moved(1, {1e5F, -3e4F, 2e5F}));
-
-  soup.add({-3e38F, -3e38F, -9}, {3e38F, -3e38F, -9}, {0, 3e38F, -9});
-  soup.add({1e18F, 0, 0}, {1e18F, 1e-9F, 0}, {1e18F, 0, 1e-9F});
-  soup.add({0, 0, 0}, {0, 0, 0}, {1, 1, 1});
-  for (std::size_t i = 0; i < 300; i += 7) soup.vertices[i].y = no_number;
-  check_rounding<f32>(soup, points);
-}
-
 TEST_CASE("[strict] doubles tell inside from outside at 1e-9 from a face that is 1e6 away (f64)") {
   bf::Queue queue{device()};
   const Scene cube = solid_cube();
@@ -323,26 +214,10 @@ TEST_CASE("[strict] a large batch is sorted, which changes no result") {
   solid.check_signs(points, 0.125F);
 }
 
-TEST_CASE("[strict] a query gets the same bits from a work-item and from a whole group") {
-  // A large batch gives each query a work-item, and a small one shares out a boundary this long.
-  const Scene soup = flipped(unwelded(torus_mesh(3), 0.002F), 4);
-  Points points = points_around(soup, 100);
-  Solid solid{soup};
-  const std::vector<f32> numbers = solid.numbers(points);
-  const std::vector<f32> distances = solid.distances(points);
-  const auto first = [&](std::vector<f32> all) {
-    all.resize(numbers.size());
-    return all;
-  };
-  points.resize(std::max(points.size(), up_to(16'385)), {no_number, 0, 0});
-  check_result(first(solid.numbers(points)), numbers);
-  check_result(first(solid.distances(points)), distances);
-}
-
 TEST_CASE(
     "[strict] a replay finds the boundary that the mesh has then, for the points counted then") {
-  const Scene closed = unwelded(torus_mesh(3));
-  const Scene cracked = unwelded(torus_mesh(3), 0.01F);
+  const Scene closed = unwelded(torus_mesh(5));
+  const Scene cracked = unwelded(torus_mesh(5), 0.01F);
   const Points points = points_around(closed, 50);
   for (const bf::BvhOptions& options : {bf::BvhOptions{}, for_signs}) {
     Solid solid{closed, options};
@@ -426,6 +301,7 @@ TEST_CASE_TEMPLATE("[strict] a user's kernel gets the batches' bits, with or wit
   const UserKernel<Real> ask;
   std::vector<Scene> scenes = flawed_meshes();
   scenes.push_back(solid_cube());
+  scenes.push_back(cut(unwelded(torus_mesh(6), 0.002F), hole));
   scenes.front().vertices.front().z = no_number;
   for (const Scene& scene : scenes) {
     const Points points =
@@ -450,18 +326,6 @@ TEST_CASE("under fast arithmetic, rays through edges still give the right sign")
     REQUIRE_EQ(numbers[i], is_inside ? 1 : 0);
     REQUIRE_EQ(distances[i] < 0, is_inside);
   }
-}
-
-TEST_CASE("signs need no strict arithmetic") {
-  // Half of the triangles are cracked apart, so that the boundary is long.
-  Scene scene = unwelded(torus_mesh(3));
-  const Scene cracked = unwelded(torus_mesh(3), 0.001F);
-  std::ranges::copy(std::span{cracked.vertices}.first(3 * scene.size() / 2),
-                    scene.vertices.begin());
-  const Points points{{0.625F, 0, 0}, {0, 0, 0}, {0, -0.5F, 0.125F}, {3, 2, -9}};
-  Solid solid{scene, for_signs};
-  CHECK_EQ(solid.numbers(points, {.resolution = 1}), std::vector<f32>{1, 0, 1, 0});
-  CHECK_LT(std::abs(solid.numbers({points[0]}).front() - 1), 0.05F);
 }
 
 TEST_CASE("a tree that is for signs and distances takes at most 176 bytes a triangle") {

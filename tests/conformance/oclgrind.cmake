@@ -43,7 +43,7 @@ add_oclgrind(neighbors portable 40 "--test-case=points that are remote*,a kernel
 add_oclgrind(fluid portable 13 "--test-case=a user's kernel finds a particle's*,an attached array follows*<3>>")
 # Enough triangles for more than one tile.
 add_oclgrind(bvh portable 260 "--test-case=a tree answers as brute force does before and after a refit")
-add_oclgrind(winding portable 600 GROUPS_OF 64 "--test-case=signs need no strict*" THOROUGH)
+add_oclgrind(winding portable 1600 GROUPS_OF 64 "--test-case=a soup whose triangles*" THOROUGH)
 add_oclgrind(lsh portable 20 "--test-case=five matches among*,an empty row has no*,rerank finds the best*" THOROUGH)
 add_oclgrind(images portable 300 "--test-case=*order can be floats*,a kernel reads an image*,a random element*<u32>")
 

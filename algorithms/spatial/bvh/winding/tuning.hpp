@@ -1,6 +1,6 @@
 #pragma once
 
-// The constants of batched winding numbers. They were tuned on an H200, and none changes a result.
+// The constants of batched winding numbers. None changes a result.
 // Those that users' kernels need too are in boundary_layout.kernel and winding.kernel.
 
 #include <cstddef>

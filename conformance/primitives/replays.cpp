@@ -1,6 +1,10 @@
 // Each algorithm's own cases compare it with the host. These compare its replays with those calls.
 
+#include <bifold/shapes.hpp>
+
+#include <concepts>
 #include <functional>
+#include <type_traits>
 
 #include "harness/harness.hpp"
 
@@ -187,6 +191,27 @@ TEST_CASE("[strict] [slow] replays of the primitives have those bits at large si
   for (const std::size_t n : {300'007U, 5'000'011U}) replay_primitives(n);
 }
 
+TEST_CASE("[strict] replays of short sorts and of narrow keys have the bits of the plain calls") {
+  for (const std::size_t n : sizes({1000, 20'011})) {
+    Steps s{n};
+    bf::Queue& queue = s.queue;
+    bf::Buffer<u8> bytes{queue, n};
+    bf::Buffer<i16> shorts{queue, n};
+    s.check("keys of 8 and 16 bits", [&] {
+      bf::transform(queue, {"x", {{"x", s.keys}}}, bytes);
+      bf::transform(queue, {"x >> 17", {{"x", s.words}}}, shorts);
+      bf::argsort(queue, bytes, s.out);
+      bf::top_k(queue, bytes.span(), s.more.subspan(0, 20));
+      bf::sort_by_key(queue, bytes, s.words);
+      bf::sort(queue, shorts);
+      s.note(bytes);
+      s.note(shorts);
+    });
+    s.check("pairs by comparison",
+            [&] { bf::sort_by_key(queue, s.keys, s.words, bf::Comparison{"a < b"}); });
+  }
+}
+
 TEST_CASE("[strict] replays of trees and grids have the bits of the plain calls") {
   constexpr std::size_t triangles = 300;
   constexpr std::size_t points = 3 * triangles;
@@ -223,9 +248,73 @@ TEST_CASE("[strict] replays of trees and grids have the bits of the plain calls"
     s.note(offsets);
     s.note(grid.order());
   });
-  s.check("the nearest points", [&] {
-    bf::k_nearest(queue, bf::Bvh::of_points(queue, s.x), s.y.subspan(0, 30), 12,
-                  s.out.subspan(0, 120), {});
+}
+
+TEST_CASE_TEMPLATE("[strict] replays of all geometric queries have the bits of the plain calls",
+                   Real, f32, f64) {
+  constexpr bool in_floats = std::same_as<Real, f32>;
+  using Point = std::conditional_t<in_floats, bf::Point3f, bf::Point3d>;
+  using FlatPoint = std::conditional_t<in_floats, bf::Point2f, bf::Point2d>;
+  using Tree = bf::BasicBvh<Point>;
+  constexpr std::size_t triangles = 40;
+  constexpr std::size_t points = 3 * triangles;
+  constexpr std::size_t queries = 20;
+  Steps s{points * points};
+  bf::Queue& queue = s.queue;
+  bf::Buffer<u32> corners{queue, points};
+  bf::iota(queue, corners);
+  bf::Buffer<Real> numbers{queue, 3 * (points + queries)};
+  const bf::Span<Real> vertices = numbers.subspan(0, 3 * points);
+  const bf::Span<Real> asked = numbers.subspan(3 * points);
+  const auto check = [&](const std::string& name, const std::function<void()>& call) {
+    s.check(name, [&] {
+      bf::transform(queue, {"x", {{"x", s.x.subspan(0, numbers.size())}}}, numbers);
+      call();
+    });
+  };
+
+  const auto rays = bf::to_device(
+      queue, std::vector<bf::RayOf<Point>>{{{0, 0, 0}, {1, 1, 1}}, {{0.125, 0.25, 2}, {0, 0, -1}}});
+  bf::Buffer<bf::BasicRayHit<Point>> hits{queue, rays.size()};
+  bf::Buffer<u8> blocked{queue, rays.size()};
+  bf::Buffer<bf::BasicClosestPoint<Point>> closest{queue, queries};
+  bf::Buffer<u64> offsets{queue, points + 1};
+  check("a tree", [&] {
+    const Tree tree{queue, vertices, corners};
+    bf::first_hit(queue, tree, rays, hits);
+    bf::any_hit(queue, tree, rays, blocked);
+    bf::closest_point(queue, tree, asked, closest);
+    bf::overlapping_pairs(queue, tree, offsets.subspan(0, triangles + 1), s.out);
+    s.note(hits);
+    s.note(blocked);
+    s.note(closest);
+  });
+
+  bf::Buffer<Real> results{queue, queries};
+  for (const bool prepared : {false, true}) {
+    Tree mesh{{.for_distances = prepared, .for_signs = prepared}};
+    check("inside and outside", [&] {
+      mesh.rebuild(queue, vertices, corners);
+      bf::winding_number(queue, mesh, asked, results);
+      s.note(results);
+      bf::signed_distance(queue, mesh, asked, results);
+      s.note(results);
+    });
+  }
+
+  constexpr std::size_t k = 12;
+  bf::Buffer<Real> distances{queue, queries * k};
+  check("the nearest points", [&] {
+    bf::k_nearest(queue, Tree::of_points(queue, vertices), asked, k, s.out.subspan(0, queries * k),
+                  distances);
+    s.note(distances);
+  });
+
+  check("grids in three dimensions and in two", [&] {
+    bf::neighbors(queue, bf::BasicNeighborGrid<Point>{queue, vertices, 0.25}, offsets, s.out);
+    s.note(offsets);
+    bf::neighbors(queue, bf::BasicNeighborGrid<FlatPoint>{queue, vertices, 0.25}, asked,
+                  offsets.subspan(0, (asked.size() / 2) + 1), s.more);
   });
 }
 

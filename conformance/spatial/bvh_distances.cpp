@@ -228,6 +228,36 @@ TEST_CASE_TEMPLATE("[large] a fine mesh takes fewer visits for distances and giv
   }
 }
 
+TEST_CASE("[large] a batch that fills the device gives the bits of small ones") {
+  Trial<f32> trial;
+  const Sheet sheet = sheet_of(12, tilted);
+  const Bvh tree{trial.queue, trial.upload(sheet.vertices),
+                 bf::to_device(trial.queue, sheet.triangles)};
+  std::vector<Vec> distinct = points_around(sheet, 1001);
+  for (std::size_t i = 0; i < distinct.size(); i += 50) distinct[i][0] = no_number;
+
+  // Such a batch bounds each search by the results of a few others. Its size depends on the device,
+  // so it repeats the points, and stays out of the digest.
+  const std::size_t capacity = (std::size_t{5000} * device().info().compute_units) + 17'001;
+  std::vector<Vec> repeated(capacity);
+  for (std::size_t i = 0; i < capacity; ++i) repeated[i] = distinct[i % distinct.size()];
+  const auto points = trial.upload(repeated);
+  const std::size_t length = capacity - 45;
+  const auto count = bf::to_device(trial.queue, std::vector{static_cast<u32>(length)});
+  for (const f32 limit : {endless, 0.25F}) {
+    const auto few = trial.searched(tree, trial.upload(distinct), {.max_distance = limit});
+    digest(few);
+    std::vector<ClosestPoint> wanted(capacity, {7});
+    for (std::size_t i = 0; i < length; ++i) wanted[i] = few[i % few.size()];
+    for (const bool coherent : {false, true}) {
+      Fenced<ClosestPoint> results{trial.queue, std::vector<ClosestPoint>(capacity, {7})};
+      bf::closest_point(trial.queue, tree, bf::counted(points, count), results.span(),
+                        {.max_distance = limit, .coherent = coherent});
+      check_bits(results.read(), wanted);
+    }
+  }
+}
+
 TEST_SUITE_END();
 
 }  // namespace

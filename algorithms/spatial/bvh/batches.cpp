@@ -10,6 +10,12 @@ namespace bifold {
 namespace detail {
 namespace {
 
+/// 0 if a batch of that many closest points would not gain by seeds (bvh_batches.kernel).
+std::size_t seed_step_for(const Queue& queue, const BvhState& tree, std::size_t queries) {
+  const std::size_t least = bvh_tuning::seeds_from_per_unit * queue.device().info().compute_units;
+  return tree.kind == PrimitiveKind::triangles && queries >= least ? bvh_tuning::seed_step : 0;
+}
+
 /// Runs the kernel that is named as the call is.
 template <class Point, class Result>
 void cast_rays(const Checks& check, Queue& queue, BatchQuery query, const BasicBvh<Point>& tree,
@@ -58,16 +64,21 @@ void closest_point(Queue& queue, const BasicBvh<Point>& tree, const detail::Poin
   const auto search = [&](const ItemLength& n, const Span<u32>& order) {
     const InternalProgram& program =
         internal_program(queue, BvhBatchVariant<Point>{BatchQuery::closest_point});
-    const auto kernel =
-        program.kernel<BvhState, Span<const Real>, ItemLength, Span<const u32>, u32,
-                       Span<BasicClosestPoint<Point>>, u32, Real, Span<const QuadOf<Point>>>(
-            "closest_point");
+    const auto kernel = program.kernel<BvhState, Span<const Real>, ItemLength, Span<const u32>, u32,
+                                       Span<BasicClosestPoint<Point>>, u32, Real,
+                                       Span<const QuadOf<Point>>, u32, u32>("closest_point");
     const std::size_t places = items.count();
     const auto cylinders =
         cylinders_for(queue, tree, places, options.max_distance < float_infinity);
-    kernel(queue, traversal_range(queue, kernel, places), BvhAccess::state(tree),
-           items.numbers<Real>(), n, order, places, results.span, items.stride,
-           options.max_distance, cylinders);
+    const BvhState& state = BvhAccess::state(tree);
+    const auto launch = [&](std::size_t step, std::size_t seed_step) {
+      kernel(queue, traversal_range(queue, kernel, divide_up(places, step)), state,
+             items.numbers<Real>(), n, order, places, results.span, items.stride,
+             options.max_distance, cylinders, step, seed_step);
+    };
+    const std::size_t seed_step = seed_step_for(queue, state, places);
+    if (seed_step != 0) launch(seed_step, 0);
+    launch(1, seed_step);
   };
   run_batch(check, queue, tree, QueryKey::position, items, list_in(results), options.coherent,
             search);

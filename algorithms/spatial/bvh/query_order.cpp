@@ -21,7 +21,8 @@ Span<u32> query_order(Queue& queue, const BasicBvh<Point>& tree, const Items& qu
   find_keys(queue, n, BvhAccess::state(tree), queries.numbers<RealOf<Point>>(), queries.stride,
             length, n, keys, order);
   sort(queue, type_of<u32>, {SpanAccess::region(keys)}, List{SpanAccess::region(order)},
-       {.begin_bit = bvh_tuning::unsorted_key_bits});
+       {.begin_bit = 32 - (key == QueryKey::ray ? bvh_tuning::ray_key_bits
+                                                : bvh_tuning::position_key_bits)});
   return order;
 }
 

@@ -32,7 +32,13 @@ inline constexpr std::size_t triangles_per_bounded_query = 4;
 
 // The queries.
 inline constexpr std::size_t sort_queries_from = 16384;
-inline constexpr int unsorted_key_bits = 16;  ///< The lowest bits of a query's key.
+inline constexpr int ray_key_bits =
+    16;  ///< The highest bits of a key, which are all that is sorted.
+inline constexpr int position_key_bits = 24;
 inline constexpr std::size_t traversal_group_size = 64;
+
+// A batch that fills the device several times finds the closest points of a sample first.
+inline constexpr std::size_t seeds_from_per_unit = 4096;
+inline constexpr std::size_t seed_step = 32;
 
 }  // namespace bifold::detail::bvh_tuning

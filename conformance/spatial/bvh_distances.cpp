@@ -56,6 +56,7 @@ class Trial {
 
   bf::Buffer<Point> upload(const std::vector<Vec>& points, f64 scale = 1, f64 shift = 0) {
     std::vector<Point> all;
+    all.reserve(points.size());
     const auto place = [&](f64 x) { return static_cast<Real>((x + shift) * scale); };
     for (const Vec& p : points) all.push_back({place(p[0]), place(p[1]), place(p[2])});
     return bf::to_device(queue, all);
@@ -80,7 +81,8 @@ class Trial {
 
  private:
   template <class Result>
-  std::vector<Result> run(std::string_view name, const Tree& tree, bf::Span<const Point> points) {
+  std::vector<Result> run(std::string_view name, const Tree& tree,
+                          const bf::Span<const Point>& points) {
     constexpr bool single = sizeof(Real) == 4;
     static const bf::Program program{
         device(),

@@ -153,6 +153,7 @@ TEST_CASE("a tree over f64 points finds each of them a nanometre from the next")
   bf::closest_point(queue, Bvh3d::of_points(queue, on_device), on_device, results,
                     {.max_distance = 1e-10});
   std::vector<ClosestPoint3d> wanted;
+  wanted.reserve(points.size());
   for (const Point3d& p : points) wanted.push_back({wanted.size(), 0, 0, 0, p});
   check_result(bf::to_host(queue, results), wanted);
 }
@@ -161,6 +162,7 @@ TEST_CASE("[large] a tree over f64 points splits clusters that are 10^-14 of the
   bf::Queue queue{device()};
   const std::vector<Point3f> unit = probes_for({}, 3000).points;
   std::vector<Point3d> points;
+  points.reserve(unit.size());
   for (const Point3f& p : unit)
     points.push_back(Placement{1e-14, static_cast<f64>(points.size() % 3) - 1}(p));
   const auto snapshot = Bvh3d::of_points(queue, bf::to_device(queue, points)).snapshot(queue);

@@ -1,4 +1,5 @@
-#include <bifold/bvh.hpp>
+#include "algorithms/spatial/bvh/build.hpp"
+
 #include <bifold/sort.hpp>
 #include <bifold/transfer.hpp>
 
@@ -17,8 +18,7 @@
 #include "hal/runtime/watch/call.hpp"
 #include "hal/support/bits.hpp"
 
-namespace bifold {
-namespace detail {
+namespace bifold::detail {
 namespace {
 
 /// As in bvh_codes.kernel.
@@ -220,9 +220,11 @@ class Builder {
   ItemLength primitive_count_;
 };
 
+}  // namespace
+
 template <class Point>
-void build(const Checks& check, Queue& queue, BasicBvh<Point>& tree, PrimitiveKind kind,
-           const Items& items, const std::optional<Items>& triangles = std::nullopt) {
+void build_tree(const Checks& check, Queue& queue, BasicBvh<Point>& tree, PrimitiveKind kind,
+                const Items& items, const std::optional<Items>& triangles) {
   check.on_device(BvhAccess::named(tree));
   check_items(check, span_name(kind), items);
   if (triangles) check_items(check, "the triangle span", *triangles);
@@ -248,7 +250,7 @@ void build(const Checks& check, Queue& queue, BasicBvh<Point>& tree, PrimitiveKi
 }
 
 template <class Point>
-void refit(Queue& queue, BasicBvh<Point>& tree, PrimitiveKind kind, const Items& items) {
+void refit_tree(Queue& queue, BasicBvh<Point>& tree, PrimitiveKind kind, const Items& items) {
   const Checks check{"Bvh::refit", queue};
   const BvhState& state = BvhAccess::state(tree);
   check.on_device(BvhAccess::named(tree));
@@ -264,89 +266,11 @@ void refit(Queue& queue, BasicBvh<Point>& tree, PrimitiveKind kind, const Items&
   call.end();
 }
 
-}  // namespace
-}  // namespace detail
+template void build_tree(const Checks&, Queue&, Bvh&, PrimitiveKind, const Items&,
+                         const std::optional<Items>&);
+template void build_tree(const Checks&, Queue&, BasicBvh<Point3d>&, PrimitiveKind, const Items&,
+                         const std::optional<Items>&);
+template void refit_tree(Queue&, Bvh&, PrimitiveKind, const Items&);
+template void refit_tree(Queue&, BasicBvh<Point3d>&, PrimitiveKind, const Items&);
 
-using detail::GeometryAccess;
-using detail::PrimitiveKind;
-
-template <class Point>
-BasicBvh<Point>::BasicBvh(Queue& queue, const Points& vertices, const TriangleSpan& triangles,
-                          const BvhOptions& options)
-    : BasicBvh{options} {
-  detail::build({"Bvh", queue}, queue, *this, PrimitiveKind::triangles,
-                GeometryAccess::items(vertices), GeometryAccess::items(triangles));
-}
-
-template <class Point>
-BasicBvh<Point>::BasicBvh(Queue& queue, const Boxes& boxes) {
-  detail::build({"Bvh", queue}, queue, *this, PrimitiveKind::boxes, detail::items_in<Point>(boxes));
-}
-
-template <class Point>
-BasicBvh<Point> BasicBvh<Point>::of_points(Queue& queue, const Points& points) {
-  BasicBvh made;
-  detail::build({"Bvh::of_points", queue}, queue, made, PrimitiveKind::points,
-                GeometryAccess::items(points));
-  return made;
-}
-
-template <class Point>
-void BasicBvh<Point>::rebuild(Queue& queue, const Points& vertices, const TriangleSpan& triangles) {
-  detail::build({"Bvh::rebuild", queue}, queue, *this, PrimitiveKind::triangles,
-                GeometryAccess::items(vertices), GeometryAccess::items(triangles));
-}
-
-template <class Point>
-void BasicBvh<Point>::rebuild(Queue& queue, const Boxes& boxes) {
-  detail::build({"Bvh::rebuild", queue}, queue, *this, PrimitiveKind::boxes,
-                detail::items_in<Point>(boxes));
-}
-
-template <class Point>
-void BasicBvh<Point>::rebuild_points(Queue& queue, const Points& points) {
-  detail::build({"Bvh::rebuild_points", queue}, queue, *this, PrimitiveKind::points,
-                GeometryAccess::items(points));
-}
-
-template <class Point>
-void BasicBvh<Point>::refit(Queue& queue, const Points& vertices) {
-  const bool of_points = state_.kind == PrimitiveKind::points;
-  detail::refit(queue, *this, of_points ? PrimitiveKind::points : PrimitiveKind::triangles,
-                GeometryAccess::items(vertices));
-}
-
-template <class Point>
-void BasicBvh<Point>::refit(Queue& queue, const Boxes& boxes) {
-  detail::refit(queue, *this, PrimitiveKind::boxes, detail::items_in<Point>(boxes));
-}
-
-template <class Point>
-void BasicBvh<Point>::bounds(Queue& queue, const Span<BoxOf<Point>>& result) const {
-  const detail::Checks check{"Bvh::bounds", queue};
-  const detail::Named named{"the result", detail::SpanAccess::region(result)};
-  check.supported(detail::type_of<RealOf<Point>>);
-  check.on_device(detail::BvhAccess::named(*this));
-  check.on_device(named);
-  check.single(named);
-  detail::Call call{check.call(), queue};
-  check.naming_the_call([&] {
-    const detail::InternalProgram& program =
-        detail::internal_program(queue, detail::BvhBuildVariant<Point>{});
-    program.kernel<detail::BvhState, Span<BoxOf<Point>>>("read_bounds")(queue, 1, state_, result);
-  });
-  call.end({named});
-}
-
-template <class Point>
-BoxOf<Point> BasicBvh<Point>::bounds(Queue& queue) const {
-  const auto result = detail::SpanAccess::allocate<BoxOf<Point>>("Bvh::bounds", queue, 1);
-  bounds(queue, result);
-  const detail::OnBehalfOf fetching{detail::Caller::library};
-  return to_host(queue, result).front();
-}
-
-template class BasicBvh<Point3f>;
-template class BasicBvh<Point3d>;
-
-}  // namespace bifold
+}  // namespace bifold::detail

@@ -8,13 +8,13 @@
 
 namespace bifold::detail {
 
-/// `count` groups that each take a tile. On a CPU, one work-item loops over all of a tile, and the
+/// A group for each tile. On a CPU, one work-item loops over all of a tile, and the
 /// barriers cost nothing.
 template <class... Args>
-Range tile_groups(const Queue& queue, const Kernel<Args...>& kernel, std::size_t count,
-                  std::size_t tile) {
+Range tile_groups(const Queue& queue, const Kernel<Args...>& kernel, std::size_t tiles,
+                  std::size_t group_size) {
   const bool serial = queue.device().info().kind == DeviceKind::cpu;
-  return whole_groups(count, group_size_up_to(serial ? 1 : tile, queue, kernel));
+  return whole_groups(tiles, group_size_up_to(serial ? 1 : group_size, queue, kernel));
 }
 
 /// For a kernel in which each of `count` work-items traverses a tree.

@@ -288,6 +288,18 @@ TEST_CASE("[strict] points at every power of two along each axis are all found")
   check_scene(queue, scene, probes);
 }
 
+TEST_CASE(
+    "[large] rays that must put off a node at every level of a deep tree find the first hit") {
+  bf::Queue queue{device()};
+  // Each triangle has its corners anywhere in the cube, so a ray meets nearly every node.
+  const std::vector<Point3f> corners = probes_for({}, 120'000).points;
+  Scene scene;
+  for (std::size_t i = 0; i < corners.size(); i += 3)
+    scene.add(corners[i], corners[i + 1], corners[i + 2]);
+  const std::vector<Ray3f> rays = probes_for(scene, 70, 8).rays;
+  check_hits(first_hits(queue, tree_of(queue, scene), rays), scene, rays);
+}
+
 TEST_CASE("enough queries to be sorted give the bits of coherent ones") {
   bf::Queue queue{device()};
   const Scene scene = random_triangles(up_to(40));

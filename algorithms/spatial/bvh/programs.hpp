@@ -86,7 +86,9 @@ struct BvhBatchVariant {
   bool operator==(const BvhBatchVariant&) const = default;
   [[nodiscard]] ProgramSpec spec() const {
     ProgramSpec made = bvh_spec<Point>("algorithms/spatial/bvh/bvh_batches.kernel");
-    made.define({{"QUERY", cat(static_cast<int>(query))}});
+    made.define({{"QUERY", cat(static_cast<int>(query))},
+                 {"GROUP", cat(bvh_tuning::traversal_group_size)},
+                 {"LOCAL_DEPTH", cat(bvh_tuning::local_stack_depth)}});
     return made;
   }
 };

@@ -36,6 +36,7 @@ inline constexpr int ray_key_bits =
     16;  ///< The highest bits of a key, which are all that is sorted.
 inline constexpr int position_key_bits = 24;
 inline constexpr std::size_t traversal_group_size = 64;
+inline constexpr std::size_t local_stack_depth = 12;  ///< Of the first hits in a batch.
 
 // A batch that fills the device several times finds the closest points of a sample first.
 inline constexpr std::size_t seeds_from_per_unit = 4096;

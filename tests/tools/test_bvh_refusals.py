@@ -40,6 +40,20 @@ def test_misuse_exits_2_with_its_cause(bvh, line, cause):
     assert cause in bvh.misuse(line)
 
 
+@pytest.mark.parametrize(
+    ("line", "target"),
+    [
+        ("--sdf link.npy", "steps.obj"),
+        ("--render link.png", "steps.obj"),
+        ("--closest points.txt --render link.png", "points.txt"),
+        ("--rays points.txt --render link.png", "points.txt"),
+    ],
+)
+def test_an_output_that_links_to_an_input_is_misuse(bvh, line, target):
+    Path(line.split()[-1]).symlink_to(target)
+    assert f"it would replace the input, {target}" in bvh.misuse(f"steps.obj {line}")
+
+
 @pytest.mark.parametrize("size", ["0x10", "10", "10x10x10", "9000x10", "wide"])
 def test_a_bad_size_of_picture_is_misuse(bvh, size):
     assert "--size" in bvh.misuse("steps.obj --render out.png --size", size)

@@ -1,5 +1,7 @@
+#include <filesystem>
 #include <iostream>
 #include <memory>
+#include <system_error>
 
 #include "bvh.hpp"
 #include "lines.hpp"
@@ -55,6 +57,16 @@ void add_render(Command command, BvhOptions& options) {
       .needs(picture);
 }
 
+/// An output's name may be a link to an input.
+void check_output(const std::string& option, const std::optional<std::string>& output,
+                  const BvhOptions& options) {
+  if (!output) return;
+  for (const auto& input : {std::optional{options.mesh}, options.points, options.rays}) {
+    if (std::error_code absent; input && std::filesystem::equivalent(*output, *input, absent))
+      throw UsageError{option, "it would replace the input, " + *input};
+  }
+}
+
 }  // namespace
 
 void add_bvh(Command program) {
@@ -74,7 +86,11 @@ void add_bvh(Command program) {
                           .excludes(closest);
   add_field(command, *options).excludes(closest).excludes(rays);
   add_render(command, *options);
-  command.on_run([options] { run_bvh(*options, std::cout); });
+  command.on_run([options] {
+    check_output("--sdf", options->field, *options);
+    check_output("--render", options->picture, *options);
+    run_bvh(*options, std::cout);
+  });
 }
 
 }  // namespace cli

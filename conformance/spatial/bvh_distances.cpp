@@ -198,6 +198,8 @@ TEST_CASE("a tree for distances is right with very few triangles and after a rep
     refit.replay(trial.queue);
     check_result(trial.searched(tree, points), trial.tried_all(tree, points));
     CHECK_LE(tree.memory_bytes(), (152 * size) + 32);
+    const Bvh plain{trial.queue, vertices, triangles.subspan(0, tree.size())};
+    CHECK_LE(plain.memory_bytes(), 120 * size);
   }
 }
 

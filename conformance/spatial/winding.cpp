@@ -355,6 +355,10 @@ TEST_CASE("winding numbers and signed distances refuse what has no meaning") {
     CHECK_REFUSED(InvalidArgument, "signed_distance: max_distance is",
                   bf::signed_distance(queue, cube, points, out, {.max_distance = bad}));
   }
+  CHECK_REFUSED(InvalidArgument, "max_distance is -1e-09,",
+                bf::signed_distance(queue, cube, points, out, {.max_distance = -1e-9F}));
+  CHECK_REFUSED(InvalidArgument, "resolution is 1.0000001,",
+                bf::winding_number(queue, cube, points, out, {.resolution = 1.0000001}));
   for (const f64 bad : {-0.5, 1.5, f64{no_number}}) {
     CHECK_REFUSED(InvalidArgument, "but must be from 0 to 1",
                   bf::winding_number(queue, cube, points, out, {.resolution = bad}));

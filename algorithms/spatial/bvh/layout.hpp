@@ -53,6 +53,7 @@ Layout layout_of(const BvhState& tree) noexcept {
   if (tree.kind == PrimitiveKind::boxes) return {.end = fixed(8, 1)};
   if (tree.kind == PrimitiveKind::points)
     return {.lowest_indices = fixed(4, 1), .end = fixed(4, 2)};
+  if (!has_cylinders(tree) && !has_boundary(tree)) return {.end = fixed(10, 4)};
   Layout made{.cylinders = round_up(fixed(10, 4), 32)};
   made.boundary = made.cylinders + (has_cylinders(tree) ? 2 * n * sizeof(QuadOf<Point>) : 0);
   made.end = made.boundary + (has_boundary(tree) ? boundary_bytes<Point>(n) : 0);

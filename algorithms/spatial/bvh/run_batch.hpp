@@ -2,7 +2,6 @@
 
 // What the calls with one result for each query share.
 
-#include <string>
 #include <string_view>
 
 #include "algorithms/spatial/bvh/layout.hpp"
@@ -15,7 +14,7 @@ namespace bifold::detail {
 template <class Real>
 void check_max_distance(const Checks& check, const Real& max_distance) {
   if (!in_default_arithmetic([&] { return max_distance >= 0; }))
-    check.refuse("max_distance is ", std::to_string(max_distance), ", but must be 0 or more");
+    check.refuse("max_distance is ", shown(max_distance), ", but must be 0 or more");
 }
 
 /// Checks a call with one result for each query. If there can be any, it then calls `work` with

@@ -1,8 +1,21 @@
 #include "algorithms/spatial/geometry/items.hpp"
 
+#include <array>
+#include <charconv>
 #include <string>
 
 namespace bifold::detail {
+namespace {
+
+std::string shortest_digits(auto number) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
+}
+
+}  // namespace
+
+std::string shown(float number) { return shortest_digits(number); }
+std::string shown(double number) { return shortest_digits(number); }
 
 void check_items(const Checks& check, std::string_view name, const Items& items) {
   if (items.words.element_size == sizeof(double)) check.supported(type_of<double>);

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "hal/compiler/program_spec.hpp"
@@ -77,6 +78,10 @@ Items items_of(const CountedSpan<const T>& span) noexcept {
 /// Refuses items that are elsewhere, that the device cannot compute with, or of which the last is
 /// incomplete.
 void check_items(const Checks& check, std::string_view name, const Items& items);
+
+/// For a message: the fewest digits that read back as the same number.
+std::string shown(float number);
+std::string shown(double number);
 
 /// The argument for a kernel's `Length` parameter. Its faults name the public call.
 struct ItemLength {

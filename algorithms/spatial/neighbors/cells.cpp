@@ -4,8 +4,9 @@
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <sstream>
+#include <string_view>
 
+#include "algorithms/spatial/geometry/items.hpp"
 #include "hal/support/arithmetic.hpp"
 
 namespace bifold::detail {
@@ -39,8 +40,6 @@ constexpr double most_dense_along_an_axis = 0x1p20;
 // Points this far outside the domain count as in its outermost cells. It is more than one radius,
 // so that a search from within the domain has only the dense table to go through.
 constexpr int radii_to_the_fence = 2;
-
-std::string shown(double number) { return (std::ostringstream{} << number).str(); }
 
 template <class Real>
 void check_request(const Checks& check, const GridRequest<Real>& request) {

@@ -2,14 +2,14 @@
 #include <bifold/sort.hpp>
 
 #include <bit>
-#include <string>
+#include <string_view>
 
 #include "algorithms/spatial/bvh/layout.hpp"
 #include "algorithms/spatial/bvh/nearest/programs.hpp"
 #include "algorithms/spatial/bvh/query_order.hpp"
+#include "algorithms/spatial/bvh/run_batch.hpp"
 #include "hal/launch/typed_launch.hpp"
 #include "hal/runtime/spans.hpp"
-#include "hal/support/arithmetic.hpp"
 
 namespace bifold {
 namespace detail {
@@ -68,10 +68,7 @@ void k_nearest(Queue& queue, const BasicBvh<Point>& cloud, const detail::PointsO
   check.fits_32_bits({"the point span", items.list().elements});
   check_places(check, "the index span", indices.size(), places, k);
   if (!distances.empty()) check_places(check, "the distance span", distances.size(), places, k);
-  if (!in_default_arithmetic([&] { return options.max_distance >= 0; })) {
-    check.refuse("max_distance is ", std::to_string(options.max_distance),
-                 ", but must be 0 or more");
-  }
+  check_max_distance(check, options.max_distance);
   Spans spans{check};
   spans.also_reads("the point span", items.list());
   spans.also_writes("the index span", {SpanAccess::region(indices)});

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <string>
+#include <string_view>
 
 #include "algorithms/spatial/bvh/run_batch.hpp"
 #include "algorithms/spatial/bvh/winding/boundary.hpp"
@@ -85,7 +85,7 @@ void winding_number(Queue& queue, const BasicBvh<Point>& mesh,
   const Checks check{"winding_number", queue};
   check_has_inside(check, BvhAccess::state(mesh));
   if (!in_default_arithmetic([&] { return options.resolution >= 0 && options.resolution <= 1; }))
-    check.refuse("resolution is ", std::to_string(options.resolution), ", but must be from 0 to 1");
+    check.refuse("resolution is ", shown(options.resolution), ", but must be from 0 to 1");
   const auto resolution =
       in_default_arithmetic([&] { return static_cast<RealOf<Point>>(options.resolution); });
   const Items items = GeometryAccess::items(points);

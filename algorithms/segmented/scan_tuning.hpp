@@ -28,10 +28,11 @@ inline constexpr std::size_t waves = 4;  ///< How many times the groups may fill
 inline constexpr std::size_t short_segment = 32;  ///< One lane reduces this many elements alone.
 inline constexpr std::size_t lane_bytes = 128;    ///< What a lane loads at once of a long segment.
 
-/// A large input has large chunks, because finding one takes as long as reducing a small one.
-inline constexpr std::size_t small_chunk = 1024;
-inline constexpr std::size_t large_chunk = 4096;
-inline constexpr std::size_t large_chunks_from = std::size_t{1} << 22U;
+/// Chunks are as large as leaves enough of them, because each costs a search even where no segment
+/// holds it.
+inline constexpr std::size_t enough_chunks = 1024;
+inline constexpr std::size_t smallest_chunk = 1024;
+inline constexpr std::size_t largest_chunk = 16384;
 
 /// A short input of few segments has a group for each.
 struct FewSegments {

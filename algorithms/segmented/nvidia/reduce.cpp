@@ -44,7 +44,8 @@ struct WarpPlan {
     if (n <= tuning::unchunked_up_to) {
       chunk = std::bit_ceil(n + 1);
     } else {
-      chunk = n < tuning::large_chunks_from ? tuning::small_chunk : tuning::large_chunk;
+      chunk = std::clamp(std::bit_floor(n / tuning::enough_chunks), tuning::smallest_chunk,
+                         tuning::largest_chunk);
       slots = divide_up(n, chunk);
     }
     const auto groups_for = [&](std::size_t warps, std::size_t waves) {

@@ -100,13 +100,19 @@ struct Deadline {
   double milliseconds;
 };
 
-constexpr std::array deadlines{
-    Deadline{"bvh_build", 93'696, 0.25},     Deadline{"bvh_build", 5'996'544, 1.7},
-    Deadline{"bvh_closest", 93'696, 35},     Deadline{"bvh_closest", 5'996'544, 300},
-    Deadline{"bvh_rays", 93'696, 2},         Deadline{"bvh_rays", 5'996'544, 3.5},
-    Deadline{"fluid_step", 3'000'000, 10},   Deadline{"fluid_kleefsman", 3'048'045, 8.708},
-    Deadline{"lsh_graph", 350'000, 200},     Deadline{"exact_knn_128", 1'000'000, 15},
-    Deadline{"exact_knn_768", 1'000'000, 46}};
+constexpr std::array deadlines{Deadline{"bvh_build", 93'696, 0.25},
+                               Deadline{"bvh_build", 5'996'544, 1.4},
+                               Deadline{"bvh_closest", 93'696, 35},
+                               Deadline{"bvh_closest", 5'996'544, 45},
+                               Deadline{"bvh_closest_near", 5'996'544, 9},
+                               Deadline{"nearest_16", 10'000'000, 25},
+                               Deadline{"bvh_rays", 93'696, 2},
+                               Deadline{"bvh_rays", 5'996'544, 2.8},
+                               Deadline{"fluid_step", 3'000'000, 10},
+                               Deadline{"fluid_kleefsman", 3'048'045, 8.708},
+                               Deadline{"lsh_graph", 350'000, 200},
+                               Deadline{"exact_knn_128", 1'000'000, 15},
+                               Deadline{"exact_knn_768", 1'000'000, 46}};
 
 constexpr std::array cuda_deadlines{Deadline{"small_step_graph", 4096, 0.02},
                                     Deadline{"sort_u32", 1U << 28U, 4.1},
@@ -192,13 +198,26 @@ std::string growth_verdict(const Row& row, const std::vector<Row>& earlier) {
          (row.scratch_bytes > 10 * tenth->scratch_bytes ? judged("; 10x scratch", false) : "");
 }
 
-std::string strictness_verdict(const Row& row, const std::vector<Row>& earlier) {
-  const auto fast = std::ranges::find_if(earlier, [&](const Row& other) {
-    return other.name + "_strict" == row.name && other.n == row.n;
-  });
-  if (fast == earlier.end()) return "";
-  const double cost = row.bifold_us / fast->bifold_us;
-  return judged(fmt::format("{:.2f}x fast, 1.5x", cost), cost <= 1.5);
+/// A row that may take only so many times as long as another of its size.
+struct Allowance {
+  std::string_view name;
+  std::string_view other;
+  double times;
+};
+
+constexpr std::array allowances{Allowance{"fluid_step_strict", "fluid_step", 1.5},
+                                Allowance{"bvh_signed", "bvh_closest", 1.3},
+                                Allowance{"nearest_16_clustered", "nearest_16", 2}};
+
+std::string allowance_verdict(const Row& row, const std::vector<Row>& earlier) {
+  const auto* const allowed = std::ranges::find(allowances, row.name, &Allowance::name);
+  if (allowed == allowances.end()) return "";
+  const auto other = std::ranges::find_if(
+      earlier, [&](const Row& each) { return each.name == allowed->other && each.n == row.n; });
+  if (other == earlier.end()) return "";
+  const double cost = row.bifold_us / other->bifold_us;
+  return judged(fmt::format("{:.2f}x {}, {}x", cost, allowed->other, allowed->times),
+                cost <= allowed->times);
 }
 
 }  // namespace
@@ -222,8 +241,7 @@ void print(const Row& row, const std::vector<Row>& earlier, const bf::DeviceInfo
   fmt::print("{:<34}{:>11.2f}  {:<13}{:>11}{:>8}{:>9}{:>13}  {}\n", label(row.name, row.n),
              row.bifold_us, row.peer, if_peer(row.peer_us), if_peer(row.peer_us / row.bifold_us),
              row.copy_us ? fmt::format("{:.1f}", *row.copy_us) : "", row.scratch_bytes >> 10U,
-             verdict(row, device) + growth_verdict(row, earlier) +
-                 strictness_verdict(row, earlier) +
+             verdict(row, device) + growth_verdict(row, earlier) + allowance_verdict(row, earlier) +
                  (row.remark.empty() ? "" : " (" + row.remark + ")"));
   static_cast<void>(std::fflush(stdout));
 }

@@ -144,7 +144,7 @@ TEST_CASE("[large] top_k finds the best of millions of keys") {
 TEST_CASE("[large] top_k is right around the most indices that it finds by samples") {
   bf::Queue queue{device()};
   constexpr std::size_t most = 256'000;
-  check_top(queue, random_values<f32>(8 * most), {most, most + 1});
+  check_top(queue, random_values<f32>(8 * (most + 1)), {most, most + 1});
 }
 
 TEST_CASE("[huge] top_k passes 2^31 and 2^32 keys") {

@@ -254,7 +254,7 @@ void FluidSolver::set_bodies(Queue& queue, BodyMesh bodies) {
     obstacles_.reset();
   } else if (!obstacles_) {
     const Program program =
-        fluid_program(device, "algorithms/fluid/fluid_obstacles.kernel", options.arithmetic);
+        fluid_program(device, "algorithms/fluid/walls/fluid_obstacles.kernel", options.arithmetic);
     obstacles_ = Obstacles{
         NamedKernel{&program, "touch_bodies"}, NamedKernel{&program, "shade_by_bodies"},
         NamedKernel{&program, "place_eyes"},   NamedKernel{&program, "part_hidden_pairs"},

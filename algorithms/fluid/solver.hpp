@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "algorithms/fluid/model.hpp"
-#include "algorithms/fluid/walls.hpp"
+#include "algorithms/fluid/walls/walls.hpp"
 
 namespace bifold::detail {
 

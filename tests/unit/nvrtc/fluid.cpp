@@ -6,7 +6,7 @@ namespace {
 
 TEST_CASE("the fluid compiles in strict and fast arithmetic") {
   const Source& step = kernel_file("algorithms/fluid/fluid_step.kernel");
-  const Source& obstacles = kernel_file("algorithms/fluid/fluid_obstacles.kernel");
+  const Source& obstacles = kernel_file("algorithms/fluid/walls/fluid_obstacles.kernel");
   const Source& samples = kernel_file("algorithms/fluid/fluid_samples.kernel");
   for (const Arithmetic arithmetic : {Arithmetic::strict, Arithmetic::fast}) {
     check_compiles({step, fluid_program_options(step, DeviceKind::gpu, arithmetic)},

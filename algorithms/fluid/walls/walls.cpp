@@ -1,4 +1,4 @@
-#include "algorithms/fluid/walls.hpp"
+#include "algorithms/fluid/walls/walls.hpp"
 
 #include <bifold/transfer.hpp>
 

@@ -285,6 +285,72 @@ TEST_CASE("a team and the candidates within the radius meet each neighbour once"
   }
 }
 
+/// For each query, a hash of all that the loops tell of its neighbours, in their order. The points
+/// are those of `all` that `ids` names.
+std::vector<u32> visit_hashes(bf::Queue& queue, const Cloud& all, const std::vector<u32>& ids,
+                              const Cloud& queries, f32 radius, bf::NeighborGridOptions options) {
+  static const bf::Program program{device(), R"(
+    #include <bifold/neighbor_loops.kernel>
+    DEVICE u32 with(u32 hash, Neighbor near, GLOBAL const u32* ids) {
+      hash = 31 * (31 * hash + ids[near.index]) + bits_of(near.squared_distance);
+      hash = 31 * (31 * hash + bits_of(near.offset.x)) + bits_of(near.offset.y);
+      return 31 * hash + bits_of(near.offset.z);
+    }
+    KERNEL void visit(NeighborGrid grid, GLOBAL const u32* ids, GLOBAL const Point3f* queries,
+                      f32 radius, GLOBAL u32* hashes, u32 n) {
+      if (global_id(0) >= n) return;
+      const Point3f query = queries[global_id(0)];
+      u32 hash = 0;
+      GRID_FOR_NEIGHBORS(near, grid, query) hash = with(hash, near, ids);
+      GRID_FOR_CANDIDATES(near, grid, query) {
+        if (near.squared_distance <= radius * radius) hash = with(hash, near, ids);
+      }
+      for (u32 member = 0; member < 7; ++member, ++hash) {
+        GRID_FOR_TEAM_NEIGHBORS(near, grid, query, member, 7) hash = with(hash, near, ids);
+      }
+      hashes[global_id(0)] = hash;
+    })"};
+  Cloud points;
+  for (const u32 id : ids) points.push_back(all[id]);
+  const bf::Buffer<u32> given = bf::to_device(queue, ids);
+  options.ids = given;
+  const bf::NeighborGrid grid{queue, bf::to_device(queue, points), radius, options};
+  bf::Buffer<u32> hashes{queue, queries.size()};
+  program.kernel<bf::NeighborGrid, bf::Span<const u32>, bf::Span<const Point3f>, f32, bf::Span<u32>,
+                 u32>("visit")(queue, queries.size(), grid, given, bf::to_device(queue, queries),
+                               radius, hashes, queries.size());
+  return bf::to_host(queue, hashes);
+}
+
+TEST_CASE("the loops meet a point's neighbours alike whatever else the grid holds") {
+  bf::Queue queue{device()};
+  constexpr f32 radius = 0.9F;
+  const Cloud points = cloud(at_most(12000), -1.3F, 14.1F);
+  const Cloud queries = cloud(at_most(24), -1.3F, 14.1F, 2);
+  std::vector<u32> all(points.size());
+  std::iota(all.begin(), all.end(), 0U);
+
+  // The large domain has a slot for each cell only with all the points, and the small one always.
+  const bf::Box3f large{{0.1F, 0.2F, 2.3F}, {12.5F, 12.4F, 12.3F}};
+  const bf::Box3f small{{3.1F, 3.2F, 3.3F}, {8, 8, 8}};
+  for (const bf::NeighborGridOptions& options : {bf::NeighborGridOptions{},
+                                                 {large},
+                                                 {small},
+                                                 {large, {}, 4},
+                                                 {large, {true, false, false}},
+                                                 {large, {true, true, true}},
+                                                 {small, {false, true, false}, 1}}) {
+    // Distances in double may fall on the other side of the radius.
+    std::vector<u32> near;
+    for (const std::vector<u32>& list : by_brute_force(points, &queries, 1.001F * radius, options))
+      near.insert(near.end(), list.begin(), list.end());
+    std::ranges::sort(near, std::greater{});
+    near.erase(std::ranges::unique(near).begin(), near.end());
+    check_result(visit_hashes(queue, points, near, queries, radius, options),
+                 visit_hashes(queue, points, all, queries, radius, options));
+  }
+}
+
 TEST_CASE("neighbours that do not fit are a fault that leaves the number needed") {
   bf::Queue queue{device()};
   const Cloud points(10, {1, 2, 3});

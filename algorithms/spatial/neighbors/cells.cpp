@@ -38,7 +38,7 @@ constexpr double most_dense_cells = 0x1p31;
 constexpr double most_dense_along_an_axis = 0x1p20;
 
 // Points this far outside the domain count as in its outermost cells. It is more than one radius,
-// so that a search from within the domain has only the dense table to go through.
+// so that a search from within the domain has only the inner table to go through.
 constexpr int radii_to_the_fence = 2;
 
 template <class Real>
@@ -101,32 +101,36 @@ GridHeader<Real> lay_out_cells(const GridRequest<Real>& request) {
   constexpr Real endless = std::numeric_limits<Real>::infinity();
   const double side = double{request.radius} / request.cells_per_radius;
   GridHeader<Real> plan{};
-  plan.dense.radius = plan.hashed.radius = request.radius;
-  plan.hashed.hashed = 1;
+  plan.inner.radius = plan.outer.radius = request.radius;
 
   bool can_be_dense = request.has_domain;
   double cells = 1;
   for (std::size_t axis = 0; axis < request.dimensions; ++axis) {
     const auto [low, high, periodic] = request.axes.at(axis);
-    CellAxis<Real>& dense = plan.dense.axes.at(axis);
-    CellAxis<Real>& hashed = plan.hashed.axes.at(axis);
+    CellAxis<Real>& inner = plan.inner.axes.at(axis);
+    CellAxis<Real>& outer = plan.outer.axes.at(axis);
     if (periodic) {
-      dense = hashed = periodic_axis(low, high, side);
-      plan.dense.periodic = plan.hashed.periodic = 1;
+      inner = outer = periodic_axis(low, high, side);
+      plan.inner.periodic = plan.outer.periodic = 1;
     } else {
-      dense = open_axis(low, side, 0,
+      inner = open_axis(low, side, 0,
                         std::min(std::floor((high - low) / side), most_dense_along_an_axis));
-      hashed = open_axis<Real>(0, side, -limits<Real>.furthest_cell, limits<Real>.furthest_cell);
+      outer = open_axis<Real>(0, side, -limits<Real>.furthest_cell, limits<Real>.furthest_cell);
     }
     plan.fence_low.at(axis) = periodic ? -endless : low - (radii_to_the_fence * request.radius);
     plan.fence_high.at(axis) = periodic ? endless : high + (radii_to_the_fence * request.radius);
 
-    if (can_be_dense) dense.stride = static_cast<std::uint32_t>(cells);
-    cells *= dense.highest + 1;
+    if (can_be_dense) inner.stride = static_cast<std::uint32_t>(cells);
+    cells *= inner.highest + 1;
     can_be_dense =
-        can_be_dense && dense.highest < most_dense_along_an_axis && cells <= most_dense_cells;
+        can_be_dense && inner.highest < most_dense_along_an_axis && cells <= most_dense_cells;
   }
-  plan.dense.slots = can_be_dense ? static_cast<std::uint32_t>(cells) : 0;
+  if (can_be_dense) {
+    plan.inner.slots = static_cast<std::uint32_t>(cells);
+  } else {
+    plan.fence_low[0] = endless;
+    plan.fence_high[0] = -endless;
+  }
   return plan;
 }
 
@@ -143,8 +147,8 @@ GridHeader<Real> plan_cells(const Checks& check, const GridRequest<Real>& reques
 template <class Real>
 std::uint32_t most_slots(const GridHeader<Real>& plan, std::uint32_t points) {
   const bool is_open =
-      std::ranges::any_of(plan.hashed.axes, [](const auto& axis) { return axis.lowest < 0; });
-  return dialect::table_sizes(plan.dense.slots, is_open, points).all;
+      std::ranges::any_of(plan.outer.axes, [](const auto& axis) { return axis.lowest < 0; });
+  return dialect::table_sizes(plan.inner.slots, is_open, points).all;
 }
 
 template GridHeader<float> plan_cells(const Checks&, const GridRequest<float>&);

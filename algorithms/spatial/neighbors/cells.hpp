@@ -32,7 +32,7 @@ template <class Real>
 struct alignas(16) GridHeader {
   std::array<Real, 3> fence_low, fence_high;
   std::uint32_t size, slots;
-  Cells<Real> dense, hashed;
+  Cells<Real> inner, outer;
 };
 
 template <class Real>

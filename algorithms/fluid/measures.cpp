@@ -12,10 +12,13 @@ namespace {
 
 void replace_bodies(std::string_view name, Queue& queue, FluidState& state,
                     std::span<const FluidBody> bodies) {
-  state.check_queue(name, queue);
   FluidSolver& solver = state.solver;
-  in_default_arithmetic([&] {
+  const auto replace = [&] {
     BodyMesh mesh = joined_bodies(name, bodies);
+    const auto agree_on = [&](const auto&... lists) {
+      (solver.ranks->agree(name, std::as_bytes(std::span{lists})), ...);
+    };
+    agree_on(mesh.vertices, mesh.triangles, mesh.ends, mesh.centers);
     const double lowest = lowest_ledge(mesh, solver.options.gravity);
     Call call{name, queue};
     solver.set_bodies(queue, std::move(mesh));
@@ -24,20 +27,23 @@ void replace_bodies(std::string_view name, Queue& queue, FluidState& state,
       if (speed > solver.model.sound_speed) solver.set_sound_speed(queue, speed);
     }
     call.end();
-  });
+  };
+  state.together(name, queue, [&] { in_default_arithmetic(replace); });
 }
 
 /// For a call that writes one element for each point.
 template <class T, class Work>
 void measure_at(std::string_view name, Queue& queue, const FluidState& state,
                 const Span<const Point3f>& points, const Span<T>& output, const Work& work) {
-  state.check_queue(name, queue);
-  const Checks check{name, queue};
-  Spans spans{check};
-  spans.reads("the point span", {SpanAccess::region(points)});
-  spans.writes("the output", {SpanAccess::region(output)});
-  spans.also_reads("the fluid's densities", {SpanAccess::region(state.solver.arrays.densities)});
-  spans.run(queue, work);
+  state.together(name, queue, [&] {
+    const Checks check{name, queue};
+    Spans spans{check};
+    spans.reads("the point span", {SpanAccess::region(points)});
+    spans.writes("the output", {SpanAccess::region(output)});
+    spans.also_reads("the fluid's densities", {SpanAccess::region(state.solver.arrays.densities)});
+    state.solver.ranks->agree_on_points(name, queue, points);
+    spans.run(queue, work);
+  });
 }
 
 }  // namespace
@@ -58,14 +64,15 @@ std::size_t Fluid::body_count() const noexcept { return state_->solver.walls.cou
 
 void Fluid::loads(Queue& queue, const Span<FluidLoad>& output) const {
   constexpr std::string_view name = "Fluid::loads";
-  state_->check_queue(name, queue);
-  const detail::Checks check{name, queue};
-  if (output.size() != body_count() + 1)
-    check.refuse("the output holds ", output.size(), " loads, but must hold ", body_count() + 1,
-                 ": one for each body, and one for the box");
-  detail::Spans spans{check};
-  spans.writes("the output", {detail::SpanAccess::region(output)});
-  spans.run(queue, [&] { state_->solver.loads(queue, output); });
+  state_->together(name, queue, [&] {
+    const detail::Checks check{name, queue};
+    if (output.size() != body_count() + 1)
+      check.refuse("the output holds ", output.size(), " loads, but must hold ", body_count() + 1,
+                   ": one for each body, and one for the box");
+    detail::Spans spans{check};
+    spans.writes("the output", {detail::SpanAccess::region(output)});
+    spans.run(queue, [&] { state_->solver.loads(queue, output); });
+  });
 }
 
 void Fluid::sample(Queue& queue, const Span<const Point3f>& points,

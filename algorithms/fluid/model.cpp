@@ -59,8 +59,6 @@ void check_fluid_options(std::string_view call, float spacing, const FluidOption
 
 void check_fluid_start(const FluidStart& start, float spacing, const FluidOptions& options) {
   const std::size_t n = start.positions.size();
-  if (n >= particle_limit)
-    refuse_fluid("Fluid", "there are ", n, " particles, but a fluid takes fewer than 2^30");
   for (const auto& [name, count] :
        {std::pair{"velocities", start.velocities.size()}, {"pressures", start.pressures.size()}}) {
     if (count != 0 && count != n)

@@ -33,9 +33,11 @@ const FluidSolver::Samplers& FluidSolver::samplers() {
 
 void FluidSolver::sample(Queue& queue, const Span<const Point3f>& points,
                          const Span<FluidSample>& samples) {
+  refresh_ghosts(queue);
   samplers().at_points(queue, points.size(), model, grid, walls.tree, box_that_acts(),
-                       arrays.velocities, arrays.densities, is_sorted_ ? 1U : 0U, points,
-                       points.size(), samples);
+                       with_ghosts(arrays.velocities), with_ghosts(arrays.densities), indices,
+                       ranks->region(), points, points.size(), samples);
+  ranks->merge(queue, SpanAccess::region(samples));
 }
 
 void FluidSolver::wetted_heights(Queue& queue, const Span<const Point3f>& points,
@@ -43,17 +45,20 @@ void FluidSolver::wetted_heights(Queue& queue, const Span<const Point3f>& points
   const std::uint32_t team = device.info().kind == DeviceKind::cpu ? 8 : 1024;
   const Point3f up = upwards(model.gravity);
   Accumulator<float> sums{queue, points.size()};
-  if (size() != 0) {
+  if (total_size != 0) {
+    refresh_ghosts(queue);
     const Expression height{"x.x * up.x + x.y * up.y + x.z * up.z",
                             {{"x", arrays.positions}, {"up", up}}};
     Buffer<float> extent{queue, 2};
     bifold::transform_reduce(queue, height, extent.subspan(0, 1), {.op = Op::min});
     bifold::transform_reduce(queue, height, extent.subspan(1, 1), {.op = Op::max});
+    ranks->minimize(queue, extent.subspan(0, 1));
+    ranks->maximize(queue, extent.subspan(1, 1));
     samplers().along_lines(queue, team * points.size(), model, grid, walls.tree, box_that_acts(),
-                           arrays.velocities, arrays.densities, is_sorted_ ? 1U : 0U, up, extent,
-                           points, points.size(), team, sums);
+                           with_ghosts(arrays.velocities), with_ghosts(arrays.densities), indices,
+                           ranks->region(), up, extent, points, points.size(), team, sums);
   }
-  sums.read(queue, heights);
+  ranks->read_totals(queue, sums, heights);
 }
 
 }  // namespace bifold::detail

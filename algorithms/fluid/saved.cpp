@@ -4,10 +4,13 @@
 #include <bifold/transfer.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 
+#include "algorithms/fluid/by_id.hpp"
 #include "algorithms/fluid/state.hpp"
 #include "algorithms/stored/stored_file.hpp"
+#include "hal/runtime/allocation.hpp"
 #include "hal/support/arithmetic.hpp"
 
 namespace bifold {
@@ -61,31 +64,59 @@ FluidOptions options_from(const SavedOptions& o) {
           o.fast != 0 ? Arithmetic::fast : Arithmetic::strict};
 }
 
-ParticleValues read_particles(FileReader& file) {
-  std::vector<std::uint32_t> ids = file.list<std::uint32_t>("ids");
-  const std::size_t n = ids.size();
-  if (n >= particle_limit) file.refuse("it is damaged: it has 2^30 particles or more");
-  std::vector<bool> seen(n);
-  for (const std::uint32_t id : ids) {
-    if (id >= n || seen[id]) file.refuse("it is damaged: the ids are not each particle's once");
-    seen[id] = true;
-  }
-  ParticleValues values{std::move(ids),
-                        file.list<Point3f>("positions", n),
-                        file.list<Point3f>("velocities", n),
-                        file.list<float>("densities", n),
-                        file.list<Point3f>("forces", n),
-                        file.list<float>("density rates", n),
-                        file.list<float>("open fractions", n),
-                        file.list<float>("density leads", n),
-                        std::vector<Point3f>(n),
-                        std::vector<Point3f>(n),
-                        std::vector<float>(n)};
-  if (file.version() == 1) return values;
-  values.remainders = file.list<Point3f>("remainders", n);
-  values.last_slopes = file.list<Point3f>("slopes", n);
-  values.least_pressures = file.list<float>("least pressures", n);
-  return values;
+/// In the file's order. The first are the ids.
+std::vector<Named> saved_arrays(const FluidSolver& solver, unsigned version) {
+  const FluidArrays& a = solver.arrays;
+  std::vector all{named("ids", solver.ids),
+                  named("positions", a.positions),
+                  named("velocities", a.velocities),
+                  named("densities", a.densities),
+                  named("forces", a.forces),
+                  named("density rates", a.density_rates),
+                  named("open fractions", a.open_fractions),
+                  named("density leads", solver.density_leads)};
+  if (version == 1) return all;
+  all.insert(all.end(),
+             {named("remainders", solver.remainders), named("slopes", solver.last_slopes),
+              named("least pressures", solver.least_pressures)});
+  return all;
+}
+
+/// The consecutive particles of a file that one rank takes, until the first sort.
+struct FileShare {
+  FileShare(std::size_t all, const FluidRanks& ranks)
+      : total{all},
+        first{all * ranks.rank() / ranks.count()},
+        count{(all * (ranks.rank() + 1) / ranks.count()) - first} {}
+
+  std::size_t total, first, count;
+};
+
+// Every rank sees all the ids, and looks for repeats among as many as it has particles.
+void check_ids(FileReader& file, const FileField& field, const FileShare& share) {
+  std::vector<bool> seen(share.count);
+  file.read(field, [&](std::size_t, std::span<const std::byte> piece) {
+    for (std::uint32_t id = 0; !piece.empty(); piece = piece.subspan(sizeof id)) {
+      std::memcpy(&id, piece.data(), sizeof id);
+      const bool is_own = id >= share.first && id - share.first < share.count;
+      if (id >= share.total || (is_own && seen[id - share.first]))
+        file.refuse("it is damaged: the ids are not each particle's once");
+      if (is_own) seen[id - share.first] = true;
+    }
+  });
+}
+
+void read_share(Queue& queue, FileReader& file, const FileField& field, const FileShare& share,
+                const Region& array) {
+  const std::size_t begin = share.first * array.element_size;
+  file.read(field, [&](std::size_t offset, std::span<const std::byte> piece) {
+    const std::size_t from = std::max(offset, begin);
+    const std::size_t to = std::min(offset + piece.size(), begin + array.bytes());
+    if (from < to) {
+      upload(queue, piece.subspan(from - offset, to - from),
+             {array.allocation, array.offset + (from - begin), to - from});
+    }
+  });
 }
 
 /// What a file has of the walls.
@@ -114,93 +145,128 @@ SavedWalls read_walls(FileReader& file) {
   return walls;
 }
 
-void read_attached(Queue& queue, FileReader& file, FluidSolver& solver) {
+void read_attached(Queue& queue, FileReader& file, const FileShare& share, FluidSolver& solver) {
   const std::vector<char> letters = file.list<char>("an array's name");
   const std::string name{letters.begin(), letters.end()};
   const auto element_size = file.one<std::uint64_t>("an array's element size");
   if (element_size == 0 || element_size >> 32U != 0 || solver.attached.contains(name))
     file.refuse("it is damaged: an attached array has a bad size, or another's name");
-  solver.attach(queue, name,
-                file.list<std::byte>("an array's elements", solver.size() * element_size),
-                element_size, false);
+  const FileField field = file.field("an array's elements", element_size, share.total);
+  const AttachedArray array = solver.new_attached(queue, element_size);
+  read_share(queue, file, field, share, array.elements(share.count));
+  solver.attached.emplace(name, array);
 }
 
-std::unique_ptr<FluidState> loaded_fluid(Queue& queue, const std::filesystem::path& path) {
-  FileReader file{"Fluid::load", path, fluid_format};
+/// Runs checks that throw InvalidArgument, and blames the file for what they refuse.
+template <class Check>
+auto blaming(const FileReader& file, const Check& check) try {
+  return check();
+} catch (const InvalidArgument& error) {
+  file.refuse(error.what());
+}
+
+std::unique_ptr<FluidState> read_fluid(Queue& queue, const std::shared_ptr<FluidRanks>& ranks,
+                                       const std::filesystem::path& path) {
+  FileReader file{
+      "Fluid::load", path, fluid_format, {ranks->is_first(), [&](std::span<std::byte> bytes) {
+                                            ranks->broadcast(bytes);
+                                          }}};
   const auto saved = file.one<SavedOptions>("the options");
   const FluidOptions options = options_from(saved);
   const auto then = file.one<SavedClock>("the clock");
-  const ParticleValues values = read_particles(file);
-  SavedWalls walls;
   if (!(then.time >= 0) || !is_finite(then.time + then.time_error))
     file.refuse("it is damaged: its time is negative or not finite");
-  try {
-    check_fluid_options("it is damaged", saved.spacing, options);
-    walls = read_walls(file);
-  } catch (const InvalidArgument& error) {
-    file.refuse(error.what());
-  }
+  blaming(file, [&] { check_fluid_options("it is damaged", saved.spacing, options); });
+  const FileField ids = file.field("ids", sizeof(std::uint32_t));
+  if (ids.size / sizeof(std::uint32_t) >= particle_limit)
+    file.refuse("it is damaged: it has 2^30 particles or more");
+  const FileShare share{ids.size / sizeof(std::uint32_t), *ranks};
+  check_ids(file, ids, share);
 
   Call call{"Fluid::load", queue};
+  const DeviceClock clock{then.steps, then.time, then.time_error, then.time_step, 0};
   auto state = std::make_unique<FluidState>(
-      FluidState{{queue,
-                  saved.spacing,
-                  options,
-                  values,
-                  {then.steps, then.time, then.time_error, then.time_step, 0}},
-                 then.steps});
+      FluidState{{queue, ranks, saved.spacing, options, share.count, clock}, then.steps});
+  for (const Named& array : saved_arrays(state->solver, file.version())) {
+    const FileField field =
+        array.name == "ids" ? ids : file.field(array.name, array.region.element_size, share.total);
+    read_share(queue, file, field, share, array.region);
+  }
+  SavedWalls walls = blaming(file, [&] { return read_walls(file); });
   state->head = walls.head;
   state->solver.set_bodies(queue, std::move(walls.bodies));
   state->solver.restore_loads(queue, to_device(queue, walls.earlier_loads),
                               to_device(queue, walls.latest_loads));
-  while (!file.at_end()) read_attached(queue, file, state->solver);
-  state->solver.rebuild_grid(queue);
+  while (!file.at_end()) read_attached(queue, file, share, state->solver);
+  state->solver.run(queue, FluidStage::sort);
   state->end(call);
   return state;
 }
 
-}  // namespace
-}  // namespace detail
-
-void Fluid::save(Queue& queue, const std::filesystem::path& path) const {
-  constexpr std::string_view call = "Fluid::save";
-  state_->check_queue(call, queue);
-  state_->check_between_steps(call);
-  detail::Call recorded{call, queue};
-  const detail::FluidSolver& solver = state_->solver;
-  const detail::DeviceClock now = to_host(queue, solver.clock).front();
+// The particles go by id, so the file does not depend on the ranks. It is written as they arrive.
+void write_fluid(std::string_view call, Queue& queue, const FluidState& state,
+                 const std::filesystem::path& path) {
+  const FluidSolver& solver = state.solver;
+  const DeviceClock now = to_host(queue, solver.clock).front();
   if (now.stopped != 0)
-    detail::refuse_fluid(call, "the fluid has stopped, and could not go on from its file");
+    refuse_fluid(call, "the fluid has stopped, and could not go on from its file");
 
-  detail::FileWriter file;
-  file.add(std::array{detail::saved_form(solver.spacing, solver.options)});
-  file.add(std::array{detail::SavedClock{now.steps, now.time, now.time_error, now.time_step, 0}});
-  const auto add_all = [&](const auto&... arrays) { (file.add(to_host(queue, arrays)), ...); };
-  const FluidArrays& a = solver.arrays;
-  add_all(a.ids, a.positions, a.velocities, a.densities, a.forces, a.density_rates,
-          a.open_fractions, solver.density_leads, solver.remainders, solver.last_slopes,
-          solver.least_pressures);
-  const detail::FluidWalls& walls = solver.walls;
+  FileWriter file;
+  const IdOrder by_id{queue, solver};
+  const auto add_particles = [&](const Region& array) {
+    file.add_later(
+        solver.total_size * array.element_size,
+        [&, array](const FileWriter::Sink& sink) { by_id.download(queue, array, sink); });
+  };
+  file.add(std::array{saved_form(solver.spacing, solver.options)});
+  file.add(std::array{SavedClock{now.steps, now.time, now.time_error, now.time_step, 0}});
+  for (const Named& array : saved_arrays(solver, fluid_format.version)) add_particles(array.region);
+
+  const FluidWalls& walls = solver.walls;
   file.add(walls.mesh.vertices);
   file.add(walls.mesh.triangles);
   file.add(walls.mesh.ends);
   file.add(walls.mesh.centers);
   Buffer<float> latest_loads{queue, walls.latest_loads.size()};
-  walls.latest_loads.read(queue, latest_loads);
-  add_all(walls.earlier_loads, latest_loads);
-  file.add(std::array{state_->head.value_or(std::numeric_limits<double>::quiet_NaN())});
+  solver.ranks->read_totals(queue, walls.latest_loads, latest_loads);
+  file.add(to_host(queue, walls.earlier_loads));
+  file.add(to_host(queue, latest_loads));
+  file.add(std::array{state.head.value_or(std::numeric_limits<double>::quiet_NaN())});
+
   for (const auto& [name, array] : solver.attached) {
-    const std::vector<std::uint32_t> words = to_host(queue, array.words);
     file.add(name);
     file.add(std::array<std::uint64_t, 1>{array.element_size});
-    file.add(std::as_bytes(std::span{words}).first(size() * array.element_size));
+    add_particles(array.elements(solver.size()));
   }
-  file.write(call, path, detail::fluid_format);
-  recorded.end();
+  solver.ranks->is_first() ? file.write(call, path, fluid_format) : file.discard();
+}
+
+}  // namespace
+
+void agree_on_options(std::string_view call, FluidRanks& ranks, float spacing,
+                      const FluidOptions& options) {
+  ranks.agree(call, bytes_of(saved_form(spacing, options)));
+}
+
+std::unique_ptr<FluidState> loaded_fluid(Queue& queue, const std::shared_ptr<FluidRanks>& ranks,
+                                         const std::filesystem::path& path) {
+  return in_default_arithmetic([&] { return read_fluid(queue, ranks, path); });
+}
+
+}  // namespace detail
+
+void Fluid::save(Queue& queue, const std::filesystem::path& path) const {
+  constexpr std::string_view call = "Fluid::save";
+  state_->together(call, queue, [&] {
+    state_->check_between_steps(call);
+    detail::Call recorded{call, queue};
+    detail::write_fluid(call, queue, *state_, path);
+    recorded.end();
+  });
 }
 
 Fluid Fluid::load(Queue& queue, const std::filesystem::path& path) {
-  return Fluid{detail::in_default_arithmetic([&] { return detail::loaded_fluid(queue, path); })};
+  return Fluid{detail::loaded_fluid(queue, std::make_shared<detail::FluidRanks>(), path)};
 }
 
 }  // namespace bifold

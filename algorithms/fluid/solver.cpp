@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "hal/support/kernel_files.hpp"
 
@@ -39,24 +40,15 @@ Program fluid_program(const Device& device, std::string_view path, Arithmetic ar
   return {device, file, fluid_program_options(file, device.info().kind, arithmetic)};
 }
 
-FluidSolver::FluidSolver(Queue& queue, float given_spacing, const FluidOptions& given_options,
-                         const ParticleValues& values, const DeviceClock& start)
+FluidSolver::FluidSolver(Queue& queue, std::shared_ptr<FluidRanks> given_ranks, float given_spacing,
+                         const FluidOptions& given_options, std::size_t count,
+                         const DeviceClock& start)
     : device{queue.device()},
+      ranks{std::move(given_ranks)},
+      total_size{ranks->sum(count)},
       spacing{given_spacing},
       options{given_options},
       model{model_of(spacing, options)},
-      ids{uploaded(queue, values.ids)},
-      arrays{ids,
-             uploaded(queue, values.positions),
-             uploaded(queue, values.velocities),
-             uploaded(queue, values.densities),
-             uploaded(queue, values.forces),
-             uploaded(queue, values.density_rates),
-             uploaded(queue, values.open_fractions)},
-      density_leads{uploaded(queue, values.density_leads)},
-      remainders{uploaded(queue, values.remainders)},
-      last_slopes{uploaded(queue, values.last_slopes)},
-      least_pressures{uploaded(queue, values.least_pressures)},
       time_step{uploaded(queue, std::vector{start.time_step})},
       clock{uploaded(queue, std::vector{start})},
       walls{queue, {}, options.box},
@@ -75,15 +67,10 @@ FluidSolver::FluidSolver(Queue& queue, float given_spacing, const FluidOptions& 
       gather_arrays_(NamedKernel{&program_, "gather_arrays"}),
       store_arrays_(NamedKernel{&program_, "store_arrays"}),
       find_pressures_(NamedKernel{&program_, "find_pressures"}),
+      hash_particles_(NamedKernel{&program_, "hash_particles"}),
       find_loads_(NamedKernel{&program_, "find_loads"}),
-      restore_loads_(NamedKernel{&program_, "restore_loads"}),
-      pushes_{Buffer<Point3f>{queue, size()}.span()},
-      slopes_{Buffer<Point3f>{queue, size()}.span()},
-      squeezes_{Buffer<float>{queue, size()}.span()},
-      nearest_walls_{Buffer<std::uint32_t>{queue, size()}.span()},
-      numbers_{queue, size()},
-      motions_{queue, size()},
-      words_{queue, 9 * size()} {
+      restore_loads_(NamedKernel{&program_, "restore_loads"}) {
+  make_arrays(queue, count);
   clear_layer(queue);
   has_met_box_ = true;
 }
@@ -117,7 +104,9 @@ void FluidSolver::run(Queue& queue, FluidStage stage) {
 void FluidSolver::find_time_step(Queue& queue) {
   limit_step_(queue, size(), model, arrays.velocities, arrays.densities, arrays.forces, numbers_,
               size());
-  bifold::reduce(queue, numbers_, time_step, {.op = Op::min, .initial = model.longest_step});
+  bifold::reduce(queue, numbers_.subspan(0, size()), time_step,
+                 {.op = Op::min, .initial = model.longest_step});
+  ranks->minimize(queue, time_step);
 }
 
 void FluidSolver::tick(Queue& queue, f32x2 end, std::optional<std::uint64_t> step) {
@@ -139,6 +128,7 @@ void FluidSolver::check(Queue& queue, std::optional<std::uint64_t> step) {
       "sound_speed or a lower courant_number. The index is the particle's id";
   check_(queue, size(), model, clock, ids, arrays.positions, arrays.velocities, arrays.densities,
          size(), Fault{message});
+  ranks->share_stop(queue, clock);
 }
 
 Box3f FluidSolver::box_that_acts() const {
@@ -169,44 +159,17 @@ void FluidSolver::meet_obstacles(Queue& queue) {
   has_met_obstacles_ = true;
 }
 
-void FluidSolver::rebuild_grid(Queue& queue) {
-  grid.rebuild(queue, arrays.positions, model.radius, {.domain = options.box});
-}
-
-// The grid takes its own scratch from the pool. This is the most that it promises to need.
-void FluidSolver::reserve_scratch(Queue& queue) {
-  if (reserve_.empty())
-    reserve_ = Buffer<std::byte>{queue, (17 * size()) + (std::size_t{1} << 20U)};
-}
-
-void FluidSolver::sort(Queue& queue) {
-  reserve_ = {};
-  grid.rebuild(queue, arrays.positions, model.radius, {.domain = options.box, .ids = ids});
-
-  const Words order = grid.order();
-  const auto reorder = [&](const auto&... all) {
-    gather_arrays_(queue, size(), order, all..., words_, size());
-    store_arrays_(queue, size(), words_, all..., size());
-  };
-  const FluidArrays& a = arrays;
-  reorder(a.positions, a.velocities, a.densities, a.density_rates, ids);
-  reorder(a.forces, pushes_, a.open_fractions, squeezes_, nearest_walls_);
-  reorder(remainders, slopes_, density_leads, least_pressures, List{});
-  reorder(last_slopes, obstacles_ ? obstacles_->starts : Vectors{}, Numbers{}, Numbers{}, List{});
-  is_sorted_ = true;
-  for (const auto& [name, array] : attached) {
-    const Span<std::uint32_t> moved = words_.subspan(0, array.words.size());
-    gather_attached_(queue, moved.size(), array.words, order, size(), array.element_size, moved);
-    bifold::copy(queue, moved, array.words);
-  }
-}
+NeighborGridOptions FluidSolver::grid_options() const { return {.domain = options.box}; }
 
 void FluidSolver::interact(Queue& queue) {
-  pack_motions_(queue, size(), model, arrays.velocities, arrays.densities, motions_, size());
+  if (!std::exchange(has_current_ghosts, false)) refresh_ghosts(queue);
+  const std::size_t all = size() + ghost_count_;
+  pack_motions_(queue, all, model, places, with_ghosts(arrays.velocities),
+                with_ghosts(arrays.densities), motions_, all);
   interact_(queue,
             Range{size()}.in_groups_of(std::min<std::size_t>(interact_.max_group_size(), 128)),
-            model, clock, grid, motions_, arrays.open_fractions, arrays.forces,
-            arrays.density_rates, pushes_, numbers_);
+            model, clock, grid, places, motions_, arrays.open_fractions, arrays.forces,
+            arrays.density_rates, pushes_, numbers_, size());
   if (obstacles_ && has_met_obstacles_) part_hidden_pairs(queue, *obstacles_);
   finish_layer_(queue, size(), model, clock, arrays.positions, arrays.velocities, arrays.densities,
                 density_leads, numbers_, arrays.open_fractions, pushes_, slopes_, squeezes_,
@@ -216,15 +179,21 @@ void FluidSolver::interact(Queue& queue) {
 
 void FluidSolver::part_hidden_pairs(Queue& queue, const Obstacles& own) {
   bifold::fill(queue, own.list.subspan(0, 1), 0U);
-  own.place_eyes(queue, size(), model, clock, walls.tree, box_that_acts(), ids, arrays.positions,
-                 own.list, own.listed, size());
-  own.part_hidden_pairs(queue, teams(own.part_hidden_pairs.max_group_size()), model, grid,
-                        walls.tree, own.list, ids, own.listed, motions_, arrays.forces,
-                        arrays.density_rates, pushes_, numbers_);
+  const std::size_t all = size() + ghost_count_;
+  own.place_eyes(queue, all, model, clock, walls.tree, box_that_acts(), places, with_ghosts(ids),
+                 with_ghosts(arrays.positions), own.list, own.listed, size(), all);
+  own.part_hidden_pairs(queue, teams(own.part_hidden_pairs.max_group_size()), model, grid, places,
+                        indices, walls.tree, own.list, with_ghosts(ids), own.listed, motions_,
+                        arrays.forces, arrays.density_rates, pushes_, numbers_);
 }
 
 void FluidSolver::pressures(Queue& queue, const Span<float>& output) const {
   find_pressures_(queue, size(), model, arrays.densities, output, size());
+}
+
+void FluidSolver::hash_particles(Queue& queue, const Span<std::uint64_t>& hashes) const {
+  hash_particles_(queue, size(), ids, arrays.positions, arrays.velocities, arrays.densities, hashes,
+                  size());
 }
 
 void FluidSolver::clear_layer(Queue& queue) {
@@ -235,31 +204,34 @@ void FluidSolver::clear_layer(Queue& queue) {
 void FluidSolver::restart_loads(Queue& queue) {
   clear_layer(queue);
   Buffer<float> latest{queue, walls.latest_loads.size()};
-  walls.latest_loads.read(queue, latest);
+  ranks->read_totals(queue, walls.latest_loads, latest);
   walls.latest_loads.clear(queue);
-  restore_loads_(queue, latest.size(), latest, latest.size(), 0U, walls.latest_loads);
+  if (ranks->is_first())
+    restore_loads_(queue, latest.size(), latest, latest.size(), 0U, walls.latest_loads);
 }
 
 void FluidSolver::start_loads(Queue& queue) {
   clear_layer(queue);
-  walls.latest_loads.read(queue, walls.earlier_loads);
+  ranks->read_totals(queue, walls.latest_loads, walls.earlier_loads);
   walls.latest_loads.clear(queue);
 }
 
 void FluidSolver::set_bodies(Queue& queue, BodyMesh bodies) {
   FluidWalls next{queue, std::move(bodies), options.box};
   Buffer<float> latest{queue, walls.latest_loads.size()};
-  walls.latest_loads.read(queue, latest);
+  ranks->read_totals(queue, walls.latest_loads, latest);
   if (next.mesh.triangles.empty()) {
     obstacles_.reset();
   } else if (!obstacles_) {
     const Program program =
         fluid_program(device, "algorithms/fluid/walls/fluid_obstacles.kernel", options.arithmetic);
-    obstacles_ = Obstacles{
-        NamedKernel{&program, "touch_bodies"}, NamedKernel{&program, "shade_by_bodies"},
-        NamedKernel{&program, "place_eyes"},   NamedKernel{&program, "part_hidden_pairs"},
-        Buffer<Point3f>{queue, size()}.span(), Buffer<std::uint32_t>{queue, size() + 1}.span(),
-        Buffer<f32x4>{queue, size()}.span()};
+    obstacles_ = Obstacles{NamedKernel{&program, "touch_bodies"},
+                           NamedKernel{&program, "shade_by_bodies"},
+                           NamedKernel{&program, "place_eyes"},
+                           NamedKernel{&program, "part_hidden_pairs"},
+                           new_carried<Point3f>(queue),
+                           new_scratch<std::uint32_t>(queue),
+                           new_scratch<f32x4>(queue)};
     mark_starts(queue);
   }
   std::swap(walls, next);
@@ -271,12 +243,13 @@ void FluidSolver::restore_loads(Queue& queue, const Span<const float>& earlier,
                                 const Span<const float>& latest) {
   bifold::copy(queue, earlier, walls.earlier_loads.subspan(0, earlier.size()));
   walls.latest_loads.clear(queue);
-  restore_loads_(queue, latest.size(), latest, latest.size(), 1U, walls.latest_loads);
+  if (ranks->is_first())
+    restore_loads_(queue, latest.size(), latest, latest.size(), 1U, walls.latest_loads);
 }
 
 void FluidSolver::loads(Queue& queue, const Span<FluidLoad>& output) const {
   Buffer<float> latest{queue, walls.latest_loads.size()};
-  walls.latest_loads.read(queue, latest);
+  ranks->read_totals(queue, walls.latest_loads, latest);
   find_loads_(queue, 6 * output.size(), clock, walls.earlier_loads, latest, walls.count(), output);
 }
 
@@ -292,20 +265,6 @@ void FluidSolver::set_sound_speed(Queue& queue, float speed) {
   bifold::fill(queue, density_leads, 0.0F);
   options = changed;
   model = next;
-}
-
-void FluidSolver::attach(Queue& queue, std::string_view name, std::span<const std::byte> bytes,
-                         std::size_t element_size, bool by_id) {
-  std::vector<std::uint32_t> padded((bytes.size() + 3) / 4);
-  std::ranges::copy(bytes, std::as_writable_bytes(std::span{padded}).begin());
-  Span<std::uint32_t> words = uploaded(queue, padded);
-  if (by_id) {
-    Buffer<std::uint32_t> placed{queue, words.size()};
-    gather_attached_(queue, words.size(), words, ids, size(), element_size, placed);
-    words = placed;
-  }
-  if (words.size() > words_.size()) words_ = Buffer<std::uint32_t>{queue, words.size()};
-  attached.emplace(name, AttachedArray{words, element_size});
 }
 
 }  // namespace bifold::detail

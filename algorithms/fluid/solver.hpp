@@ -1,6 +1,7 @@
 #pragma once
 
-// The fluid's arrays and built-in stages. Like any user's solver, they need only the public API.
+// The fluid's arrays (particles.cpp), its built-in stages (solver.cpp) and its samples
+// (samples.cpp).
 
 #include <bifold/buffer.hpp>
 #include <bifold/bvh.hpp>
@@ -9,29 +10,24 @@
 #include <bifold/vector_types.hpp>
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "algorithms/fluid/model.hpp"
+#include "algorithms/fluid/ranks.hpp"
 #include "algorithms/fluid/walls/walls.hpp"
 
 namespace bifold::detail {
 
-/// On the host, in the arrays' order.
-struct ParticleValues {
-  std::vector<std::uint32_t> ids;
-  std::vector<Point3f> positions, velocities;
-  std::vector<float> densities;
-  std::vector<Point3f> forces;
-  std::vector<float> density_rates, open_fractions, density_leads;
-  std::vector<Point3f> remainders, last_slopes;
-  std::vector<float> least_pressures;
-};
-
 struct AttachedArray {
-  Span<std::uint32_t> words;  ///< Rounded up.
-  std::size_t element_size;
+  Span<std::uint32_t> words;  ///< For the solver's capacity, rounded up.
+  std::size_t element_size = 1;
+
+  [[nodiscard]] Region elements(std::size_t count) const noexcept {
+    return {SpanAccess::region(words).allocation, 0, count, element_size};
+  }
 };
 
 /// For fluid_step.kernel, fluid_obstacles.kernel and fluid_samples.kernel.
@@ -51,10 +47,39 @@ struct NamedKernel {
 
 class FluidSolver {
  public:
-  FluidSolver(Queue& queue, float given_spacing, const FluidOptions& given_options,
-              const ParticleValues& values, const DeviceClock& start);
+  /// With `count` particles on this rank, whose arrays are all zeros.
+  FluidSolver(Queue& queue, std::shared_ptr<FluidRanks> given_ranks, float given_spacing,
+              const FluidOptions& given_options, std::size_t count, const DeviceClock& start);
 
+  /// This rank's own particles. The ghosts, which are copies of other ranks' particles, follow them
+  /// in the ids, positions, velocities and densities. There is room for `capacity()` in all.
   [[nodiscard]] std::size_t size() const noexcept { return arrays.ids.size(); }
+  [[nodiscard]] std::size_t ghost_count() const noexcept { return ghost_count_; }
+  [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
+
+  /// The first elements of one of the solver's arrays, which may go on beyond its span.
+  template <class T>
+  [[nodiscard]] static Span<T> first_of(const Span<T>& array, std::size_t count) noexcept {
+    return SpanAccess::make<T>(SpanAccess::owner(array), 0, count);
+  }
+
+  template <class T>
+  [[nodiscard]] Span<T> with_ghosts(const Span<T>& array) const noexcept {
+    return first_of(array, size() + ghost_count_);
+  }
+
+  /// Makes room for `count` particles, at least `size()`, or gives up much that is to spare. It
+  /// keeps the own particles' elements, but not the ghosts'.
+  void reserve(Queue& queue, std::size_t count);
+
+  /// Within the capacity.
+  void resize(std::size_t own, std::size_t ghosts);
+
+  /// The first `count` elements of every array that a particle takes to another rank.
+  [[nodiscard]] std::vector<Region> carried(std::size_t count);
+
+  /// The grid's domain and its periodic axes. Ranks split that space.
+  [[nodiscard]] NeighborGridOptions grid_options() const;
 
   void run(Queue& queue, FluidStage stage);
 
@@ -67,8 +92,8 @@ class FluidSolver {
   /// Stops the fluid if it has blown up.
   void check(Queue& queue, std::optional<std::uint64_t> step);
 
-  void rebuild_grid(Queue& queue);
   void pressures(Queue& queue, const Span<float>& output) const;
+  void hash_particles(Queue& queue, const Span<std::uint64_t>& hashes) const;
 
   /// Takes the scratch that a step needs once it has changed something, or throws OutOfMemory.
   void reserve_scratch(Queue& queue);
@@ -91,11 +116,12 @@ class FluidSolver {
   void sample(Queue& queue, const Span<const Point3f>& points, const Span<FluidSample>& samples);
   void wetted_heights(Queue& queue, const Span<const Point3f>& points, const Span<float>& heights);
 
-  /// `bytes` are in the arrays' order, unless `by_id`.
-  void attach(Queue& queue, std::string_view name, std::span<const std::byte> bytes,
-              std::size_t element_size, bool by_id);
+  /// Of zeros, for `attached`.
+  [[nodiscard]] AttachedArray new_attached(Queue& queue, std::size_t element_size);
 
   Device device;
+  std::shared_ptr<FluidRanks> ranks;
+  std::size_t total_size;  ///< On all ranks.
   float spacing;
   FluidOptions options;
   FluidModel model;
@@ -108,6 +134,14 @@ class FluidSolver {
   Span<float> time_step;
   Span<DeviceClock> clock;
   NeighborGrid grid;
+
+  /// The place in the grid of each particle and ghost, and the reverse. With one rank they are
+  /// empty, for the arrays are in the grid's order.
+  Span<const std::uint32_t> places, indices;
+
+  /// From a sort until anything else may have written the arrays.
+  bool has_current_ghosts = false;
+
   std::map<std::string, AttachedArray, std::less<>> attached;
   FluidWalls walls;
 
@@ -131,9 +165,10 @@ class FluidSolver {
     Kernel<FluidModel, Clock, Bvh, Words, Box3f, Words, Quads, Words, Vectors, Vectors, Numbers,
            Numbers, Vectors, Numbers, Numbers, Vectors, Vectors, Numbers, List, Loads, Points>
         shade;
-    Kernel<FluidModel, Clock, Bvh, Box3f, Words, Vectors, List, Quads, Count> place_eyes;
-    Kernel<FluidModel, NeighborGrid, Bvh, Words, Words, Quads, Quads, Vectors, Numbers, Vectors,
-           Numbers>
+    Kernel<FluidModel, Clock, Bvh, Box3f, Words, Words, Vectors, List, Quads, Count, Count>
+        place_eyes;
+    Kernel<FluidModel, NeighborGrid, Words, Words, Bvh, Words, Words, Quads, Quads, Vectors,
+           Numbers, Vectors, Numbers>
         part_hidden_pairs;
     Vectors starts;
     List list;     ///< As in fluid_teams.kernel.
@@ -141,13 +176,31 @@ class FluidSolver {
   };
 
   struct Samplers {
-    Kernel<FluidModel, NeighborGrid, Bvh, Box3f, Vectors, Numbers, Count, Points, std::uint64_t,
-           Span<FluidSample>>
+    Kernel<FluidModel, NeighborGrid, Bvh, Box3f, Vectors, Numbers, Words, OwnRegion, Points,
+           std::uint64_t, Span<FluidSample>>
         at_points;
-    Kernel<FluidModel, NeighborGrid, Bvh, Box3f, Vectors, Numbers, Count, Point3f, Numbers, Points,
-           std::uint64_t, Count, Loads>
+    Kernel<FluidModel, NeighborGrid, Bvh, Box3f, Vectors, Numbers, Words, OwnRegion, Point3f,
+           Numbers, Points, std::uint64_t, Count, Loads>
         along_lines;
   };
+
+  template <class Visit>
+  void for_each_carried(const Visit& visit);
+  template <class Visit>
+  void for_each_scratch(const Visit& visit);
+
+  template <class T>
+  [[nodiscard]] Span<T> new_carried(Queue& queue) const {
+    return first_of(Buffer<T>{queue, capacity_}.span(), size());
+  }
+  template <class T>
+  [[nodiscard]] Span<T> new_scratch(Queue& queue) const {
+    return Buffer<T>{queue, capacity_ + 1}.span();
+  }
+
+  void make_arrays(Queue& queue, std::size_t count);
+  void provide_words(Queue& queue);
+  void refresh_ghosts(Queue& queue);
 
   /// Infinite if there is none, or its stage is replaced.
   [[nodiscard]] Box3f box_that_acts() const;
@@ -172,16 +225,18 @@ class FluidSolver {
          Vectors, Vectors, Numbers, List, Loads, Points, Count>
       meet_box_;
   Kernel<Words, Words, Count, std::uint64_t, Span<std::uint32_t>> gather_attached_;
-  Kernel<FluidModel, Vectors, Numbers, Span<f32x4>, Count> pack_motions_;
-  Kernel<FluidModel, Clock, NeighborGrid, Span<f32x4>, Numbers, Vectors, Numbers, Vectors, Numbers>
+  Kernel<FluidModel, Words, Vectors, Numbers, Quads, Count> pack_motions_;
+  Kernel<FluidModel, Clock, NeighborGrid, Words, Quads, Numbers, Vectors, Numbers, Vectors, Numbers,
+         Count>
       interact_;
   Kernel<Vectors, Vectors, Numbers, List, Count> clear_layer_;
   Kernel<FluidModel, Clock, Vectors, Vectors, Numbers, Numbers, Numbers, Numbers, Vectors, Vectors,
          Numbers, Words, Vectors, Numbers, Vectors, Numbers, Loads, Points, Count, Count>
       finish_layer_;
-  Kernel<Words, Vectors, Vectors, Numbers, Numbers, List, List, std::uint64_t> gather_arrays_;
-  Kernel<Words, Vectors, Vectors, Numbers, Numbers, List, std::uint64_t> store_arrays_;
+  Kernel<Words, Vectors, Vectors, List, List, List, List, std::uint64_t> gather_arrays_;
+  Kernel<Words, Vectors, Vectors, List, List, List, std::uint64_t> store_arrays_;
   Kernel<FluidModel, Numbers, Numbers, Count> find_pressures_;
+  Kernel<Words, Vectors, Vectors, Numbers, Span<std::uint64_t>, Count> hash_particles_;
   Kernel<Clock, Span<const float>, Numbers, Count, Span<FluidLoad>> find_loads_;
   Kernel<Span<const float>, std::uint64_t, Count, Loads> restore_loads_;
   std::optional<Obstacles> obstacles_;
@@ -191,7 +246,8 @@ class FluidSolver {
   bool has_met_box_ = true;
   bool has_met_obstacles_ = false;
 
-  bool is_sorted_ = false;  // the arrays are in the grid's order
+  std::size_t ghost_count_ = 0;
+  std::size_t capacity_ = 0;
 
   // Since `gravity`. See `Rates` in fluid_walls.kernel.
   Vectors pushes_;
@@ -200,8 +256,8 @@ class FluidSolver {
   Span<std::uint32_t> nearest_walls_;
 
   // Scratch.
-  Buffer<float> numbers_;  // the limits on the step, or how full each kernel is
-  Buffer<f32x4> motions_;
+  Numbers numbers_;              // the limits on the step, or how full each kernel is
+  Quads motions_;                // by place
   Buffer<std::uint32_t> words_;  // nine for each particle, or those of the largest attached array
   Buffer<std::byte> reserve_;    // given back to the pool just before the grid is built
 };

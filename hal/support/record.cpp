@@ -22,9 +22,13 @@ std::uint64_t number_at(std::string_view bytes) {
 }  // namespace
 
 std::uint64_t fingerprint(std::string_view bytes) noexcept {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  return hash;
+  return fingerprint(0xcbf29ce484222325, std::as_bytes(std::span{bytes}));
+}
+
+std::uint64_t fingerprint(std::uint64_t so_far, std::span<const std::byte> bytes) noexcept {
+  for (const std::byte byte : bytes)
+    so_far = (so_far ^ std::to_integer<unsigned>(byte)) * 0x100000001b3;
+  return so_far;
 }
 
 std::string seal(std::string_view heading, std::span<const std::string_view> fields) {

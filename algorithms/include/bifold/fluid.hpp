@@ -8,8 +8,10 @@
 #include <bifold/span.hpp>
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -22,8 +24,9 @@
 namespace bifold {
 
 namespace detail {
+struct FluidAccess;
 struct FluidState;
-}
+}  // namespace detail
 
 /// An element for each particle. The spans stay the fluid's for as long as it lives, but the stage
 /// `sort` moves the particles about within them.
@@ -95,7 +98,10 @@ class BIFOLD_API Fluid {
   Fluid& operator=(Fluid&& other) noexcept;
   ~Fluid();
 
+  /// The particles in the arrays, and those of all ranks. They differ only in an `mpi::Fluid`.
   [[nodiscard]] std::size_t size() const noexcept;
+  [[nodiscard]] std::size_t total_size() const noexcept;
+
   [[nodiscard]] float spacing() const noexcept;
   [[nodiscard]] float particle_mass() const noexcept;
 
@@ -145,6 +151,22 @@ class BIFOLD_API Fluid {
   void wetted_heights(Queue& queue, const Span<const Point3f>& points,
                       const Span<float>& output) const;
 
+  /// A hash of each particle's id, position, velocity and density, whatever their order. Waits.
+  [[nodiscard]] std::uint64_t digest(Queue& queue) const;
+
+  /// Takes an array with an element for each particle, and calls `take` with consecutive pieces of
+  /// it in the order of the ids, each a `std::span` of a few MiB. Across ranks, only the first
+  /// rank's `take` is called. Waits. Throws InvalidArgument unless the array holds `size()`.
+  template <DeviceRange In, std::invocable<std::span<const ValueOf<In>>> Take>
+  void download_by_id(Queue& queue, In&& array, Take&& take) const {
+    download_bytes(queue, detail::SpanAccess::region(array.span()),
+                   [&](std::span<const std::byte> bytes) {
+                     std::vector<ValueOf<In>> piece(bytes.size() / sizeof(ValueOf<In>));
+                     std::memcpy(static_cast<void*>(piece.data()), bytes.data(), bytes.size());
+                     take(std::span<const ValueOf<In>>{piece});
+                   });
+  }
+
   /// Adds an array that is sorted and saved with the others, and is valid as long as they are.
   /// `values` are by id. Throws InvalidArgument for a name in use, or a wrong size.
   template <Storable T>
@@ -178,8 +200,12 @@ class BIFOLD_API Fluid {
   void save(Queue& queue, const std::filesystem::path& path) const;
 
  private:
+  friend struct detail::FluidAccess;
+
   explicit Fluid(std::unique_ptr<detail::FluidState> state) noexcept;
 
+  void download_bytes(Queue& queue, const detail::Region& array,
+                      const std::function<void(std::span<const std::byte>)>& take) const;
   void attach_bytes(Queue& queue, std::string_view name, std::span<const std::byte> values,
                     std::size_t element_size);
   [[nodiscard]] Span<std::uint32_t> attached_words(std::string_view name,

@@ -18,6 +18,7 @@
 #include <span>
 #include <string>
 #include <system_error>
+#include <type_traits>
 
 namespace bifold::detail {
 
@@ -41,6 +42,10 @@ inline std::error_code write_to_descriptor(int descriptor, std::span<const std::
   }
   return {};
 }
+
+/// Writes a file's content to the descriptor that it is given, in any number of pieces.
+template <class Fill>
+concept FillsFile = std::is_invocable_r_v<std::error_code, const Fill&, int>;
 
 /// The next content of a file. Where the file system allows, it has no name until it is complete,
 /// so that a process that is killed leaves nothing behind.
@@ -77,8 +82,8 @@ class DraftFile {
   }
 
   /// Fills the open draft, and puts it in the target's place.
-  [[nodiscard]] std::error_code commit(std::span<const std::byte> bytes) {
-    if (const std::error_code error = write_to_descriptor(descriptor_, bytes)) return error;
+  [[nodiscard]] std::error_code commit(const FillsFile auto& fill) {
+    if (const std::error_code error = fill(descriptor_)) return error;
     // EINVAL comes from a file system that cannot synchronise.
     if (fsync(descriptor_) != 0 && errno != EINVAL) return last_file_error();
     const std::string handle = "/proc/self/fd/" + std::to_string(descriptor_);
@@ -137,19 +142,29 @@ class OutputTarget {
   }
 
   [[nodiscard]] std::error_code write(std::span<const std::byte> bytes) const {
+    return write([&](int descriptor) { return write_to_descriptor(descriptor, bytes); });
+  }
+
+  [[nodiscard]] std::error_code write(const FillsFile auto& fill) const {
     if (is_replaced_) {
       DraftFile draft{path_};
       const std::error_code error = draft.open();
-      return error ? error : draft.commit(bytes);
+      return error ? error : draft.commit(fill);
     }
     if (descriptor_) {
       // What has been printed so far comes first.
       if (*descriptor_ == STDOUT_FILENO && std::fflush(stdout) != 0) return last_file_error();
-      return write_to_descriptor(*descriptor_, bytes);
+      return fill(*descriptor_);
     }
     const int descriptor = open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
     if (descriptor < 0) return last_file_error();
-    const std::error_code error = write_to_descriptor(descriptor, bytes);
+    std::error_code error;
+    try {
+      error = fill(descriptor);
+    } catch (...) {
+      close(descriptor);
+      throw;
+    }
     const std::error_code closing = file_error_of(close(descriptor));
     return error ? error : closing;
   }
@@ -165,6 +180,11 @@ class OutputTarget {
 inline std::error_code write_whole_file(const std::filesystem::path& path,
                                         std::span<const std::byte> bytes) {
   return OutputTarget{path}.write(bytes);
+}
+
+/// The same for content that is made piece by piece. If `fill` throws, a file stays as it was.
+std::error_code write_whole_file(const std::filesystem::path& path, const FillsFile auto& fill) {
+  return OutputTarget{path}.write(fill);
 }
 
 }  // namespace bifold::detail

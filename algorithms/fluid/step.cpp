@@ -1,0 +1,136 @@
+// A fluid's step: its stages, and their handlers.
+
+#include <bifold/fluid.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "algorithms/fluid/state.hpp"
+#include "hal/runtime/queue_state.hpp"
+#include "hal/support/arithmetic.hpp"
+
+namespace bifold {
+namespace detail {
+namespace {
+
+std::size_t index_of(std::string_view call, FluidStage stage) {
+  const auto index = static_cast<std::size_t>(stage);
+  if (index >= fluid_stages.size())
+    refuse_fluid(call, "there is no stage ", static_cast<int>(stage));
+  return index;
+}
+
+StageHandlers& handlers_of(std::string_view call, FluidState& state, FluidStage stage) {
+  state.check_between_steps(call);
+  return state.handlers.at(index_of(call, stage));
+}
+
+void run_stage(Queue& queue, FluidState& state, FluidStage stage, f32x2 end) {
+  FluidSolver& solver = state.solver;
+  const auto& [before, after, instead] = state.handlers.at(static_cast<std::size_t>(stage));
+  const auto call = [&](const FluidHandler& handler) {
+    const OnBehalfOf handling{Caller::user};
+    if (handler) handler(queue, solver.arrays, solver.time_step);
+    solver.has_current_ghosts = false;
+  };
+  // What handlers write is checked before the walls can hide it, or the neighbours catch it.
+  const bool moved = stage > FluidStage::integrate;
+  std::ranges::for_each(before, call);
+  if (moved && !before.empty()) solver.check(queue, state.steps);
+  if (stage == FluidStage::integrate) solver.mark_starts(queue);
+  if (stage == FluidStage::gravity) solver.start_loads(queue);
+  instead ? call(*instead) : solver.run(queue, stage);
+  std::ranges::for_each(after, call);
+
+  if (stage == FluidStage::time_step) {
+    if (instead || !after.empty()) solver.ranks->minimize(queue, solver.time_step);
+    if (state.steps) ++*state.steps;
+    solver.tick(queue, end, state.steps);
+  }
+  if (stage == FluidStage::integrate || (moved && (instead || !after.empty())))
+    solver.check(queue, state.steps);
+}
+
+/// The time as the sum of two floats, rounded up.
+f32x2 clock_time(std::string_view call, double time) {
+  if (!(std::abs(time) <= std::numeric_limits<float>::max()))
+    refuse_fluid(call, "the time is ", time, ", but must be finite as a float");
+  const auto rounded = static_cast<float>(time);
+  f32x2 end{rounded, static_cast<float>(time - rounded)};
+  if (double{end.x} + end.y < time) end.y = std::nextafter(end.y, float_infinity);
+  return end;
+}
+
+void step_towards(std::string_view name, Queue& queue, FluidState& state, f32x2 end) {
+  Call call{name, queue};
+  if (Access::state(queue).capture() != nullptr) {
+    state.steps.reset();
+  } else {
+    Checks{name}.naming_the_call([&] { state.solver.reserve_scratch(queue); });
+  }
+  state.stepping = true;
+  try {
+    for (const FluidStage stage : fluid_stages) run_stage(queue, state, stage, end);
+  } catch (...) {
+    state.stepping = false;
+    throw;
+  }
+  state.stepping = false;
+  state.end(call);
+}
+
+}  // namespace
+
+}  // namespace detail
+
+void Fluid::step(Queue& queue) {
+  constexpr std::string_view call = "Fluid::step";
+  state_->together(call, queue, [&] {
+    state_->check_between_steps(call);
+    state_->solver.ranks->agree(call, {});
+    detail::step_towards(call, queue, *state_, {detail::float_infinity, 0});
+  });
+}
+
+void Fluid::advance_to(Queue& queue, double time) {
+  constexpr std::string_view call = "Fluid::advance_to";
+  state_->together(call, queue, [&] {
+    state_->check_between_steps(call);
+    const f32x2 end = detail::in_default_arithmetic([&] { return detail::clock_time(call, time); });
+    state_->solver.ranks->agree(call, detail::bytes_of(end));
+    const auto is_early = [&] {
+      const detail::OnBehalfOf asking{detail::Caller::library};
+      return clock(queue).time < double{end.x} + end.y;
+    };
+    while (detail::in_default_arithmetic(is_early)) detail::step_towards(call, queue, *state_, end);
+  });
+}
+
+void Fluid::before(FluidStage stage, FluidHandler handler) {
+  detail::handlers_of("Fluid::before", *state_, stage).before.push_back(std::move(handler));
+}
+
+void Fluid::after(FluidStage stage, FluidHandler handler) {
+  detail::handlers_of("Fluid::after", *state_, stage).after.push_back(std::move(handler));
+}
+
+void Fluid::replace(FluidStage stage, FluidHandler handler) {
+  detail::handlers_of("Fluid::replace", *state_, stage).instead = std::move(handler);
+}
+
+void Fluid::run_built_in(Queue& queue, FluidStage stage) {
+  constexpr std::string_view call = "Fluid::run_built_in";
+  detail::FluidSolver& solver = state_->solver;
+  state_->together(call, queue, [&] {
+    solver.ranks->agree(call, detail::bytes_of(stage));
+    detail::Call recorded{call, queue};
+    if (stage == FluidStage::obstacles && !state_->stepping) solver.mark_starts(queue);
+    if (stage == FluidStage::gravity) solver.restart_loads(queue);
+    solver.has_current_ghosts = false;
+    solver.run(queue, detail::fluid_stages.at(detail::index_of(call, stage)));
+    state_->end(recorded);
+  });
+}
+
+}  // namespace bifold

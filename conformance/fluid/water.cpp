@@ -1,0 +1,134 @@
+// fill_water, against lattices that are counted out here. The spacing is a power of two, so that
+// places and depths are exact.
+
+#include "scenes.hpp"
+
+namespace conformance::fluids {
+namespace {
+
+TEST_SUITE_BEGIN("fluid/water");
+
+constexpr f32 eighth = 0.125F;
+const bf::FluidOptions basin{
+    .box = bf::Box3f{{0, 0, 0}, {2, 2, 1}}, .gravity = {0, -8, 0}, .rest_density = 1000};
+
+/// The places of the basin that `is_wet` takes, with x changing slowest.
+Points places_in_basin(const std::function<bool(const Point3f&)>& is_wet) {
+  Points places;
+  const auto middle = [](int cell) { return eighth * (static_cast<f32>(cell) + 0.5F); };
+  for (int i = 0; i < 16 * 16 * 8; ++i) {
+    const Point3f place{middle(i / 128), middle(i / 8 % 16), middle(i % 8)};
+    if (is_wet(place)) places.push_back(place);
+  }
+  return places;
+}
+
+void check_water(const bf::WaterParticles& water, const Points& places, f32 level) {
+  std::vector<f32> pressures;
+  for (const Point3f& place : places) pressures.push_back(8000 * (level - place.y));
+  CHECK(water.positions == places);
+  check_result(water.pressures, pressures);
+}
+
+bool is_within(const bf::Box3f& box, const Point3f& place) {
+  return count_outside({place}, box) == 0;
+}
+
+TEST_CASE("water is rounded to whole spacings from the wall that it touches") {
+  bf::Queue queue{device()};
+  const std::array blocks{bf::WaterBlock{{{1.3F, 0, 0}, {2, 0.52F, 1}}}};
+  check_water(bf::fill_water(queue, blocks, eighth, basin),
+              places_in_basin([](const Point3f& p) { return p.x > 1.25F && p.y < 0.5F; }), 0.5F);
+
+  const bf::WaterLattice free =
+      bf::water_lattice({{0.5F, 1, 0.25F}, {0.8F, 1.2F, 0.5F}}, eighth, basin);
+  CHECK(free.box == bf::Box3f{{0.5F, 1, 0.25F}, {0.75F, 1.25F, 0.5F}});
+  CHECK_EQ(free.size(), 8);
+}
+
+TEST_CASE("water between two walls is spread evenly, and rounding takes none through a wall") {
+  const bf::WaterLattice across = bf::water_lattice({{0, 0, 0}, {1.99F, 0.6F, 1}}, 0.3F, basin);
+  CHECK(across.counts == std::array<std::size_t, 3>{6, 2, 3});
+  CHECK_EQ(across.box.high.z, 1);
+  CHECK_LT(across.box.high.x, 2);
+}
+
+TEST_CASE("blocks that overlap fill each place once, under the whole column's weight") {
+  bf::Queue queue{device()};
+  const std::array blocks{bf::WaterBlock{{{0, 0, 0}, {1, 0.5F, 1}}},
+                          bf::WaterBlock{{{0, 0.25F, 0}, {1, 1, 1}}}};
+  Points places = places_in_basin([](const Point3f& p) { return p.x < 1 && p.y < 1; });
+  std::ranges::stable_partition(places, [](const Point3f& p) { return p.y < 0.5F; });
+  check_water(bf::fill_water(queue, blocks, eighth, basin), places, 1);
+}
+
+TEST_CASE("water leaves room for bodies however their faces are turned, and fills a vessel") {
+  bf::Queue queue{device()};
+  const bf::Box3f brick{{0.5F, 0.25F, 0.25F}, {1.25F, 1.5F, 0.75F}};
+  Mesh mesh = cuboid(brick);
+  std::array blocks{bf::WaterBlock{{{0, 0, 0}, {2, 1, 1}}}};
+  for (const u32 turned : {0U, 0xfffU, 0x03fU, 0x5a6U}) {
+    INFO("turned faces: ", turned);
+    for (u32 i = 0; i < 12; ++i) {
+      if ((turned >> i) % 2 != 0) std::swap(mesh.triangles[i][0], mesh.triangles[i][1]);
+    }
+    const std::array bodies{bf::FluidBody{mesh.vertices, mesh.triangles}};
+    for (const bool is_vessel : {false, true}) {
+      blocks[0].inside = is_vessel ? std::optional<std::size_t>{0} : std::nullopt;
+      check_water(bf::fill_water(queue, blocks, eighth, basin, {.bodies = bodies}),
+                  places_in_basin([&](const Point3f& p) {
+                    return p.y < 1 && is_within(brick, p) == is_vessel;
+                  }),
+                  1);
+    }
+  }
+}
+
+TEST_CASE("the shares of water round a ball are the whole, which keeps half a spacing from it") {
+  bf::Queue queue{device()};
+  const Point3f centre{1, 0.5F, 0.5F};
+  const Mesh mesh = ball(centre, 0.4F, 3);
+  const std::array bodies{bf::FluidBody{mesh.vertices, mesh.triangles}};
+  const std::array blocks{bf::WaterBlock{{{0, 0, 0}, {1, 1, 1}}},
+                          bf::WaterBlock{{{1, 0, 0}, {2, 1, 1}}}};
+  const auto gap = [&](const Point3f& p) { return magnitude(Vector{p} - centre) - 0.4; };
+  const auto is_wet = [&](const Point3f& p) { return p.y < 1 && gap(p) > 0.49 * eighth; };
+  // The ball's facets lie up to 6 mm inside its sphere.
+  REQUIRE(places_in_basin([&](const Point3f& p) {
+            return !is_wet(p) && p.y < 1 && gap(p) > (0.49 * eighth) - 0.006;
+          }).empty());
+  for (const std::size_t parts : {1U, 3U, 5U}) {
+    bf::WaterParticles whole;
+    for (std::size_t part = 0; part < parts; ++part) {
+      const bf::WaterParticles share =
+          bf::fill_water(queue, blocks, eighth, basin, {bodies, part, parts});
+      CHECK_LE(share.positions.size(), (1024 / parts) + 1);
+      std::ranges::copy(share.positions, std::back_inserter(whole.positions));
+      std::ranges::copy(share.pressures, std::back_inserter(whole.pressures));
+    }
+    check_water(whole, places_in_basin(is_wet), 1);
+  }
+}
+
+TEST_CASE("water that cannot be filled is refused with the cause") {
+  bf::Queue queue{device()};
+  const bf::Box3f good{{0, 0, 0}, {1, 1, 1}};
+  const auto refused = [&](const char* cause, const bf::WaterBlock& block, f32 spacing,
+                           const bf::WaterOptions& options) {
+    CHECK_THROWS_WITH_AS(
+        static_cast<void>(bf::fill_water(queue, {&block, 1}, spacing, basin, options)),
+        doctest::Contains{cause}, bf::InvalidArgument);
+  };
+  refused("out of the box along z", {{{0, 0, 0}, {1, 1, 1.1F}}}, eighth, {});
+  refused("thick along y", {{{0, 0, 0}, {1, 0.06F, 1}}}, eighth, {});
+  refused("not finite", {{{0, 0, 0}, {1, not_a_number, 1}}}, eighth, {});
+  refused("fewer than 2^30", {good}, 1e-5F, {});
+  refused("the spacing is 0", {good}, 0, {});
+  refused("inside body 0", {good, 0}, eighth, {});
+  refused("no part 2 of 2", {good}, eighth, {.part = 2, .parts = 2});
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace conformance::fluids

@@ -20,7 +20,7 @@ target_link_libraries(bifold-conformance PRIVATE bifold-harness)
 
 if(TARGET bifold-mpi)
   file(GLOB cases CONFIGURE_DEPENDS mpi/*.cpp)
-  add_executable(bifold-mpi-conformance ${cases})
+  add_executable(bifold-mpi-conformance ${cases} fluid/scenes.cpp)
   bifold_program(bifold-mpi-conformance bifold-mpi-conformance)
   target_link_libraries(bifold-mpi-conformance PRIVATE bifold::mpi bifold-harness)
 endif()

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "hal/memory/start_transfer.hpp"
 #include "hal/runtime/allocation.hpp"
@@ -53,11 +54,24 @@ std::vector<Exchange> exchanges_of(const std::vector<Region>& out, const std::ve
   return exchanges;
 }
 
+std::vector<Network::Message> messages_in(std::span<std::byte> bytes,
+                                          const ElementsByRank& by_rank) {
+  std::vector<Network::Message> messages;
+  for (std::size_t rank = 0; rank < by_rank.counts->size(); ++rank) {
+    const std::size_t size = (*by_rank.counts)[rank] * by_rank.elements.element_size;
+    if (size != 0) messages.push_back({bytes.first(size), rank});
+    bytes = bytes.subspan(size);
+  }
+  return messages;
+}
+
 }  // namespace
 
-std::span<std::byte> staging_for(const Queue& queue, Collective& collective) {
+std::span<std::byte> staging_for(const Queue& queue, Collective& collective,
+                                 std::size_t at_once_bytes) {
   if (collective.size() == 1) return {};
-  return collective.staging(queue.device(), staged_messages * message_bytes);
+  const std::size_t bytes = std::max(staged_messages * message_bytes, std::bit_ceil(at_once_bytes));
+  return collective.staging(queue.device(), bytes).first(bytes);
 }
 
 void all_to_all(Queue& queue, Collective& collective, std::span<std::byte> staging,
@@ -93,6 +107,18 @@ void all_to_all(Queue& queue, Collective& collective, std::span<std::byte> stagi
     collective.attempt([&] { start_upload(queue, receive_buffer(i), exchanges[i].in); });
   }
   collective.attempt([&] { queue.finish(); });
+}
+
+void all_to_all_at_once(Queue& queue, Collective& collective, std::span<std::byte> staging,
+                        const ElementsByRank& out, const ElementsByRank& in) {
+  const std::span<std::byte> sent = staging.first(out.elements.bytes());
+  const std::span<std::byte> received = staging.subspan(sent.size(), in.elements.bytes());
+  collective.attempt([&] { download(queue, out.elements, sent); });
+  collective.network().pass_all(messages_in(sent, out), messages_in(received, in));
+  collective.attempt([&] {
+    start_upload(queue, received, in.elements);
+    queue.finish();
+  });
 }
 
 }  // namespace bifold::detail

@@ -63,7 +63,7 @@ void Collective::together(const std::function<void()>& work) {
 }
 
 std::span<std::byte> Collective::staging(const Device& device, std::size_t bytes) {
-  if (staging_device_ != device || staging_.size() != bytes) {
+  if (staging_device_ != device || staging_.size() < bytes) {
     staging_ = {device, bytes};
     staging_device_ = device;
   }

@@ -22,7 +22,7 @@ namespace bifold::detail {
 /// A call does all that can throw through `attempt`. A rank that has failed skips its further
 /// attempts but keeps sending, whatever is in its buffers, up to the next `agree`. So the sizes of
 /// messages may depend only on what was known at the last `agree`, and on the messages since.
-class BIFOLD_API Collective {
+class BIFOLD_API Collective : public std::enable_shared_from_this<Collective> {
  public:
   Collective(std::unique_ptr<Network> network, std::size_t rank, std::size_t size)
       : network_{std::move(network)}, rank_{rank}, size_{size} {}
@@ -40,7 +40,7 @@ class BIFOLD_API Collective {
   /// Runs the user's work, which may itself make calls, and then agrees.
   void together(const std::function<void()>& work);
 
-  /// Pinned memory for that device, which is kept for the next call.
+  /// At least that much pinned memory for that device, which is kept for the next call.
   std::span<std::byte> staging(const Device& device, std::size_t bytes);
 
   /// The same on all ranks, and different each time.

@@ -12,6 +12,11 @@ class Network {
  public:
   using Words = std::span<std::uint64_t>;
 
+  struct Message {
+    std::span<std::byte> bytes;
+    std::size_t partner;
+  };
+
   Network() = default;
   Network(const Network&) = delete;
   Network& operator=(const Network&) = delete;
@@ -30,6 +35,12 @@ class Network {
   /// Sends and receives at once. An empty side is left out, and `in` may have room to spare.
   virtual void pass(std::span<const std::byte> out, std::size_t to, std::span<std::byte> in,
                     std::size_t from) = 0;
+
+  /// Sends and receives all of these at once, at most one each way for a partner.
+  virtual void pass_all(const std::vector<Message>& out, const std::vector<Message>& in) = 0;
+
+  /// All that this rank has given MPI to send, the buffers of collectives included.
+  [[nodiscard]] virtual std::uint64_t bytes_sent() const noexcept = 0;
 };
 
 }  // namespace bifold::detail

@@ -3,7 +3,6 @@
 #include <bifold/transfer.hpp>
 
 #include <algorithm>
-#include <array>
 
 #include "algorithms/fluid/solver.hpp"
 
@@ -23,6 +22,8 @@ Span<T> zeros(Queue& queue, std::size_t count) {
 std::size_t words_for(std::size_t count, std::size_t element_size) {
   return ((count * element_size) + 3) / 4;
 }
+
+std::size_t room_for(std::size_t count) { return count + (count / 16) + 64; }
 
 template <class T>
 Span<T> or_none(const std::vector<Span<T>>& spans, std::size_t index) {
@@ -66,12 +67,15 @@ void FluidSolver::provide_words(Queue& queue) {
   if (words_.size() < needed) words_ = Buffer<std::uint32_t>{queue, needed};
 }
 
+bool FluidSolver::suits(std::size_t count) const noexcept {
+  return count <= capacity_ && capacity_ <= room_for(count + (count / 4));
+}
+
 // One array at a time is held twice. The pool would keep all the old ones, for sizes that will not
 // come back.
 void FluidSolver::reserve(Queue& queue, std::size_t count) {
-  constexpr std::size_t always_spare = 64;
-  const std::size_t room = count + (count / 16) + always_spare;
-  if (count <= capacity_ && capacity_ <= 2 * room) return;
+  if (suits(count)) return;
+  const std::size_t room = room_for(count);
   capacity_ = std::min(capacity_, room);
   words_ = {};
   const auto move = [&]<class T>(Span<T>& array, std::size_t elements, std::size_t kept) {
@@ -107,10 +111,13 @@ std::vector<Region> FluidSolver::carried(std::size_t count) {
   return all;
 }
 
-void FluidSolver::refresh_ghosts(Queue& queue) {
+std::vector<Region> FluidSolver::shared_with_ghosts() const {
   const auto whole = [&](const auto& array) { return SpanAccess::region(with_ghosts(array)); };
-  ranks->refresh_ghosts(queue, std::array{whole(arrays.positions), whole(arrays.velocities),
-                                          whole(arrays.densities)});
+  return {whole(arrays.positions), whole(arrays.velocities), whole(arrays.densities)};
+}
+
+void FluidSolver::refresh_ghosts(Queue& queue) {
+  ranks->refresh_ghosts(queue, shared_with_ghosts());
 }
 
 // The grid takes its own scratch from the pool. This is the most that it promises to need.
@@ -122,7 +129,6 @@ void FluidSolver::reserve_scratch(Queue& queue) {
 void FluidSolver::sort(Queue& queue) {
   reserve_ = {};
   const Words order = ranks->rebuild_grid(queue, *this);
-  provide_words(queue);
   const std::size_t n = size();
 
   std::vector<Vectors> vectors;

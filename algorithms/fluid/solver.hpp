@@ -68,15 +68,22 @@ class FluidSolver {
     return first_of(array, size() + ghost_count_);
   }
 
-  /// Makes room for `count` particles, at least `size()`, or gives up much that is to spare. It
-  /// keeps the own particles' elements, but not the ghosts'.
+  /// Whether there is room for `count` particles, and not much to spare.
+  [[nodiscard]] bool suits(std::size_t count) const noexcept;
+
+  /// Makes that so, for at least `size()`. It keeps the own particles' elements but not the
+  /// ghosts', and may drop the sort's scratch, which `provide_words` takes again.
   void reserve(Queue& queue, std::size_t count);
+  void provide_words(Queue& queue);
 
   /// Within the capacity.
   void resize(std::size_t own, std::size_t ghosts);
 
   /// The first `count` elements of every array that a particle takes to another rank.
   [[nodiscard]] std::vector<Region> carried(std::size_t count);
+
+  /// What pairs and samples read of a ghost, apart from its id.
+  [[nodiscard]] std::vector<Region> shared_with_ghosts() const;
 
   /// The grid's domain and its periodic axes. Ranks split that space.
   [[nodiscard]] NeighborGridOptions grid_options() const;
@@ -199,7 +206,6 @@ class FluidSolver {
   }
 
   void make_arrays(Queue& queue, std::size_t count);
-  void provide_words(Queue& queue);
   void refresh_ghosts(Queue& queue);
 
   /// Infinite if there is none, or its stage is replaced.

@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "exact/kernels.hpp"
-#include "spread.hpp"
+#include "split_fluids.hpp"
 
 namespace conformance {
 namespace {
@@ -29,7 +29,9 @@ u64 bytes_in(int count, MPI_Datatype type) {
 /// Of the rank that sends most.
 Traffic traffic_of(std::string_view name, const std::function<void()>& call) {
   traffic() = {};
+  const u64 before = world().bytes_sent();
   call();
+  CHECK_EQ(world().bytes_sent() - before, traffic().direct + traffic().collective);
   Traffic most;
   for (const Traffic& each : whole<Traffic>({traffic()}))
     most = {std::max(most.direct, each.direct), std::max(most.collective, each.collective)};
@@ -79,6 +81,20 @@ TEST_CASE_TEMPLATE("[two ranks] exact sums send only the words in use", T, f32, 
   CHECK_LE(reducing.direct + reducing.collective, (2 * sizeof(T) * size) + 700);
 }
 
+TEST_CASE("[two ranks] a fluid's step sends 32 bytes for each ghost, and little else") {
+  bf::Queue queue{device()};
+  constexpr std::size_t across = 4;
+  constexpr std::size_t support = 2;
+  const fluids::Points row = fluids::stacked(across * across * 50, 50, across);
+  bf::Fluid fluid =
+      fluids::SplitScene{row, fluids::Points(row.size()), {.support = support}}.spread(queue);
+  const Traffic stepping = traffic_of("a fluid's step", [&] { fluid.step(queue); });
+  const std::size_t faces = std::min<std::size_t>(ranks() - 1, 2);
+  CHECK_GE(stepping.direct, 32 * faces * across * across * support);
+  CHECK_LE(stepping.direct, (32 * (support + 1) + 128) * faces * across * across);
+  CHECK_LE(stepping.collective, 2000 + (16 * ranks()));
+}
+
 TEST_SUITE_END();
 
 }  // namespace
@@ -91,6 +107,12 @@ int MPI_Sendrecv(const void* out, int count, MPI_Datatype type, int to, int tag,
                  MPI_Datatype in_type, int from, int in_tag, MPI_Comm ranks, MPI_Status* status) {
   conformance::traffic().direct += conformance::bytes_in(count, type);
   return PMPI_Sendrecv(out, count, type, to, tag, in, room, in_type, from, in_tag, ranks, status);
+}
+
+int MPI_Isend(const void* out, int count, MPI_Datatype type, int to, int tag, MPI_Comm ranks,
+              MPI_Request* request) {
+  conformance::traffic().direct += conformance::bytes_in(count, type);
+  return PMPI_Isend(out, count, type, to, tag, ranks, request);
 }
 
 int MPI_Allreduce(const void* out, void* in, int count, MPI_Datatype type, MPI_Op op,

@@ -50,6 +50,7 @@ class MpiNetwork final : public bifold::detail::Network {
   void sum(Words words) override { combine(words, MPI_SUM); }
 
   void sum_lower_ranks(Words words) override {
+    bytes_sent_ += words.size_bytes();
     check(
         MPI_Exscan(MPI_IN_PLACE, words.data(), as_int(words.size()), MPI_UINT64_T, MPI_SUM, ranks_),
         "MPI_Exscan");
@@ -57,11 +58,13 @@ class MpiNetwork final : public bifold::detail::Network {
   }
 
   void broadcast(std::span<std::byte> bytes, std::size_t root) override {
+    bytes_sent_ += bytes.size();
     check(MPI_Bcast(bytes.data(), as_int(bytes.size()), MPI_BYTE, as_int(root), ranks_),
           "MPI_Bcast");
   }
 
   std::vector<std::uint64_t> deal(const std::vector<std::uint64_t>& words) override {
+    bytes_sent_ += std::span{words}.size_bytes();
     std::vector<std::uint64_t> dealt(words.size());
     check(MPI_Alltoall(words.data(), 1, MPI_UINT64_T, dealt.data(), 1, MPI_UINT64_T, ranks_),
           "MPI_Alltoall");
@@ -70,6 +73,7 @@ class MpiNetwork final : public bifold::detail::Network {
 
   void pass(std::span<const std::byte> out, std::size_t to, std::span<std::byte> in,
             std::size_t from) override {
+    bytes_sent_ += out.size();
     check(MPI_Sendrecv(out.data(), as_int(out.size()), MPI_BYTE,
                        out.empty() ? MPI_PROC_NULL : as_int(to), 0, in.data(), as_int(in.size()),
                        MPI_BYTE, in.empty() ? MPI_PROC_NULL : as_int(from), 0, ranks_,
@@ -77,9 +81,30 @@ class MpiNetwork final : public bifold::detail::Network {
           "MPI_Sendrecv");
   }
 
+  void pass_all(const std::vector<Message>& out, const std::vector<Message>& in) override {
+    std::vector<MPI_Request> requests(in.size() + out.size(), MPI_REQUEST_NULL);
+    auto next = requests.begin();
+    for (const auto& [bytes, from] : in) {
+      check(MPI_Irecv(bytes.data(), as_int(bytes.size()), MPI_BYTE, as_int(from), 0, ranks_,
+                      &*next++),
+            "MPI_Irecv");
+    }
+    for (const auto& [bytes, to] : out) {
+      bytes_sent_ += bytes.size();
+      check(
+          MPI_Isend(bytes.data(), as_int(bytes.size()), MPI_BYTE, as_int(to), 0, ranks_, &*next++),
+          "MPI_Isend");
+    }
+    check(MPI_Waitall(as_int(requests.size()), requests.data(), MPI_STATUSES_IGNORE),
+          "MPI_Waitall");
+  }
+
+  [[nodiscard]] std::uint64_t bytes_sent() const noexcept override { return bytes_sent_; }
+
  private:
   // Some MPIs compare unsigned words as signed ones, so they are shifted into that order.
   void combine(Words words, MPI_Op op) {
+    bytes_sent_ += words.size_bytes();
     const std::uint64_t shift = op == MPI_MAX ? std::uint64_t{1} << 63U : 0;
     for (std::uint64_t& word : words) word ^= shift;
     check(MPI_Allreduce(MPI_IN_PLACE, words.data(), as_int(words.size()),
@@ -89,6 +114,7 @@ class MpiNetwork final : public bifold::detail::Network {
   }
 
   MPI_Comm ranks_ = MPI_COMM_NULL;
+  std::uint64_t bytes_sent_ = 0;
 };
 
 void check_usable(MPI_Comm communicator) {
@@ -129,6 +155,10 @@ Device Communicator::choose_device() const {
   };
   together([&] { static_cast<void>(choose()); });
   return choose();
+}
+
+std::uint64_t Communicator::bytes_sent() const noexcept {
+  return collective_->network().bytes_sent();
 }
 
 void Communicator::together(const std::function<void()>& work) const {

@@ -15,6 +15,7 @@
 #include <bit>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 
@@ -51,6 +52,9 @@ class BIFOLD_API Communicator {
   /// Its ranks on a node take turns among the devices of the same model as `default_device()`,
   /// unless `BIFOLD_DEVICE` is an index. All ranks call it. Throws NoDevice.
   [[nodiscard]] Device choose_device() const;
+
+  /// All that Bifold has given MPI to send on this rank, the buffers of collectives included.
+  [[nodiscard]] std::uint64_t bytes_sent() const noexcept;
 
   /// Runs `work` on every rank. If it throws on one, this throws on all, and so does any call on
   /// this communicator that the others make within it. What is not Bifold's reaches them as Error.

@@ -15,9 +15,9 @@ bifold_add_test(drivers.failures ENVIRONMENT "${on_pocl}"
 bifold_add_test(drivers.nvidia_card NEEDS bifold-conformance ENVIRONMENT ${posing} "POSE_AS=nvidia card"
   COMMAND "${conformance}" --max-size 100 "--test-case=*documented order<f32>,*keys sort*<f32>")
 
-set(quick "${conformance}" --max-size 3000 --rounds 2)
+set(quick "${here}/quick.sh" "${conformance}")
 bifold_add_test(drivers.reference NEEDS bifold-conformance PROVIDES quick_digest COST 400
-  ENVIRONMENT "${on_pocl}" COMMAND ${quick} --digest digest)
+  ENVIRONMENT "${on_pocl}" COMMAND ${quick})
 # So that the same kernels are not compiled twice at once.
 set_tests_properties(drivers.reference PROPERTIES DEPENDS conformance.full)
 
@@ -28,7 +28,7 @@ function(add_driver name package platform)
   set(on_driver "${here}/on_driver.sh" "${PROJECT_BINARY_DIR}/tests/drivers/${name}" ${package})
   bifold_add_test(drivers.${name} NEEDS bifold-conformance AFTER quick_digest COST 300
     ENVIRONMENT "BIFOLD_DEVICE=${platform}"
-    COMMAND ${on_driver} "${here}/quick.sh" "${work}/drivers.reference/digest" ${quick})
+    COMMAND ${on_driver} ${quick} "${work}/drivers.reference/digest")
   bifold_add_test(drivers.${name}_cg ENVIRONMENT "BIFOLD_DEVICE=${platform}"
     COMMAND "${here}/same_solutions.sh" $<TARGET_FILE:cg-alone> ${on_driver})
   set_tests_properties(drivers.${name} drivers.${name}_cg PROPERTIES RESOURCE_LOCK ${name})

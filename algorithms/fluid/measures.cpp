@@ -1,4 +1,4 @@
-// The calls of a Fluid that set its bodies, and that measure it.
+// The calls of a Fluid that set its bodies and its tank, and that measure it.
 
 #include <bifold/fluid.hpp>
 
@@ -10,25 +10,70 @@ namespace bifold {
 namespace detail {
 namespace {
 
+auto agreeing(std::string_view call, const FluidSolver& solver) {
+  return [call, &solver](std::string_view, const auto& list) {
+    solver.ranks->agree(call, std::as_bytes(std::span{list}));
+  };
+}
+
 void replace_bodies(std::string_view name, Queue& queue, FluidState& state,
                     std::span<const FluidBody> bodies) {
   FluidSolver& solver = state.solver;
   const auto replace = [&] {
-    BodyMesh mesh = joined_bodies(name, bodies);
-    const auto agree_on = [&](const auto&... lists) {
-      (solver.ranks->agree(name, std::as_bytes(std::span{lists})), ...);
-    };
-    agree_on(mesh.vertices, mesh.triangles, mesh.ends, mesh.centers);
-    const double lowest = lowest_ledge(mesh, solver.options.gravity);
+    BodySet set = joined_bodies(name, bodies, solver.spacing, solver.options);
+    BodySet::for_each_list(set, agreeing(name, solver));
+    const float speed =
+        state.head ? sound_speed_among(bodies, set, *state.head, solver.spacing, solver.options)
+                   : 0;
     Call call{name, queue};
-    solver.set_bodies(queue, std::move(mesh));
-    if (state.head) {
-      const float speed = default_sound_speed(*state.head, lowest, solver.spacing, solver.options);
-      if (speed > solver.model.sound_speed) solver.set_sound_speed(queue, speed);
-    }
+    solver.set_bodies(queue, std::move(set));
+    if (speed > solver.model.sound_speed) solver.set_sound_speed(queue, speed);
     call.end();
   };
   state.together(name, queue, [&] { in_default_arithmetic(replace); });
+}
+
+/// From the pivot to the farthest corner of the box, or else of the bodies' bounds.
+double reach_of_tank(const FluidSolver& solver, const Point3f& pivot) {
+  const BodySet& bodies = solver.walls.bodies;
+  const auto [low, high] =
+      solver.options.box.value_or(bounds_of(bodies.vertices, bodies.triangles));
+  return length(
+      max(abs(in_double(low) - in_double(pivot)), abs(in_double(high) - in_double(pivot))));
+}
+
+void move_tank(std::string_view name, Queue& queue, FluidState& state, const FluidMotion& motion,
+               const Point3f& pivot) {
+  FluidSolver& solver = state.solver;
+  state.check_between_steps(name);
+  Courses course;
+  course.add(name, motion);
+  if (!is_finite(pivot)) refuse_fluid(name, "the pivot is not finite");
+  if (solver.model.is_periodic != 0 && has_rotation(motion))
+    refuse_fluid(name, "a tank with a periodic axis cannot turn");
+  Courses::for_each_list(course, agreeing(name, solver));
+  solver.ranks->agree(name, bytes_of(pivot));
+  Call call{name, queue};
+  if (solver.tank || has_motion(motion)) solver.set_tank_motion(queue, std::move(course), pivot);
+  const float speed = sound_speed_for(top_speed(motion, reach_of_tank(solver, pivot)));
+  if (state.head && speed > solver.model.sound_speed) solver.set_sound_speed(queue, speed);
+  call.end();
+}
+
+/// For a call that writes one element for each body, and one more.
+template <class T, class Work>
+void measure_walls(std::string_view name, Queue& queue, const FluidState& state,
+                   const Span<T>& output, std::string_view elements, std::string_view last,
+                   const Work& work) {
+  state.together(name, queue, [&] {
+    const Checks check{name, queue};
+    if (const std::size_t walls = state.solver.walls.count(); output.size() != walls)
+      check.refuse("the output holds ", output.size(), " ", elements, ", but must hold ", walls,
+                   ": one for each body, and one for the ", last);
+    Spans spans{check};
+    spans.writes("the output", {SpanAccess::region(output)});
+    spans.run(queue, work);
+  });
 }
 
 /// For a call that writes one element for each point.
@@ -63,15 +108,19 @@ void Fluid::set_obstacles(Queue& queue, std::span<const Point3f> vertices,
 std::size_t Fluid::body_count() const noexcept { return state_->solver.walls.count() - 1; }
 
 void Fluid::loads(Queue& queue, const Span<FluidLoad>& output) const {
-  constexpr std::string_view name = "Fluid::loads";
+  detail::measure_walls("Fluid::loads", queue, *state_, output, "loads", "box",
+                        [&] { state_->solver.loads(queue, output); });
+}
+
+void Fluid::poses(Queue& queue, const Span<FluidPose>& output) const {
+  detail::measure_walls("Fluid::poses", queue, *state_, output, "poses", "tank",
+                        [&] { state_->solver.poses(queue, output); });
+}
+
+void Fluid::set_tank_motion(Queue& queue, const FluidMotion& motion, const Point3f& pivot) {
+  constexpr std::string_view name = "Fluid::set_tank_motion";
   state_->together(name, queue, [&] {
-    const detail::Checks check{name, queue};
-    if (output.size() != body_count() + 1)
-      check.refuse("the output holds ", output.size(), " loads, but must hold ", body_count() + 1,
-                   ": one for each body, and one for the box");
-    detail::Spans spans{check};
-    spans.writes("the output", {detail::SpanAccess::region(output)});
-    spans.run(queue, [&] { state_->solver.loads(queue, output); });
+    detail::in_default_arithmetic([&] { detail::move_tank(name, queue, *state_, motion, pivot); });
   });
 }
 

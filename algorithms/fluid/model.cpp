@@ -1,6 +1,7 @@
 #include "algorithms/fluid/model.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -12,6 +13,7 @@ namespace {
 
 constexpr double sound_to_flow = 10;
 constexpr float most_spacings_out = 0x1p17F;  // where floats are 1/64 of a spacing apart
+constexpr float least_period = 1.0001F;  // of twice the support, so that rounding cannot decide
 
 double inner(const Point3f& a, const Point3f& b) {
   return (double{a.x} * b.x) + (double{a.y} * b.y) + (double{a.z} * b.z);
@@ -29,6 +31,10 @@ double lowest_corner(const Box3f& box, const Point3f& g) {
 }
 
 }  // namespace
+
+Point3f unless(const std::array<bool, 3>& marked, const Point3f& p, float other) {
+  return {marked[0] ? other : p.x, marked[1] ? other : p.y, marked[2] ? other : p.z};
+}
 
 bool is_finite(const Point3f& p) noexcept {
   return is_finite(p.x) && is_finite(p.y) && is_finite(p.z);
@@ -48,12 +54,29 @@ void check_fluid_options(std::string_view call, float spacing, const FluidOption
   within("density_diffusion", options.density_diffusion, 0, 1);
   within("courant_number", options.courant_number, 1e-3F, 1);
   if (!is_finite(options.gravity)) refuse_fluid(call, "gravity is not finite");
-  if (!options.box) return;
+  if (!options.box) {
+    if (options.periodic != std::array<bool, 3>{})
+      refuse_fluid(call, "a periodic axis needs a box");
+    return;
+  }
   const auto& [low, high] = *options.box;
   const Point3f sides{high.x - low.x, high.y - low.y, high.z - low.z};
   if (!is_finite(sides) || std::min({sides.x, sides.y, sides.z}) <= 0) {
     refuse_fluid(call, "the box's sides are ", sides.x, ", ", sides.y, " and ", sides.z,
                  ", but must be finite and above 0");
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!options.periodic.at(static_cast<std::size_t>(axis))) continue;
+    const char name = static_cast<char>('x' + axis);
+    const float reach = 2 * options.support * spacing;
+    if (!(to_vec(sides)[axis] > least_period * reach)) {
+      refuse_fluid(call, "the period along ", name, " is ", to_vec(sides)[axis],
+                   ", but must be more than twice the support, which is ", reach);
+    }
+    if (!options.sound_speed && to_vec(options.gravity)[axis] != 0) {
+      refuse_fluid(call, "gravity drives a flow along the periodic axis ", name,
+                   ", so give a sound_speed of ten times that flow's top speed");
+    }
   }
 }
 
@@ -125,8 +148,18 @@ float default_sound_speed(double head, double lowest, float spacing, const Fluid
   if (options.box) lowest = lowest_corner(*options.box, g);
   const bool has_particles = head != std::numeric_limits<double>::lowest();
   const double fall = has_particles ? std::max(head - lowest, spacing * std::sqrt(inner(g, g))) : 0;
-  const double speed = fall > 0 ? std::sqrt(2 * fall) : 1;
-  return static_cast<float>(std::clamp(sound_to_flow * speed, 1e-6, 1e6));
+  return sound_speed_for(fall > 0 ? std::sqrt(2 * fall) : 1);
+}
+
+float sound_speed_for(double flow_speed) {
+  return static_cast<float>(std::clamp(sound_to_flow * flow_speed, 1e-6, 1e6));
+}
+
+Box3f walled_box(const FluidOptions& options) {
+  constexpr float far = std::numeric_limits<float>::infinity();
+  if (!options.box) return {{-far, -far, -far}, {far, far, far}};
+  return {unless(options.periodic, options.box->low, -far),
+          unless(options.periodic, options.box->high, far)};
 }
 
 FluidModel model_of(float spacing, const FluidOptions& options) {
@@ -135,14 +168,18 @@ FluidModel model_of(float spacing, const FluidOptions& options) {
   const double mass = density * spacing * spacing * spacing;
   const double radius = options.support * spacing;
   const double h = radius / 2;
-  const double friction =
-      (options.artificial_viscosity * h * sound) + (10 * options.viscosity / density);
+  const double artificial = options.artificial_viscosity * h * sound;
+  const double physical = 10 * options.viscosity / density;
+  const double friction = options.no_slip ? std::max(artificial, physical) : artificial + physical;
   // Sound, viscosity and diffusion, each as the speed at which it crosses h.
   const double pace = std::max({sound, 0.4 * friction / h, 5 * options.density_diffusion * sound});
   const double support = options.support;
   const double peak_fill = 21 / (2 * std::numbers::pi * support * support * support);
   const Point3f& g = options.gravity;
   const auto single = [](double value) { return static_cast<float>(value); };
+  const auto [low, high] = options.box.value_or(Box3f{});
+  const auto [along_x, along_y, along_z] = options.periodic;
+  const float at_walls = options.no_slip ? single(options.viscosity / density) : 0;
   return {.gravity = options.gravity,
           .hydrostatic = {single(g.x / density), single(g.y / density), single(g.z / density)},
           .mass = single(mass),
@@ -162,7 +199,12 @@ FluidModel model_of(float spacing, const FluidOptions& options) {
           .standoff = spacing / 2,
           .layer_weight = single(density * spacing * std::sqrt(inner(g, g))),
           .layering = single(1 / (24 * support * support)),
-          .peak_fill = single(peak_fill)};
+          .peak_fill = single(peak_fill),
+          .origin = low,
+          .period = unless({!along_x, !along_y, !along_z}, to_point(to_vec(high) - to_vec(low)), 0),
+          .is_periodic = along_x || along_y || along_z ? 1U : 0U,
+          .box_viscosity = unless(options.free_slip, {at_walls, at_walls, at_walls}, 0),
+          .body_viscosity = at_walls};
 }
 
 // By Newton's method, for std::pow differs from one machine to the next. From above the root, it

@@ -2,7 +2,9 @@
 
 #include <bifold/error.hpp>
 #include <bifold/fluid_options.hpp>
+#include <bifold/linalg.hpp>
 
+#include <array>
 #include <cstdint>
 #include <locale>
 #include <sstream>
@@ -27,6 +29,10 @@ struct FluidModel {
   float layer_weight;
   float layering;
   float peak_fill;
+  Point3f origin, period;
+  std::uint32_t is_periodic;
+  Point3f box_viscosity;
+  float body_viscosity;
 };
 
 struct DeviceClock {
@@ -48,6 +54,14 @@ template <class... Parts>
 
 bool is_finite(const Point3f& p) noexcept;
 
+inline vec3d in_double(const Point3f& p) noexcept { return {p.x, p.y, p.z}; }
+inline Point3f in_single(const vec3d& v) noexcept {
+  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+/// `p`, but with `other` along the marked axes.
+Point3f unless(const std::array<bool, 3>& marked, const Point3f& p, float other);
+
 // These three throw InvalidArgument.
 void check_fluid_options(std::string_view call, float spacing, const FluidOptions& options);
 void check_fluid_start(const FluidStart& start, float spacing, const FluidOptions& options);
@@ -61,6 +75,12 @@ double least_potential(std::span<const Point3f> points, const Point3f& gravity);
 
 /// Ten times the speed after a fall from `head` to the bottom of the box, or else to `lowest`.
 float default_sound_speed(double head, double lowest, float spacing, const FluidOptions& options);
+
+/// Ten times a speed that the flow may reach.
+float sound_speed_for(double flow_speed);
+
+/// The box, but infinite along its periodic axes, and along all if there is none.
+Box3f walled_box(const FluidOptions& options);
 
 /// The options must have their sound speed.
 FluidModel model_of(float spacing, const FluidOptions& options);

@@ -43,6 +43,8 @@ void FluidSolver::for_each_carried(const Visit& visit) {
   each(density_leads, remainders, last_slopes, least_pressures);
   each(pushes_, slopes_, squeezes_, nearest_walls_);
   if (obstacles_) each(obstacles_->starts);
+  if (obstacles_ && obstacles_->fluxes) each(*obstacles_->fluxes);
+  if (weights_) each(*weights_);
 }
 
 /// What no stage leaves for another. Each has `capacity() + 1` elements.

@@ -10,8 +10,9 @@
 namespace bifold::detail {
 namespace {
 
-// Against gravity, or along y if there is none.
-Point3f upwards(const Point3f& g) {
+// Against gravity, but for a part that drives a periodic flow. Along y if there is none.
+Point3f upwards(const FluidOptions& options) {
+  const Point3f g = unless(options.periodic, options.gravity, 0);
   return in_default_arithmetic([&] {
     const double size = std::sqrt((double{g.x} * g.x) + (double{g.y} * g.y) + (double{g.z} * g.z));
     const auto part = [&](float along) { return static_cast<float>(-along / size); };
@@ -36,14 +37,14 @@ void FluidSolver::sample(Queue& queue, const Span<const Point3f>& points,
   refresh_ghosts(queue);
   samplers().at_points(queue, points.size(), model, grid, walls.tree, box_that_acts(),
                        with_ghosts(arrays.velocities), with_ghosts(arrays.densities), indices,
-                       ranks->region(), points, points.size(), samples);
+                       ranks->region(), tank_frame(), points, points.size(), samples);
   ranks->merge(queue, SpanAccess::region(samples));
 }
 
 void FluidSolver::wetted_heights(Queue& queue, const Span<const Point3f>& points,
                                  const Span<float>& heights) {
   const std::uint32_t team = device.info().kind == DeviceKind::cpu ? 8 : 1024;
-  const Point3f up = upwards(model.gravity);
+  const Point3f up = upwards(options);
   Accumulator<float> sums{queue, points.size()};
   if (total_size != 0) {
     refresh_ghosts(queue);
@@ -56,7 +57,8 @@ void FluidSolver::wetted_heights(Queue& queue, const Span<const Point3f>& points
     ranks->maximize(queue, extent.subspan(1, 1));
     samplers().along_lines(queue, team * points.size(), model, grid, walls.tree, box_that_acts(),
                            with_ghosts(arrays.velocities), with_ghosts(arrays.densities), indices,
-                           ranks->region(), up, extent, points, points.size(), team, sums);
+                           ranks->region(), tank_frame(), up, extent, points, points.size(), team,
+                           sums);
   }
   ranks->read_totals(queue, sums, heights);
 }

@@ -4,10 +4,11 @@
 #include <bifold/transfer.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
-#include <limits>
 
 #include "algorithms/fluid/by_id.hpp"
+#include "algorithms/fluid/saved_walls.hpp"
 #include "algorithms/fluid/state.hpp"
 #include "algorithms/stored/stored_file.hpp"
 #include "hal/runtime/allocation.hpp"
@@ -26,6 +27,14 @@ struct SavedOptions {
   float artificial_viscosity, density_diffusion, courant_number;
   std::uint32_t fast, has_box;
   Box3f box;
+};
+
+/// Format 1 lacks them. Each is 0 or 1.
+struct SavedBoundaries {
+  std::array<std::uint8_t, 3> periodic;
+  std::uint8_t no_slip;
+  std::array<std::uint8_t, 3> free_slip;
+  std::uint8_t unused = 0;
 };
 
 struct SavedClock {
@@ -51,7 +60,16 @@ SavedOptions saved_form(float spacing, const FluidOptions& o) {
           o.box.value_or(Box3f{})};
 }
 
-FluidOptions options_from(const SavedOptions& o) {
+SavedBoundaries saved_boundaries(const FluidOptions& o) {
+  using Bytes = std::array<std::uint8_t, 3>;
+  return {std::bit_cast<Bytes>(o.periodic), std::bit_cast<std::uint8_t>(o.no_slip),
+          std::bit_cast<Bytes>(o.free_slip)};
+}
+
+FluidOptions options_from(const SavedOptions& o, const SavedBoundaries& boundaries) {
+  const auto flags = [](const std::array<std::uint8_t, 3>& bytes) {
+    return std::array{bytes[0] != 0, bytes[1] != 0, bytes[2] != 0};
+  };
   return {o.has_box != 0 ? std::optional{o.box} : std::nullopt,
           o.gravity,
           o.rest_density,
@@ -61,7 +79,10 @@ FluidOptions options_from(const SavedOptions& o) {
           o.artificial_viscosity,
           o.density_diffusion,
           o.courant_number,
-          o.fast != 0 ? Arithmetic::fast : Arithmetic::strict};
+          o.fast != 0 ? Arithmetic::fast : Arithmetic::strict,
+          flags(boundaries.periodic),
+          boundaries.no_slip != 0,
+          flags(boundaries.free_slip)};
 }
 
 /// In the file's order. The first are the ids.
@@ -119,32 +140,6 @@ void read_share(Queue& queue, FileReader& file, const FileField& field, const Fi
   });
 }
 
-/// What a file has of the walls.
-struct SavedWalls {
-  BodyMesh bodies;
-  std::vector<float> earlier_loads = {}, latest_loads = {};
-  std::optional<double> head = {};
-};
-
-// The mesh of format 1 is one body. Throws InvalidArgument for a bad mesh.
-SavedWalls read_walls(FileReader& file) {
-  constexpr std::string_view damaged = "it is damaged";
-  SavedWalls walls{{file.list<Point3f>("vertices"), file.list<FluidTriangle>("triangles"), {}, {}}};
-  BodyMesh& mesh = walls.bodies;
-  if (file.version() == 1) {
-    const FluidBody body{mesh.vertices, mesh.triangles};
-    return {joined_bodies(damaged, {&body, mesh.triangles.empty() ? 0U : 1U})};
-  }
-  mesh.ends = file.list<std::uint32_t>("the bodies' ends");
-  mesh.centers = file.list<Point3f>("the bodies' centers", mesh.ends.size());
-  check_bodies(damaged, mesh);
-  const std::size_t cells = FluidWalls::load_cells * (mesh.ends.size() + 1);
-  walls.earlier_loads = file.list<float>("earlier loads", cells);
-  walls.latest_loads = file.list<float>("latest loads", cells);
-  if (const auto head = file.one<double>("the head"); is_finite(head)) walls.head = head;
-  return walls;
-}
-
 void read_attached(Queue& queue, FileReader& file, const FileShare& share, FluidSolver& solver) {
   const std::vector<char> letters = file.list<char>("an array's name");
   const std::string name{letters.begin(), letters.end()};
@@ -172,7 +167,8 @@ std::unique_ptr<FluidState> read_fluid(Queue& queue, const std::shared_ptr<Fluid
                                             ranks->broadcast(bytes);
                                           }}};
   const auto saved = file.one<SavedOptions>("the options");
-  const FluidOptions options = options_from(saved);
+  const FluidOptions options = options_from(
+      saved, file.version() == 1 ? SavedBoundaries{} : file.one<SavedBoundaries>("the boundaries"));
   const auto then = file.one<SavedClock>("the clock");
   if (!(then.time >= 0) || !is_finite(then.time + then.time_error))
     file.refuse("it is damaged: its time is negative or not finite");
@@ -192,11 +188,7 @@ std::unique_ptr<FluidState> read_fluid(Queue& queue, const std::shared_ptr<Fluid
         array.name == "ids" ? ids : file.field(array.name, array.region.element_size, share.total);
     read_share(queue, file, field, share, array.region);
   }
-  SavedWalls walls = blaming(file, [&] { return read_walls(file); });
-  state->head = walls.head;
-  state->solver.set_bodies(queue, std::move(walls.bodies));
-  state->solver.restore_loads(queue, to_device(queue, walls.earlier_loads),
-                              to_device(queue, walls.latest_loads));
+  blaming(file, [&] { read_walls(queue, file, *state); });
   while (!file.at_end()) read_attached(queue, file, share, state->solver);
   state->solver.run(queue, FluidStage::sort);
   state->end(call);
@@ -219,20 +211,11 @@ void write_fluid(std::string_view call, Queue& queue, const FluidState& state,
         [&, array](const FileWriter::Sink& sink) { by_id.download(queue, array, sink); });
   };
   file.add(std::array{saved_form(solver.spacing, solver.options)});
+  file.add(std::array{saved_boundaries(solver.options)});
   file.add(std::array{SavedClock{now.steps, now.time, now.time_error, now.time_step, 0}});
   for (const Named& array : saved_arrays(solver, fluid_format.version)) add_particles(array.region);
 
-  const FluidWalls& walls = solver.walls;
-  file.add(walls.mesh.vertices);
-  file.add(walls.mesh.triangles);
-  file.add(walls.mesh.ends);
-  file.add(walls.mesh.centers);
-  Buffer<float> latest_loads{queue, walls.latest_loads.size()};
-  solver.ranks->read_totals(queue, walls.latest_loads, latest_loads);
-  file.add(to_host(queue, walls.earlier_loads));
-  file.add(to_host(queue, latest_loads));
-  file.add(std::array{state.head.value_or(std::numeric_limits<double>::quiet_NaN())});
-
+  write_walls(queue, state, file);
   for (const auto& [name, array] : solver.attached) {
     file.add(name);
     file.add(std::array<std::uint64_t, 1>{array.element_size});
@@ -246,6 +229,7 @@ void write_fluid(std::string_view call, Queue& queue, const FluidState& state,
 void agree_on_options(std::string_view call, FluidRanks& ranks, float spacing,
                       const FluidOptions& options) {
   ranks.agree(call, bytes_of(saved_form(spacing, options)));
+  ranks.agree(call, bytes_of(saved_boundaries(options)));
 }
 
 std::unique_ptr<FluidState> loaded_fluid(Queue& queue, const std::shared_ptr<FluidRanks>& ranks,

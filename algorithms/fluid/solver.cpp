@@ -4,16 +4,10 @@
 #include <bifold/transfer.hpp>
 
 #include <algorithm>
-#include <limits>
 #include <utility>
-
-#include "hal/support/kernel_files.hpp"
 
 namespace bifold::detail {
 namespace {
-
-constexpr std::size_t team_size = 8;
-constexpr std::size_t teams_in_group = 8;
 
 template <class T>
 Span<T> uploaded(Queue& queue, const std::vector<T>& values) {
@@ -26,20 +20,6 @@ std::string step_name(std::optional<std::uint64_t> step) {
 
 }  // namespace
 
-ProgramOptions fluid_program_options(const Source& file, DeviceKind device, Arithmetic arithmetic) {
-  return {.arithmetic = arithmetic,
-          .defines = {{"FAST", arithmetic == Arithmetic::fast ? "1" : "0"},
-                      {"ON_CPU", device == DeviceKind::cpu ? "1" : "0"},
-                      {"TEAM", std::to_string(team_size)},
-                      {"TEAMS", std::to_string(teams_in_group)}},
-          .includes = included_by(file)};
-}
-
-Program fluid_program(const Device& device, std::string_view path, Arithmetic arithmetic) {
-  const Source& file = kernel_file(path);
-  return {device, file, fluid_program_options(file, device.info().kind, arithmetic)};
-}
-
 FluidSolver::FluidSolver(Queue& queue, std::shared_ptr<FluidRanks> given_ranks, float given_spacing,
                          const FluidOptions& given_options, std::size_t count,
                          const DeviceClock& start)
@@ -51,7 +31,7 @@ FluidSolver::FluidSolver(Queue& queue, std::shared_ptr<FluidRanks> given_ranks, 
       model{model_of(spacing, options)},
       time_step{uploaded(queue, std::vector{start.time_step})},
       clock{uploaded(queue, std::vector{start})},
-      walls{queue, {}, options.box},
+      walls{queue, model, clock, {}, options.box},
       program_{fluid_program(device, "algorithms/fluid/fluid_step.kernel", options.arithmetic)},
       limit_step_(NamedKernel{&program_, "limit_step"}),
       tick_(NamedKernel{&program_, "tick"}),
@@ -69,7 +49,8 @@ FluidSolver::FluidSolver(Queue& queue, std::shared_ptr<FluidRanks> given_ranks, 
       find_pressures_(NamedKernel{&program_, "find_pressures"}),
       hash_particles_(NamedKernel{&program_, "hash_particles"}),
       find_loads_(NamedKernel{&program_, "find_loads"}),
-      restore_loads_(NamedKernel{&program_, "restore_loads"}) {
+      restore_loads_(NamedKernel{&program_, "restore_loads"}),
+      find_poses_(NamedKernel{&program_, "find_poses"}) {
   make_arrays(queue, count);
   clear_layer(queue);
   has_met_box_ = true;
@@ -85,13 +66,17 @@ void FluidSolver::run(Queue& queue, FluidStage stage) {
       return integrate_(queue, n, model, clock, time_step, a.forces, a.density_rates, a.positions,
                         a.velocities, a.densities, density_leads, remainders, n);
     case FluidStage::gravity:
-      return start_rates_(queue, n, model, clock, a.forces, a.density_rates, a.open_fractions, n);
+      start_rates_(queue, n, model, clock, a.forces, a.density_rates, a.open_fractions, n);
+      if (!tank) return;
+      tank->weigh(queue, model, clock, a);
+      return note_weights(queue);
     case FluidStage::box:
       if (!options.box) return;
       has_met_box_ = true;
-      return meet_box_(queue, n, model, clock, *options.box, a.positions, a.velocities, a.densities,
-                       least_pressures, a.forces, a.density_rates, a.open_fractions, pushes_,
-                       slopes_, squeezes_, nearest_walls_, walls.latest_loads, walls.centers, n);
+      return meet_box_(queue, n, model, clock, walled_box(options), a.positions, a.velocities,
+                       a.densities, least_pressures, a.forces, a.density_rates, a.open_fractions,
+                       pushes_, slopes_, squeezes_, nearest_walls_, weights(), walls.latest_loads,
+                       walls.solids, n);
     case FluidStage::obstacles:
       return meet_obstacles(queue);
     case FluidStage::sort:
@@ -132,15 +117,14 @@ void FluidSolver::check(Queue& queue, std::optional<std::uint64_t> step) {
 }
 
 Box3f FluidSolver::box_that_acts() const {
-  constexpr float far = std::numeric_limits<float>::infinity();
-  return options.box && has_met_box_ ? *options.box : Box3f{{-far, -far, -far}, {far, far, far}};
+  return walled_box(has_met_box_ ? options : FluidOptions{});
 }
 
 // Only the device knows how long the list is, so the groups take it in rounds.
 Range FluidSolver::teams(std::size_t most_in_group) const {
   const std::size_t groups =
-      std::min<std::size_t>((size() + teams_in_group - 1) / teams_in_group, 4096);
-  const std::size_t group = std::min(teams_in_group * team_size, most_in_group);
+      std::min<std::size_t>((size() + fluid_teams_in_group - 1) / fluid_teams_in_group, 4096);
+  const std::size_t group = std::min(fluid_teams_in_group * fluid_team_size, most_in_group);
   return Range{groups * group}.in_groups_of(group);
 }
 
@@ -150,16 +134,18 @@ void FluidSolver::meet_obstacles(Queue& queue) {
   const Obstacles& own = *obstacles_;
   bifold::fill(queue, own.list.subspan(0, 1), 0U);
   own.touch(queue, size(), model, clock, walls.tree, walls.wall_of, box_that_acts(), own.starts,
-            a.positions, a.velocities, walls.latest_loads, walls.centers, own.list, own.listed,
+            a.positions, a.velocities, walls.latest_loads, walls.solids, own.list, own.listed,
             size());
   own.shade(queue, teams(own.shade.max_group_size()), model, clock, walls.tree, walls.wall_of,
             box_that_acts(), own.list, own.listed, ids, a.positions, a.velocities, a.densities,
             least_pressures, a.forces, a.density_rates, a.open_fractions, pushes_, slopes_,
-            squeezes_, nearest_walls_, walls.latest_loads, walls.centers);
+            squeezes_, nearest_walls_, fluxes(), weights(), walls.latest_loads, walls.solids);
   has_met_obstacles_ = true;
 }
 
-NeighborGridOptions FluidSolver::grid_options() const { return {.domain = options.box}; }
+NeighborGridOptions FluidSolver::grid_options() const {
+  return {.domain = options.box, .periodic = options.periodic};
+}
 
 void FluidSolver::interact(Queue& queue) {
   if (!std::exchange(has_current_ghosts, false)) refresh_ghosts(queue);
@@ -168,13 +154,13 @@ void FluidSolver::interact(Queue& queue) {
                 with_ghosts(arrays.densities), motions_, all);
   interact_(queue,
             Range{size()}.in_groups_of(std::min<std::size_t>(interact_.max_group_size(), 128)),
-            model, clock, grid, places, motions_, arrays.open_fractions, arrays.forces,
+            model, clock, grid, places, motions_, weights(), arrays.open_fractions, arrays.forces,
             arrays.density_rates, pushes_, numbers_, size());
   if (obstacles_ && has_met_obstacles_) part_hidden_pairs(queue, *obstacles_);
   finish_layer_(queue, size(), model, clock, arrays.positions, arrays.velocities, arrays.densities,
                 density_leads, numbers_, arrays.open_fractions, pushes_, slopes_, squeezes_,
-                nearest_walls_, last_slopes, least_pressures, arrays.forces, arrays.density_rates,
-                walls.latest_loads, walls.centers, walls.count(), size());
+                fluxes(), weights(), nearest_walls_, last_slopes, least_pressures, arrays.forces,
+                arrays.density_rates, walls.latest_loads, walls.solids, walls.count(), size());
 }
 
 void FluidSolver::part_hidden_pairs(Queue& queue, const Obstacles& own) {
@@ -184,7 +170,7 @@ void FluidSolver::part_hidden_pairs(Queue& queue, const Obstacles& own) {
                  with_ghosts(arrays.positions), own.list, own.listed, size(), all);
   own.part_hidden_pairs(queue, teams(own.part_hidden_pairs.max_group_size()), model, grid, places,
                         indices, walls.tree, own.list, with_ghosts(ids), own.listed, motions_,
-                        arrays.forces, arrays.density_rates, pushes_, numbers_);
+                        weights(), arrays.forces, arrays.density_rates, pushes_, numbers_);
 }
 
 void FluidSolver::pressures(Queue& queue, const Span<float>& output) const {
@@ -197,8 +183,8 @@ void FluidSolver::hash_particles(Queue& queue, const Span<std::uint64_t>& hashes
 }
 
 void FluidSolver::clear_layer(Queue& queue) {
-  has_met_box_ = has_met_obstacles_ = false;
-  clear_layer_(queue, size(), pushes_, slopes_, squeezes_, nearest_walls_, size());
+  has_met_box_ = has_met_obstacles_ = has_weights_ = false;
+  clear_layer_(queue, size(), pushes_, slopes_, squeezes_, fluxes(), nearest_walls_, size());
 }
 
 void FluidSolver::restart_loads(Queue& queue) {
@@ -216,23 +202,59 @@ void FluidSolver::start_loads(Queue& queue) {
   walls.latest_loads.clear(queue);
 }
 
-void FluidSolver::set_bodies(Queue& queue, BodyMesh bodies) {
-  FluidWalls next{queue, std::move(bodies), options.box};
+void FluidSolver::move_walls(Queue& queue) {
+  const Box3f box = box_that_acts();
+  start_loads(queue);
+  if (tank) tank->step(queue, model, clock, arrays);
+  walls.move(queue, model, clock, box, tank_frame());
+}
+
+void FluidSolver::note_weights(Queue& queue) {
+  if (!weights_) weights_ = new_carried<Point3f>(queue);
+  bifold::copy(queue, arrays.forces, *weights_);
+  has_weights_ = true;
+}
+
+void FluidSolver::set_tank_motion(Queue& queue, Courses course, const Point3f& pivot) {
+  const TankFrame at_rest{.gravity = options.gravity};
+  MovingTank next{queue, std::move(course), pivot,
+                  tank ? tank->solid : uploaded(queue, std::vector{solid_at(pivot)}),
+                  tank ? tank->frame : uploaded(queue, std::vector{at_rest})};
+  next.place(queue, model, clock);
+  tank = std::move(next);
+}
+
+void FluidSolver::poses(Queue& queue, const Span<FluidPose>& output) const {
+  find_poses_(queue, output.size(), walls.solids, walls.count(), tank ? tank->solid : Span<Solid>{},
+              output);
+}
+
+void FluidSolver::set_bodies(Queue& queue, BodySet bodies) {
+  FluidWalls next{queue, model, clock, std::move(bodies), options.box};
   Buffer<float> latest{queue, walls.latest_loads.size()};
   ranks->read_totals(queue, walls.latest_loads, latest);
-  if (next.mesh.triangles.empty()) {
+  if (next.bodies.triangles.empty()) {
     obstacles_.reset();
-  } else if (!obstacles_) {
+  } else if (const bool moves = next.bodies.moves();
+             !obstacles_ || obstacles_->fluxes.has_value() != moves) {
     const Program program =
-        fluid_program(device, "algorithms/fluid/walls/fluid_obstacles.kernel", options.arithmetic);
+        fluid_program(device,
+                      moves ? "algorithms/fluid/walls/fluid_moving_obstacles.kernel"
+                            : "algorithms/fluid/walls/fluid_obstacles.kernel",
+                      options.arithmetic);
+    const std::optional<Numbers> fluxes =
+        moves ? std::optional{new_carried<float>(queue)} : std::nullopt;
+    if (fluxes) bifold::fill(queue, *fluxes, 0.0F);
+    const bool is_first = !obstacles_;
     obstacles_ = Obstacles{NamedKernel{&program, "touch_bodies"},
                            NamedKernel{&program, "shade_by_bodies"},
                            NamedKernel{&program, "place_eyes"},
                            NamedKernel{&program, "part_hidden_pairs"},
-                           new_carried<Point3f>(queue),
+                           is_first ? new_carried<Point3f>(queue) : obstacles_->starts,
                            new_scratch<std::uint32_t>(queue),
-                           new_scratch<f32x4>(queue)};
-    mark_starts(queue);
+                           new_scratch<f32x4>(queue),
+                           fluxes};
+    if (is_first) mark_starts(queue);
   }
   std::swap(walls, next);
   const std::size_t kept = std::min(latest.size(), walls.latest_loads.size());

@@ -16,6 +16,8 @@
 #include <vector>
 
 #include "algorithms/fluid/model.hpp"
+#include "algorithms/fluid/motion/tank.hpp"
+#include "algorithms/fluid/programs.hpp"
 #include "algorithms/fluid/ranks.hpp"
 #include "algorithms/fluid/walls/walls.hpp"
 
@@ -27,21 +29,6 @@ struct AttachedArray {
 
   [[nodiscard]] Region elements(std::size_t count) const noexcept {
     return {SpanAccess::region(words).allocation, 0, count, element_size};
-  }
-};
-
-/// For fluid_step.kernel, fluid_obstacles.kernel and fluid_samples.kernel.
-ProgramOptions fluid_program_options(const Source& file, DeviceKind device, Arithmetic arithmetic);
-Program fluid_program(const Device& device, std::string_view path, Arithmetic arithmetic);
-
-/// Turns into whichever kernel it initialises.
-struct NamedKernel {
-  const Program* program;
-  std::string_view name;
-
-  template <class... Args>
-  operator Kernel<Args...>() const {
-    return program->kernel<Args...>(name);
   }
 };
 
@@ -108,14 +95,26 @@ class FluidSolver {
   /// Starts the loads anew. It goes with the stage `gravity`, even if that is replaced.
   void start_loads(Queue& queue);
 
-  /// The same for rates that are found again: it drops their forces, and keeps the impulses.
+  /// The same in a step, which then moves the tank and the bodies to the clock's time.
+  void move_walls(Queue& queue);
+
+  /// Takes the forces as they are for the particles' weights, by which the walls and the diffusion
+  /// go until the loads start anew.
+  void note_weights(Queue& queue);
+
+  /// As `start_loads`, for rates that are found again: it drops their forces, and keeps the
+  /// impulses.
   void restart_loads(Queue& queue);
 
   /// Each body takes over the load of the one that had its place.
-  void set_bodies(Queue& queue, BodyMesh bodies);
+  void set_bodies(Queue& queue, BodySet bodies);
   void restore_loads(Queue& queue, const Span<const float>& earlier,
                      const Span<const float>& latest);
   void loads(Queue& queue, const Span<FluidLoad>& output) const;
+  void poses(Queue& queue, const Span<FluidPose>& output) const;
+
+  /// `course` is one motion.
+  void set_tank_motion(Queue& queue, Courses course, const Point3f& pivot);
 
   /// Keeps each particle's pressure. Waits.
   void set_sound_speed(Queue& queue, float speed);
@@ -151,6 +150,7 @@ class FluidSolver {
 
   std::map<std::string, AttachedArray, std::less<>> attached;
   FluidWalls walls;
+  std::optional<MovingTank> tank;
 
  private:
   using Vectors = Span<Point3f>;
@@ -163,30 +163,36 @@ class FluidSolver {
   using Loads = Accumulator<float>;
   using Points = Span<const Point3f>;
 
+  using Solids = Span<const Solid>;
+  using Frame = Span<TankFrame>;
   using List = Span<std::uint32_t>;
 
   struct Obstacles {
-    Kernel<FluidModel, Clock, Bvh, Words, Box3f, Vectors, Vectors, Vectors, Loads, Points, List,
+    Kernel<FluidModel, Clock, Bvh, Words, Box3f, Vectors, Vectors, Vectors, Loads, Solids, List,
            Quads, Count>
         touch;
     Kernel<FluidModel, Clock, Bvh, Words, Box3f, Words, Quads, Words, Vectors, Vectors, Numbers,
-           Numbers, Vectors, Numbers, Numbers, Vectors, Vectors, Numbers, List, Loads, Points>
+           Numbers, Vectors, Numbers, Numbers, Vectors, Vectors, Numbers, List, Numbers, Vectors,
+           Loads, Solids>
         shade;
     Kernel<FluidModel, Clock, Bvh, Box3f, Words, Words, Vectors, List, Quads, Count, Count>
         place_eyes;
     Kernel<FluidModel, NeighborGrid, Words, Words, Bvh, Words, Words, Quads, Quads, Vectors,
-           Numbers, Vectors, Numbers>
+           Vectors, Numbers, Vectors, Numbers>
         part_hidden_pairs;
     Vectors starts;
     List list;     ///< As in fluid_teams.kernel.
     Quads listed;  ///< What one kernel tells the next of each particle.
+
+    /// If the bodies move; see fluid_moving_walls.kernel.
+    std::optional<Numbers> fluxes;
   };
 
   struct Samplers {
-    Kernel<FluidModel, NeighborGrid, Bvh, Box3f, Vectors, Numbers, Words, OwnRegion, Points,
+    Kernel<FluidModel, NeighborGrid, Bvh, Box3f, Vectors, Numbers, Words, OwnRegion, Frame, Points,
            std::uint64_t, Span<FluidSample>>
         at_points;
-    Kernel<FluidModel, NeighborGrid, Bvh, Box3f, Vectors, Numbers, Words, OwnRegion, Point3f,
+    Kernel<FluidModel, NeighborGrid, Bvh, Box3f, Vectors, Numbers, Words, OwnRegion, Frame, Point3f,
            Numbers, Points, std::uint64_t, Count, Loads>
         along_lines;
   };
@@ -210,6 +216,16 @@ class FluidSolver {
 
   /// Infinite if there is none, or its stage is replaced.
   [[nodiscard]] Box3f box_that_acts() const;
+
+  // Each is empty if there are none.
+  [[nodiscard]] Frame tank_frame() const { return tank ? tank->frame : Frame{}; }
+  [[nodiscard]] Vectors weights() const {
+    return has_weights_ ? weights_.value_or(Vectors{}) : Vectors{};
+  }
+  [[nodiscard]] Numbers fluxes() const {
+    return obstacles_ ? obstacles_->fluxes.value_or(Numbers{}) : Numbers{};
+  }
+
   const Samplers& samplers();
   [[nodiscard]] Range teams(std::size_t most_in_group) const;
   void clear_layer(Queue& queue);
@@ -228,16 +244,17 @@ class FluidSolver {
   Kernel<FluidModel, Clock, Words, Vectors, Vectors, Numbers, Count, Fault> check_;
   Kernel<FluidModel, Clock, Vectors, Numbers, Numbers, Count> start_rates_;
   Kernel<FluidModel, Clock, Box3f, Vectors, Vectors, Numbers, Numbers, Vectors, Numbers, Numbers,
-         Vectors, Vectors, Numbers, List, Loads, Points, Count>
+         Vectors, Vectors, Numbers, List, Vectors, Loads, Solids, Count>
       meet_box_;
   Kernel<Words, Words, Count, std::uint64_t, Span<std::uint32_t>> gather_attached_;
   Kernel<FluidModel, Words, Vectors, Numbers, Quads, Count> pack_motions_;
-  Kernel<FluidModel, Clock, NeighborGrid, Words, Quads, Numbers, Vectors, Numbers, Vectors, Numbers,
-         Count>
+  Kernel<FluidModel, Clock, NeighborGrid, Words, Quads, Vectors, Numbers, Vectors, Numbers, Vectors,
+         Numbers, Count>
       interact_;
-  Kernel<Vectors, Vectors, Numbers, List, Count> clear_layer_;
+  Kernel<Vectors, Vectors, Numbers, Numbers, List, Count> clear_layer_;
   Kernel<FluidModel, Clock, Vectors, Vectors, Numbers, Numbers, Numbers, Numbers, Vectors, Vectors,
-         Numbers, Words, Vectors, Numbers, Vectors, Numbers, Loads, Points, Count, Count>
+         Numbers, Numbers, Vectors, Words, Vectors, Numbers, Vectors, Numbers, Loads, Solids, Count,
+         Count>
       finish_layer_;
   Kernel<Words, Vectors, Vectors, List, List, List, List, std::uint64_t> gather_arrays_;
   Kernel<Words, Vectors, Vectors, List, List, List, std::uint64_t> store_arrays_;
@@ -245,12 +262,14 @@ class FluidSolver {
   Kernel<Words, Vectors, Vectors, Numbers, Span<std::uint64_t>, Count> hash_particles_;
   Kernel<Clock, Span<const float>, Numbers, Count, Span<FluidLoad>> find_loads_;
   Kernel<Span<const float>, std::uint64_t, Count, Loads> restore_loads_;
+  Kernel<Solids, Count, Solids, Span<FluidPose>> find_poses_;
   std::optional<Obstacles> obstacles_;
   std::optional<Samplers> samplers_;
 
   // Whether those built-in stages have run since `gravity`.
   bool has_met_box_ = true;
   bool has_met_obstacles_ = false;
+  bool has_weights_ = false;
 
   std::size_t ghost_count_ = 0;
   std::size_t capacity_ = 0;
@@ -260,6 +279,7 @@ class FluidSolver {
   Vectors slopes_;
   Numbers squeezes_;
   Span<std::uint32_t> nearest_walls_;
+  std::optional<Vectors> weights_;  // once the tank has moved, or a handler has given gravity
 
   // Scratch.
   Numbers numbers_;              // the limits on the step, or how full each kernel is

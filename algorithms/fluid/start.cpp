@@ -37,7 +37,7 @@ std::unique_ptr<FluidState> started(Queue& queue, const std::shared_ptr<FluidRan
   check_fluid_start(start, spacing, options);
 
   const double head = ranks->greatest(greatest_head(start, options));
-  const bool follows_bodies = !options.sound_speed && !options.box;
+  const bool follows_bodies = !options.sound_speed;
   if (!options.sound_speed) {
     const double lowest = -ranks->greatest(-least_potential(start.positions, options.gravity));
     options.sound_speed = default_sound_speed(head, lowest, spacing, options);

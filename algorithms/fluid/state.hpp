@@ -31,8 +31,8 @@ struct FluidState {
   std::array<StageHandlers, fluid_stages.size()> handlers = {};
   bool stepping = false;
 
-  /// In J/kg, if the sound speed is the default one and there is no box. A body below the
-  /// particles then raises that speed.
+  /// In J/kg, if the sound speed is the default one. Bodies and the tank's motion may then raise
+  /// that speed.
   std::optional<double> head = {};
 
   // These throw InvalidArgument.

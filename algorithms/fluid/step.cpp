@@ -39,9 +39,11 @@ void run_stage(Queue& queue, FluidState& state, FluidStage stage, f32x2 end) {
   std::ranges::for_each(before, call);
   if (moved && !before.empty()) solver.check(queue, state.steps);
   if (stage == FluidStage::integrate) solver.mark_starts(queue);
-  if (stage == FluidStage::gravity) solver.start_loads(queue);
+  if (stage == FluidStage::gravity) solver.move_walls(queue);
   instead ? call(*instead) : solver.run(queue, stage);
   std::ranges::for_each(after, call);
+  if (stage == FluidStage::gravity && (!after.empty() || (instead && *instead)))
+    solver.note_weights(queue);
 
   if (stage == FluidStage::time_step) {
     if (instead || !after.empty()) solver.ranks->minimize(queue, solver.time_step);

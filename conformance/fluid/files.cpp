@@ -198,13 +198,17 @@ TEST_CASE("a file with a right checksum and wrong contents is refused") {
     file.check_refused(queue, file_of(fields), "it is damaged: " + cause);
   };
   refuses("the spacing is -1", 0, 0, -1.0F);
-  refuses("its time is", 1, sizeof(u64), not_a_number);
-  refuses("the ids", 2, 0, u32{2});
-  refuses("the ids", 2, 0, std::array<u32, 2>{1, 1});
-  refuses("vertex 0", name - 7, 0, unbounded);
-  refuses("triangle 0 has vertex 24", name - 6, 0, u32{24});
-  refuses("the bodies do not share out", name - 5, 0, u32{7});
-  refuses("a body's center", name - 4, 0, unbounded);
+  refuses("its time is", 2, sizeof(u64), not_a_number);
+  refuses("the ids", 3, 0, u32{2});
+  refuses("the ids", 3, 0, std::array<u32, 2>{1, 1});
+  constexpr std::size_t vertices = 14;
+  refuses("vertex 0", vertices, 0, unbounded);
+  refuses("triangle 0 has vertex 24", vertices + 1, 0, u32{24});
+  refuses("the bodies do not share out", vertices + 2, 0, u32{7});
+  refuses("a number in the bodies' states", vertices + 3, 0, unbounded);
+  refuses("a body is of no known kind", vertices + 3, 120, u32{3});
+  refuses("the mass is 0", vertices + 3, 120, u32{2});
+  refuses("a body lacks its state, its mass or its motion", vertices + 6, 16, u32{1});
   for (const u64 size : {u64{0}, (u64{1} << 63U) + 2})
     refuses("an attached array has a bad size", name + 1, 0, size);
 }

@@ -7,10 +7,10 @@
 #include <string>
 #include <utility>
 
+#include "algorithms/fluid/mesh/orientation.hpp"
 #include "algorithms/fluid/model.hpp"
 #include "algorithms/fluid/state.hpp"
 #include "algorithms/fluid/water/lattice.hpp"
-#include "algorithms/fluid/water/orientation.hpp"
 #include "hal/support/arithmetic.hpp"
 
 namespace bifold {
@@ -40,7 +40,7 @@ class WaterLayout {
     if (size() >= particle_limit)
       refuse_fluid(filling, "the blocks have ", size(),
                    " places, but a fluid takes fewer than 2^30");
-    const Coordinates gravity = coordinates_of(fluid.gravity);
+    const Coordinates gravity = coordinates_of(unless(fluid.periodic, fluid.gravity, 0));
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const double weight = -gravity[axis] * fluid.rest_density;
       if (std::abs(weight) > std::abs(weight_))
@@ -120,8 +120,8 @@ class WaterLayout {
 std::vector<Bvh> solids_of(Queue& queue, std::span<const FluidBody> bodies) {
   std::vector<Bvh> solids;
   for (const FluidBody& body : bodies) {
-    solids.emplace_back(queue, to_device(queue, body.vertices),
-                        to_device(queue, consistently_oriented(body.vertices, body.triangles)),
+    solids.emplace_back(queue, to_device(queue, vertices_at_start(filling, body)),
+                        to_device(queue, oriented_parts(body.vertices, body.triangles).triangles),
                         BvhOptions{.for_signs = true});
   }
   return solids;
@@ -157,13 +157,13 @@ void check_filling(std::span<const WaterBlock> blocks, const WaterOptions& optio
       refuse_fluid(filling, "a block is inside body ", *block.inside, ", but there are only ",
                    options.bodies.size());
   }
-  joined_bodies(filling, options.bodies);
 }
 
 WaterParticles filled_water(Queue& queue, std::span<const WaterBlock> blocks, float spacing,
                             const FluidOptions& fluid, const WaterOptions& options) {
   check_fluid_options(filling, spacing, fluid);
   check_filling(blocks, options);
+  joined_bodies(filling, options.bodies, spacing, fluid);
   const WaterLayout layout{blocks, spacing, fluid};
   Call call{filling, queue};
   const std::vector<Bvh> solids = solids_of(queue, options.bodies);

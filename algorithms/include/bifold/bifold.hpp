@@ -19,6 +19,7 @@
 #include <bifold/expression.hpp>
 #include <bifold/extremes.hpp>
 #include <bifold/fluid.hpp>
+#include <bifold/fluid_bodies.hpp>
 #include <bifold/fluid_water.hpp>
 #include <bifold/geometry.hpp>
 #include <bifold/graph.hpp>

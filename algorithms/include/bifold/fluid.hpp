@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bifold/detail/export.hpp>
+#include <bifold/fluid_bodies.hpp>
 #include <bifold/fluid_options.hpp>
 #include <bifold/geometry.hpp>
 #include <bifold/neighbors.hpp>
@@ -53,20 +54,6 @@ enum class FluidStage {
 
 /// Gets the step's queue, the arrays, and the time step in seconds as one element on the device.
 using FluidHandler = std::function<void(Queue&, const FluidArrays&, const Span<float>&)>;
-
-/// A solid at rest, on the host. Its triangles hold the fluid back on both sides, so they need no
-/// orientation and need not be closed. Bodies may overlap each other and the box.
-struct FluidBody {
-  std::span<const Point3f> vertices;
-  std::span<const std::array<std::uint32_t, 3>> triangles;
-  std::optional<Point3f> center = {};  ///< For its torque. By default, the middle of its bounds.
-};
-
-/// What the fluid puts on a wall.
-struct FluidLoad {
-  Point3f force;   ///< N
-  Point3f torque;  ///< N·m, about a body's center, or the middle of the box.
-};
 
 /// The fluid at a point. Where there is next to none, the velocity and the pressure are 0.
 struct FluidSample {
@@ -127,9 +114,9 @@ class BIFOLD_API Fluid {
   /// Waits.
   [[nodiscard]] FluidClock clock(Queue& queue) const;
 
-  /// Replaces all bodies. With no box, a default sound speed rises to allow for a fall to the
-  /// lowest of them, and the call then waits. Throws InvalidArgument for a bad index, or a vertex
-  /// or a center that is not finite.
+  /// Replaces all bodies. A default sound speed rises to allow for their speeds and, with no box,
+  /// for a fall to the lowest of them; the call then waits. Throws InvalidArgument for a bad index,
+  /// a number that is out of range, or a mesh that must be closed and is not.
   void set_bodies(Queue& queue, std::span<const FluidBody> bodies);
 
   /// The same for one body, or for none if there are no triangles.
@@ -137,6 +124,16 @@ class BIFOLD_API Fluid {
                      std::span<const std::array<std::uint32_t, 3>> triangles);
 
   [[nodiscard]] std::size_t body_count() const noexcept;
+
+  /// Moves the tank, which turns about `pivot`. The tank is the frame of the box, the bodies, the
+  /// particles and all that is measured; only gravity is given outside it. A default sound speed
+  /// rises as in `set_bodies`. Throws InvalidArgument for a number that is out of range, or a
+  /// rotation with a periodic axis.
+  void set_tank_motion(Queue& queue, const FluidMotion& motion, const Point3f& pivot = {});
+
+  /// The pose of each body in the tank, and then that of the tank. Does not wait. Throws
+  /// InvalidArgument unless the output holds `body_count() + 1`.
+  void poses(Queue& queue, const Span<FluidPose>& output) const;
 
   /// The mean load over the last step on each body, and then on the box. Does not wait. Throws
   /// InvalidArgument unless the output holds `body_count() + 1`.

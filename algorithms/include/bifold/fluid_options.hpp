@@ -3,6 +3,7 @@
 #include <bifold/geometry.hpp>
 #include <bifold/program.hpp>
 
+#include <array>
 #include <optional>
 #include <span>
 
@@ -10,7 +11,7 @@ namespace bifold {
 
 /// In SI units. The defaults are for water at 20 °C, with y up.
 struct FluidOptions {
-  /// Holds the particles in. The fluid slips along its walls.
+  /// Holds the particles in.
   std::optional<Box3f> box = {};
 
   Point3f gravity = {0, -9.81F, 0};  ///< m/s²
@@ -26,6 +27,17 @@ struct FluidOptions {
   float density_diffusion = 0.1F;      ///< δ, from 0 to 1
   float courant_number = 0.25F;        ///< Scales the time step. From 0.001 to 1.
   Arithmetic arithmetic = Arithmetic::strict;
+
+  /// Along these axes the box has no walls, and repeats with its bodies. Each period is more than
+  /// twice the support. Gravity along one drives a flow, and then `sound_speed` must be given.
+  std::array<bool, 3> periodic = {};
+
+  /// The fluid sticks to the box and the bodies, by its `viscosity`. The artificial viscosity then
+  /// adds only what that one lacks, so a flow that the particles resolve has none.
+  bool no_slip = false;
+
+  /// The box's walls across these axes slip even so, as planes of symmetry do.
+  std::array<bool, 3> free_slip = {};
 };
 
 /// How a fluid starts, on the host. A particle's index here is its id.

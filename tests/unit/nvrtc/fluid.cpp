@@ -1,4 +1,4 @@
-#include "algorithms/fluid/solver.hpp"
+#include "algorithms/fluid/programs.hpp"
 #include "compile.hpp"
 
 namespace bifold::detail {
@@ -16,6 +16,18 @@ TEST_CASE("the fluid compiles in strict and fast arithmetic") {
     check_compiles({samples, fluid_program_options(samples, DeviceKind::gpu, arithmetic)},
                    {"sample_points", "sum_wetness"});
   }
+}
+
+TEST_CASE("the programs of the fluid's moving walls compile") {
+  const auto check = [](const std::string& path, KernelNames kernels) {
+    const Source& file = kernel_file("algorithms/fluid/" + path);
+    check_compiles({file, fluid_program_options(file, DeviceKind::gpu, Arithmetic::strict)},
+                   kernels);
+  };
+  check("walls/fluid_moving_obstacles.kernel", {"touch_bodies", "shade_by_bodies"});
+  check("motion/fluid_moving_mesh.kernel", {"follow_courses", "place_vertices"});
+  check("motion/fluid_tank.kernel", {"move_tank", "jolt_particles", "weigh_in_tank"});
+  check("floating/fluid_floating.kernel", {"find_contacts", "press_contacts", "move_floating"});
 }
 
 }  // namespace

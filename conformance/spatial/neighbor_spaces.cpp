@@ -186,6 +186,29 @@ TEST_CASE_TEMPLATE("a grid of any kind of point has the neighbours of brute forc
   G::check(queue, points, points, 0.75, {G::cube(-2, 2)});
 }
 
+// In a large hashed table a search tests only distances, unless it is very far from the origin. The
+// second cloud lies across that limit.
+TEST_CASE_TEMPLATE("a large cloud outside the domain has the neighbours of brute force", Point,
+                   ALL_POINTS) {
+  using G = Grids<Point>;
+  using Real = G::Real;
+  bf::Queue queue{device()};
+  for (const Real low : {Real{-8}, (1 / (32 * std::numeric_limits<Real>::epsilon())) - 12}) {
+    const auto points = G::cloud(4500, low, 16);
+    const auto queries = G::cloud(400, low - 2, 20, 2);
+    const auto wanted = G::by_brute_force(points, &queries, 1, {});
+    for (const unsigned cells : {1U, 4U}) {
+      for (const typename G::Options& options : {typename G::Options{.cells_per_radius = cells},
+                                                 {G::cube(low + 4, low + 8), {}, cells},
+                                                 {G::cube(low + 1.5F, low + 14.5F), {}, cells},
+                                                 {G::cube(low + 6, low + 200), {}, cells}}) {
+        const typename G::Grid grid{queue, bf::to_device(queue, points), 1, options};
+        G::check_rows(queue, bf::neighbors(queue, grid, bf::to_device(queue, queries)), wanted);
+      }
+    }
+  }
+}
+
 TEST_CASE_TEMPLATE("the loops meet each neighbour once on both sides of the domain's edge", Point,
                    ALL_POINTS) {
   using G = Grids<Point>;

@@ -16,13 +16,33 @@ namespace dialect {
 
 using u32 = std::uint32_t;
 using std::max, std::min;
-u32 clz(u32 bits) { return static_cast<u32>(std::countl_zero(bits)); }
+constexpr u32 clz(u32 bits) { return static_cast<u32>(std::countl_zero(bits)); }
+constexpr u32 mul_hi(u32 a, u32 b) { return static_cast<u32>((std::uint64_t{a} * b) >> 32U); }
 
-#define DEVICE
+#define DEVICE constexpr
 #include "algorithms/spatial/neighbors/table_sizes.kernel"
 #undef DEVICE
 
 }  // namespace dialect
+
+constexpr unsigned most_cells_per_radius = 4;
+
+/// Whether no two cells of one search share a slot, in any hashed table that claims so.
+constexpr bool hash_parts_nearby_cells() {
+  constexpr std::uint32_t apart = (2 * most_cells_per_radius) + 1;  // at most, along each axis
+  for (std::uint32_t slots = 1; slots != 0; slots *= 2) {
+    if (!dialect::parts_nearby_cells(slots)) continue;
+    for (std::uint32_t z = 0; z <= apart; ++z) {
+      for (std::uint32_t y = 0; y <= 2 * apart; ++y) {
+        const std::uint32_t between_rows =
+            ((y - apart) * dialect::hashed_stride_y(slots)) + (z * dialect::hashed_stride_z(slots));
+        if ((y != apart || z != 0) && (between_rows + apart) % slots <= 2 * apart) return false;
+      }
+    }
+  }
+  return true;
+}
+static_assert(hash_parts_nearby_cells());
 
 struct Limits {
   int radius_exponent;     ///< So that a squared radius is a normal number, with room to spare.
@@ -49,8 +69,10 @@ void check_request(const Checks& check, const GridRequest<Real>& request) {
     check.refuse("the radius is ", shown(radius), ", but must be from 2^-", exponent, " to 2^",
                  exponent);
   }
-  if (request.cells_per_radius < 1 || request.cells_per_radius > 4)
-    check.refuse("cells_per_radius is ", request.cells_per_radius, ", but must be from 1 to 4");
+  if (request.cells_per_radius < 1 || request.cells_per_radius > most_cells_per_radius) {
+    check.refuse("cells_per_radius is ", request.cells_per_radius, ", but must be from 1 to ",
+                 most_cells_per_radius);
+  }
   for (std::size_t axis = 0; axis < request.dimensions; ++axis) {
     const std::string_view name = std::string_view{"xyz"}.substr(axis, 1);
     const auto [low, high, periodic] = request.axes.at(axis);

@@ -32,6 +32,7 @@ template <class Real>
 struct alignas(16) GridHeader {
   std::array<Real, 3> fence_low, fence_high;
   std::uint32_t size, slots;
+  std::array<Real, 3> plain_within;
   Cells<Real> inner, outer;
 };
 

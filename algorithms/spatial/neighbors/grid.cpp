@@ -44,9 +44,8 @@ void sort_into(const Checks& check, Queue& queue, GridSpace space, const Items& 
   const InternalProgram& program = internal_program(queue, GridBuildVariant{space});
   const auto find_slots =
       program.kernel<Numbers, u32, ItemLength, Header, Span<u32>, Span<u32>>("find_slots");
-  const auto store_points =
-      program.kernel<Numbers, u32, ItemLength, u32, Header, Words, Span<u8>, Span<u8>, Span<u32>>(
-          "store_points");
+  const auto store_points = program.kernel<Numbers, u32, ItemLength, u32, Header, Words, Words,
+                                           Span<u8>, Span<u8>, Span<u32>>("store_points");
   const auto find_starts = program.kernel<Words, ItemLength, u32, Span<u32>>("find_starts");
 
   const std::size_t n = points.count();
@@ -66,7 +65,7 @@ void sort_into(const Checks& check, Queue& queue, GridSpace space, const Items& 
     order = ordered;
   }
 
-  store_points(queue, n, numbers, points.stride, length, n, plan, order,
+  store_points(queue, n, numbers, points.stride, length, n, plan, slots, order,
                stored_part<u8>(storage, 0, parts.points),
                stored_part<u8>(storage, parts.points, parts.order),
                stored_part<u32>(storage, parts.order, parts.starts));

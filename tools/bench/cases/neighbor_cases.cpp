@@ -15,6 +15,7 @@ constexpr std::size_t checked_rows = 16;
 struct Search {
   float spacings;  ///< In the radius.
   bool lists;
+  float inside = 1;  ///< The share of the points that is in the domain, which is cut short along x.
 };
 
 std::vector<u32> row_by_brute_force(const std::vector<bf::Point3f>& points, std::size_t i,
@@ -63,25 +64,25 @@ Rows neighbor_case(bf::Queue& queue, const Case& self, Search search) {
   const auto count =
       bf::Program{queue.device(), kernels::neighbor_count}.kernel<bf::NeighborGrid, bf::Span<u64>>(
           "count_neighbors");
+  const bf::Box3f domain{{}, {search.inside, 1, 1}};
   bf::NeighborGrid grid;
-  Rows rows = measure(
-      queue, self,
-      {.ours =
-           [&](bf::Queue& on) {
-             grid.rebuild(on, problem.points, problem.radius, {.domain = bf::Box3f{{}, {1, 1, 1}}});
-             search.lists
-                 ? bf::neighbors(on, grid, problem.offsets, problem.indices, {.ascending = false})
-                 : count(on, self.n, grid, problem.offsets);
-           },
-       .peers = neighbor_peers(queue, problem),
-       .reset =
-           [&] {
-             bf::fill(queue, problem.offsets, 0);
-             bf::fill(queue, problem.indices, 0);
-           },
-       .is_right = [&](bool) { return rows_are_right(queue, points, problem); },
-       .copy = {},
-       .scratch_allowed = (36 + 17) * self.n});
+  Rows rows = measure(queue, self,
+                      {.ours =
+                           [&](bf::Queue& on) {
+                             grid.rebuild(on, problem.points, problem.radius, {.domain = domain});
+                             search.lists ? bf::neighbors(on, grid, problem.offsets,
+                                                          problem.indices, {.ascending = false})
+                                          : count(on, self.n, grid, problem.offsets);
+                           },
+                       .peers = neighbor_peers(queue, problem),
+                       .reset =
+                           [&] {
+                             bf::fill(queue, problem.offsets, 0);
+                             bf::fill(queue, problem.indices, 0);
+                           },
+                       .is_right = [&](bool) { return rows_are_right(queue, points, problem); },
+                       .copy = {},
+                       .scratch_allowed = (36 + 17) * self.n});
   const u64 found = search.lists ? bf::to_host(queue, problem.offsets.subspan(self.n)).front()
                                  : bf::reduce(queue, problem.offsets.subspan(0, self.n));
   rows.front().remark =
@@ -94,7 +95,10 @@ Rows neighbor_case(bf::Queue& queue, const Case& self, Search search) {
 std::vector<Case> neighbor_cases(const bf::DeviceInfo& device) {
   std::vector cases{with("neighbors", neighbor_case, {4, true}),
                     with("neighbors_few", neighbor_case, {2, true}),
-                    with("neighbors_loop", neighbor_case, {4, false})};
+                    with("neighbors_loop", neighbor_case, {4, false}),
+                    with("neighbors_outside", neighbor_case, {4, true, 0.8F}),
+                    with("neighbors_few_outside", neighbor_case, {2, true, 0.8F}),
+                    with("neighbors_loop_outside", neighbor_case, {4, false, 0.8F})};
   for (Case& each : cases) each.n = device.kind == bf::DeviceKind::gpu ? 3'000'000 : 30'000;
   return cases;
 }

@@ -46,7 +46,7 @@ endif()
 bifold_add_test(tools.real_meshes NEEDS mesh-tests COMMAND "${programs}/mesh-tests")
 
 if(doctest_FOUND AND TARGET bifold-readers)
-  bifold_test_program(format-tests formats/main.cpp formats/libsvm.cpp formats/mesh_files.cpp
+  bifold_test_program(format-tests formats/main.cpp formats/columns.cpp formats/libsvm.cpp formats/mesh_files.cpp
     formats/outlines.cpp formats/tables.cpp formats/triangulation.cpp)
   target_include_directories(format-tests PRIVATE "${PROJECT_SOURCE_DIR}")
   target_link_libraries(format-tests PRIVATE bifold-readers doctest::doctest)

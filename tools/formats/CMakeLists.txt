@@ -16,7 +16,7 @@ find_path(EXIF_INCLUDE_DIR libexif/exif-data.h)
 
 tools_need(bifold-readers ICU libicu-dev ICU_FOUND)
 if(ICU_FOUND)
-  add_format(bifold-readers text_encoding.cpp table/header.cpp table/records.cpp table/rows.cpp
+  add_format(bifold-readers text_encoding.cpp table/columns.cpp table/header.cpp table/records.cpp table/rows.cpp
     features/features.cpp features/libsvm.cpp mesh/mesh_file.cpp mesh/obj_reader.cpp
     mesh/ply_reader.cpp mesh/stl_reader.cpp mesh/triangulation.cpp)
   target_link_libraries(bifold-readers PRIVATE bifold-formats ICU::uc ICU::data)

@@ -43,19 +43,11 @@ bool may_be_row(const Record& comment, const Layout& layout) {
   return !comment.text.starts_with(' ') && std::ranges::count_if(layout.pick(cells), is_value) >= 2;
 }
 
-void refuse_width(const Lines& lines, const Layout& layout, std::size_t found, bool is_first) {
-  const std::string advice = message("; ", advice_on_names(layout.columns.size()), " in a header");
-  lines.fail("expected ", layout.width, " cells, but found ", found,
-             is_first && found > layout.width ? advice : "");
-}
+}  // namespace
 
-std::vector<double> read_table(const std::filesystem::path& path, std::size_t columns) {
-  const std::string text = decode_text(read_file(path));
-  Lines lines{text};
-  const Layout layout = read_layout(lines, columns);
+std::size_t read_body(Lines& lines, const Layout& layout, std::string_view advice,
+                      const TakeRow& take) {
   std::vector<double> numbers;
-  const auto line_ends = std::ranges::count_if(text, [](char c) { return c == '\n' || c == '\r'; });
-  numbers.reserve(std::min(text.size() / 2, columns * static_cast<std::size_t>(line_ends + 1)));
   NumberReader reader;
   std::size_t empty_line = 0;
   Cells cells;
@@ -70,13 +62,35 @@ std::vector<double> read_table(const std::filesystem::path& path, std::size_t co
     if (cells.empty()) continue;
     // It may be a gap or a missing row, and a wrong guess would shift every later answer.
     if (empty_line != 0) refuse_line(empty_line, "the row is empty; remove it, or write nan in it");
-    if (!fits) refuse_width(lines, layout, cells.size(), numbers.empty());
+    if (!fits) {
+      lines.fail("expected ", layout.width, " cells, but found ", cells.size(),
+                 numbers.empty() && cells.size() > layout.width ? advice : "");
+    }
     cells.resize(layout.width);
+    numbers.clear();
     for (const std::size_t column : layout.columns)
       numbers.push_back(reader.read(lines, cells[column], row->separator));
+    take(numbers, lines.number());
   }
   if (reader.mark != 0 && reader.may_be_thousands)
     refuse_line(reader.first_mark_line, "each mark may be for thousands", advice_on_marks);
+  return empty_line;
+}
+
+namespace {
+
+std::vector<double> read_table(const std::filesystem::path& path, std::size_t columns) {
+  const std::string text = decode_text(read_file(path));
+  Lines lines{text};
+  const Layout layout = read_layout(lines, columns);
+  std::vector<double> numbers;
+  const auto line_ends = std::ranges::count_if(text, [](char c) { return c == '\n' || c == '\r'; });
+  numbers.reserve(std::min(text.size() / 2, columns * static_cast<std::size_t>(line_ends + 1)));
+  const std::size_t empty_line =
+      read_body(lines, layout, message("; ", advice_on_names(columns), " in a header"),
+                [&](std::span<const double> row, std::size_t) {
+                  numbers.insert(numbers.end(), row.begin(), row.end());
+                });
   if (empty_line != 0) warn({path, "the empty rows from here on get no answers", empty_line});
   return numbers;
 }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "columns.hpp"
 #include "lines.hpp"
 
 namespace formats::table {
@@ -46,5 +47,10 @@ struct Layout {
 
 /// Moves `body` from the start of a table past its titles, its header and its units.
 [[nodiscard]] Layout read_layout(Lines& body, std::size_t columns);
+
+/// Passes each of the remaining rows to `take`. `advice` is for a first row that is too wide. Gives
+/// the line from which the last rows are empty, or 0.
+std::size_t read_body(Lines& lines, const Layout& layout, std::string_view advice,
+                      const TakeRow& take);
 
 }  // namespace formats::table

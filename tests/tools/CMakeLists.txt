@@ -23,15 +23,13 @@ add_pytest(smoke BASIC NEEDS bifold-cli)
 add_pytest(usage NEEDS bifold-cli bifold-bench bifold-conformance)
 add_pytest(bench NEEDS bifold-cli bifold-bench)
 add_pytest(conformance NEEDS bifold-cli bifold-conformance)
-add_pytest(fluid NEEDS bifold-cli ENVIRONMENT "BIFOLD_TEST_NO_DENORMALS=${no_denormals}")
-foreach(name bvh bvh_refusals devices fluid_real fluid_refusals image_formats image_real image_refusals
+foreach(name bvh bvh_refusals devices image_formats image_real image_refusals
     knn knn_real knn_refusals noise outputs sort_image view view_window)
   add_pytest(${name} NEEDS bifold-cli)
 endforeach()
 add_pytest(compare)
-add_pytest(plot_front)
-add_pytest(plot_impact)
 add_subdirectory(check)
+add_subdirectory(fluid)
 # So that the same kernels are not compiled twice at once.
 set_tests_properties(tools.view_window PROPERTIES DEPENDS tools.view)
 

@@ -8,6 +8,19 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+class BadInput(Exception):
+    pass
+
+
+def lines_in(path: Path) -> list[str]:
+    try:
+        return path.read_text(encoding="utf-8-sig").splitlines()
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeError as error:
+        raise BadInput(f"{path} is not UTF-8 text") from error
+
+
 def save_whole(figure: "Figure", path: Path) -> None:
     """As SVG, whole or not at all. Raises OSError."""
     target = path.resolve()

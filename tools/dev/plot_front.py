@@ -10,15 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 sys.dont_write_bytecode = True
-from charts import save_whole  # noqa: E402
+from charts import BadInput, lines_in, save_whole  # noqa: E402
 
 GATE_DELAY = 0.175  # in T: the experiment's gate takes time to let go
 ALLOWANCE = 0.1  # of the measured Z
 COMMENT = re.compile(r"#(?!N/A|(?:DIV/0|NUM|VALUE|REF|NULL)!|NAME\?)")  # but not a spreadsheet's errors
-
-
-class BadInput(Exception):
-    pass
 
 
 class Front(NamedTuple):
@@ -29,13 +25,7 @@ class Front(NamedTuple):
 
 def rows_in(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Each line's number and cells, without blank lines and comments."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-    except OSError as error:
-        raise BadInput(f"cannot read {path}: {error.strerror}") from error
-    except UnicodeError as error:
-        raise BadInput(f"{path} is not UTF-8 text") from error
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines_in(path), 1):
         if text := COMMENT.split(line)[0].strip().rstrip(",; \t"):
             yield number, [cell.strip('"').upper() for cell in re.split(r"\s*[,;]\s*|\s+", text)]
 

@@ -1,27 +1,20 @@
-"""Sets the series that examples/wave_impact prints beside those measured in SPHERIC's test 2."""
+"""Sets the series of examples/cases/dam_break.toml beside those measured in SPHERIC's test 2."""
 
 import argparse
 import sys
-import warnings
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 sys.dont_write_bytecode = True
-from charts import save_whole  # noqa: E402
-
-Numbers = NDArray[np.float64]
+from charts import BadInput, save_whole  # noqa: E402
+from series_table import Numbers, read_series  # noqa: E402
 
 TICK = 0.001  # s
 AVERAGED_TICKS = 20
 GAUGES = ["H1", "H2", "H3", "H4"]
 SENSORS = [f"P{number}" for number in range(1, 9)]
-
-
-class BadInput(Exception):
-    pass
 
 
 class Series(NamedTuple):
@@ -33,24 +26,6 @@ class Series(NamedTuple):
     def error(self) -> float:
         """Relative, in the L2 norm."""
         return float(np.linalg.norm(self.simulated - self.measured) / np.linalg.norm(self.measured))
-
-
-def read_table(path: Path, names: list[str]) -> Numbers:
-    """The time and those columns, which come first and in that order, below a header."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").replace(",", " ").strip().splitlines()
-        with warnings.catch_warnings(action="ignore"):  # of no rows
-            table = np.loadtxt(lines[1:], ndmin=2)
-    except OSError as error:
-        raise BadInput(f"cannot read {path}: {error.strerror}") from error
-    except ValueError as error:
-        raise BadInput(f"{path}: {error}") from error
-    found = [word for word in " ".join(lines[:1]).replace('"', " ").split() if word in GAUGES + SENSORS]
-    if found != names or len(table) < 2 or table.shape[1] <= len(names):
-        raise BadInput(f"{path}: expected a header, and rows of the time and {', '.join(names)}")
-    if not np.isfinite(table).all() or (np.diff(table[:, 0]) <= 0).any():
-        raise BadInput(f"{path}: all numbers must be finite, and the time must rise from row to row")
-    return table[:, : 1 + len(names)]
 
 
 def moving_average(values: Numbers) -> Numbers:
@@ -104,9 +79,9 @@ def main() -> None:
         parser.error(f"the chart is an SVG, so {options.chart} must end in .svg")
     try:
         series = smoothed_series(
-            read_table(options.run, GAUGES + SENSORS),
-            read_table(options.levels, GAUGES),
-            read_table(options.pressures, SENSORS),
+            read_series(options.run, GAUGES + SENSORS),
+            read_series(options.levels, GAUGES),
+            read_series(options.pressures, SENSORS),
         )
         if options.chart:
             draw_chart(series, options.chart)

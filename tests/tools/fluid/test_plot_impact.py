@@ -24,13 +24,23 @@ def test_each_series_gets_its_error_after_the_average():
     assert_says(plot.output("run.csv"), r"^H1: 0.0% H2: 25.0% H3: 0.0% H4: 0.0% P1: 0.0% .* P8: 70.0%")
 
 
+def test_columns_go_by_their_names_among_others():
+    rows = [line.split(",") for line in Path("run.csv").read_text().splitlines()]
+    others = ['"wave, H1"', *["7"] * (len(rows) - 1)]
+    write(
+        "mixed.csv",
+        "".join(",".join([other, *row[::-1]]) + "\n" for other, row in zip(others, rows, strict=True)),
+    )
+    assert plot.output("mixed.csv") == plot.output("run.csv")
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         ("", "bad.csv: expected a header"),
-        (HEADER.replace("H1,H2", "H2,H1") + f"0{',1' * 13}\n1{',1' * 13}\n", "expected a header"),
+        (HEADER.replace("H2", "H1") + f"0{',1' * 13}\n1{',1' * 13}\n", "expected a header"),
         (HEADER + f"0{',1' * 13}\n1{',nan' * 13}\n", "all numbers must be finite"),
-        (HEADER + f"0{',1' * 13}\n1,,{',1' * 11}\n", "the number of columns changed"),
+        (HEADER + f"0{',1' * 13}\n1,,{',1' * 11}\n", "bad.csv:3: could not convert"),
         (HEADER + f"0{',1' * 13}\n0.01{',1' * 13}\n", "share less than 0.02 s"),
     ],
 )

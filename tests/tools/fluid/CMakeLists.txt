@@ -1,0 +1,7 @@
+add_pytest(fluid NEEDS bifold-cli ENVIRONMENT "BIFOLD_TEST_NO_DENORMALS=${no_denormals}")
+  ENVIRONMENT "${with_cache}" "MPIEXEC=${MPIEXEC_EXECUTABLE}")
+foreach(name fluid_real fluid_refusals)
+  add_pytest(${name} NEEDS bifold-cli)
+endforeach()
+add_pytest(plot_front)
+add_pytest(plot_impact)

@@ -25,8 +25,7 @@ namespace {
 // In metres, with y up.
 constexpr bf::Box3f tank{{0, 0, 0}, {3.22F, 2.5F, 1}};
 constexpr bf::Box3f block{{0.6635F, 0, 0.2985F}, {0.8245F, 0.161F, 0.7015F}};
-constexpr float reservoir_length = 1.228F;
-constexpr float reservoir_depth = 0.55F;
+constexpr bf::Box3f reservoir{{1.992F, 0, 0}, {3.22F, 0.55F, 1}};
 
 constexpr std::array<bf::Point3f, 4> gauges{
     {{0.496F, 0, 0.5F}, {0.992F, 0, 0.5F}, {1.488F, 0, 0.5F}, {2.638F, 0, 0.5F}}};
@@ -43,25 +42,12 @@ constexpr std::array<bf::Point3f, 8> sensors{{{0.8245F, 0.021F, 0.4745F},
 
 constexpr double row_interval = 0.002;  // s
 
-bf::Fluid reservoir(bf::Queue& queue, int across) {
+bf::Fluid full_reservoir(bf::Queue& queue, int across) {
   const bf::FluidOptions options{.box = tank};
   const float spacing = 1 / static_cast<float>(across);
-  const auto cells_in = [&](float length) {
-    return static_cast<int>(std::lround(length / spacing));
-  };
-  const auto middle = [&](int cell) { return spacing * (static_cast<float>(cell) + 0.5F); };
-  const int layers = cells_in(reservoir_depth);
-  std::vector<bf::Point3f> positions;
-  std::vector<float> pressures;
-  for (int i = 0; i < cells_in(reservoir_length); ++i) {
-    for (int j = 0; j < layers; ++j) {
-      for (int k = 0; k < across; ++k) {
-        positions.push_back({tank.high.x - middle(i), middle(j), middle(k)});
-        pressures.push_back(options.rest_density * -options.gravity.y * middle(layers - 1 - j));
-      }
-    }
-  }
-  return {queue, {.positions = positions, .pressures = pressures}, spacing, options};
+  const bf::WaterParticles water =
+      bf::fill_water(queue, std::array{bf::WaterBlock{reservoir}}, spacing, options);
+  return {queue, water.start(), spacing, options};
 }
 
 void place_block(bf::Queue& queue, bf::Fluid& fluid) {
@@ -130,7 +116,7 @@ int main(int argc, char** argv) try {
   const double end = words.size() < 2 ? 6 : number_in<double>(words[1], "SECONDS", 0, 1000);
 
   bf::Queue queue{bf::default_device()};
-  bf::Fluid fluid = reservoir(queue, across);
+  bf::Fluid fluid = full_reservoir(queue, across);
   place_block(queue, fluid);
   const auto start = std::chrono::steady_clock::now();
   run(queue, fluid, end);

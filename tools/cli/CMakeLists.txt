@@ -51,16 +51,17 @@ add_subcommand(check SOURCES check.cpp NEEDS bifold-libclang)
 add_subcommand(bvh SOURCES bvh.cpp bvh_options.cpp distance_field.cpp
   LIBRARIES bifold-png bifold-readers bifold-render)
 add_subcommand(fluid
-  SOURCES fluid.cpp fluid_options.cpp fluid_picture.cpp fluid_setup.cpp fluid_summary.cpp frames.cpp
-          front_table.cpp snapshot.cpp
-  LIBRARIES bifold-cli-common bifold-png bifold-readers bifold-render bifold-scenes)
+  SOURCES case_run.cpp fluid_command.cpp fluid_options.cpp fluid_setup.cpp fluid_summary.cpp frames.cpp
+          front_table.cpp ranks.cpp run_folder.cpp run_record.cpp scene_run.cpp series.cpp time_loop.cpp
+  LIBRARIES bifold-cases bifold-cli-common bifold-png bifold-readers)
 add_subcommand(knn
   SOURCES device_features.cpp host_features.cpp knn.cpp knn_cost.cpp knn_options.cpp knn_problem.cpp
           knn_search.cpp match_table.cpp recall.cpp
   LIBRARIES bifold-cli-common bifold-readers)
 add_subcommand(noise SOURCES noise.cpp LIBRARIES bifold-cli-common bifold-images bifold-reference)
 add_subcommand(sort-image SOURCES sort_image.cpp LIBRARIES bifold-cli-common bifold-images bifold-readers)
-add_subcommand(view SOURCES view.cpp LIBRARIES bifold-cli-common bifold-images bifold-readers bifold-viewer)
+add_subcommand(view SOURCES view.cpp
+  LIBRARIES bifold-cases bifold-cli-common bifold-images bifold-readers bifold-viewer)
 
 foreach(name IN LISTS BIFOLD_SUBCOMMANDS)
   if(NOT name STREQUAL "all" AND NOT name IN_LIST known)

@@ -83,6 +83,12 @@ Option Command::add_up(bool& z_is_up) {
 
 void Command::require_subcommand() { app_->require_subcommand(1); }
 
+void Command::allow_one_subcommand() { app_->require_subcommand(0, 1); }
+
+bool Command::has_run_subcommand() const { return !app_->get_subcommands().empty(); }
+
+Command Command::allow_any_arguments() { return Command{app_->allow_extras()}; }
+
 void Command::on_run(std::function<void()> run) { app_->callback(std::move(run)); }
 
 int run_program(const std::string& name, const std::string& help, int count, char** arguments,

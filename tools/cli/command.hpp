@@ -55,6 +55,9 @@ class Command {
 
   Command add_subcommand(const std::string& name, const std::string& help);
   void require_subcommand();
+  void allow_one_subcommand();
+  [[nodiscard]] bool has_run_subcommand() const;
+  Command allow_any_arguments();
 
   /// A subcommand that is a program of its own, `file`, in the folder of this one. That program
   /// takes this one's place, and gets all the arguments after `name`.

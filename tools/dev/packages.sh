@@ -34,6 +34,8 @@ have_package() {
     libboost-dev) have_header boost/compute.hpp ;;
     libcli11-dev) have_header CLI/CLI.hpp ;;
     nlohmann-json3-dev) have_header nlohmann/json.hpp ;;
+    libtomlplusplus-dev) have_header toml++/toml.h ;;
+    libstb-dev) have_header stb/stb_easy_font.h ;;
     libicu-dev) have_header unicode/ucnv.h ;;
     libexif-dev) have_header libexif/exif-data.h ;;
     libopenexr-dev) have_header OpenEXR/ImfInputFile.h ;;

@@ -61,10 +61,19 @@ std::string read_file(const std::filesystem::path& path) {
 }
 
 void write_file(const std::filesystem::path& path, std::span<const std::byte> bytes) {
+  write_file_in_pieces(path, [&](const TakeBytes& take) { take(bytes); });
+}
+
+void write_file_in_pieces(const std::filesystem::path& path, const GiveBytes& give) {
   const bifold::detail::OutputTarget target{path};
   std::optional<DeferredSignals> deferred;
   if (target.is_replaced()) deferred.emplace();
-  refuse_output(path, target.write(bytes));
+  refuse_output(path, target.write([&](int descriptor) {
+    give([&](std::span<const std::byte> bytes) {
+      refuse_output(path, bifold::detail::write_to_descriptor(descriptor, bytes));
+    });
+    return std::error_code{};
+  }));
 }
 
 void check_writable(const std::filesystem::path& path) {

@@ -29,6 +29,11 @@ std::string with_c_exponent(std::string_view word) {
   return text;
 }
 
+std::string shortest(auto value) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
 bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; }
 
 std::string_view without_comment(std::string_view line) {
@@ -52,6 +57,10 @@ std::optional<double> parse_number(std::string_view word) {
 std::string number_text(double value, int digits) {
   return message(std::setprecision(digits), value);
 }
+
+std::string shortest_text(float value) { return shortest(value); }
+
+std::string shortest_text(double value) { return shortest(value); }
 
 std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);

@@ -47,6 +47,8 @@ FluidScene lattice(std::size_t particles, std::size_t along_x, std::size_t along
   return scene;
 }
 
+}  // namespace
+
 std::array<bf::Point3f, 8> corners_of(const bf::Box3f& box) {
   const auto& [a, b] = box;
   return {{a,
@@ -58,21 +60,6 @@ std::array<bf::Point3f, 8> corners_of(const bf::Box3f& box) {
            {a.x, b.y, b.z},
            b}};
 }
-
-constexpr std::array<std::array<std::uint32_t, 3>, 12> cuboid_faces{{{0, 2, 3},
-                                                                     {0, 3, 1},
-                                                                     {4, 5, 7},
-                                                                     {4, 7, 6},
-                                                                     {0, 4, 6},
-                                                                     {0, 6, 2},
-                                                                     {1, 3, 7},
-                                                                     {1, 7, 5},
-                                                                     {2, 6, 7},
-                                                                     {2, 7, 3},
-                                                                     {0, 1, 5},
-                                                                     {0, 5, 4}}};
-
-}  // namespace
 
 bf::Fluid FluidScene::start(bf::Queue& queue, bf::Arithmetic arithmetic) const {
   bf::Fluid fluid{queue,

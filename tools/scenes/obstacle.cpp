@@ -13,7 +13,7 @@ using Triple = std::array<double, 3>;
 Triple triple_of(bifold::Point3f point) { return {point.x, point.y, point.z}; }
 
 /// Of the vertices that triangles use: the lowest corner, and the highest.
-std::array<Triple, 2> corners_of(const Obstacle& mesh) {
+std::array<Triple, 2> bounds_of(const Obstacle& mesh) {
   constexpr double far = std::numeric_limits<double>::infinity();
   Triple low{far, far, far};
   Triple high{-far, -far, -far};
@@ -56,7 +56,7 @@ Obstacle fitted(Obstacle mesh, bool z_is_up, const bifold::Box3f& site) {
     for (bifold::Point3f& vertex : mesh.vertices) vertex = {vertex.x, vertex.z, -vertex.y};
   }
   // Doubles hold the extent of any mesh, and its inverse.
-  const auto [low, high] = corners_of(mesh);
+  const auto [low, high] = bounds_of(mesh);
   const Triple site_low = triple_of(site.low);
   const Triple site_high = triple_of(site.high);
   double fill = 0;

@@ -1,6 +1,8 @@
 add_pytest(fluid NEEDS bifold-cli ENVIRONMENT "BIFOLD_TEST_NO_DENORMALS=${no_denormals}")
-  ENVIRONMENT "${with_cache}" "MPIEXEC=${MPIEXEC_EXECUTABLE}")
-foreach(name fluid_real fluid_refusals)
+# These start the fluid dozens of times, which on PoCL is four times as quick with Bifold's cache.
+set(with_cache "BIFOLD_CACHE=${PROJECT_BINARY_DIR}/tests/case-cache")
+add_pytest(case NEEDS bifold-cli ENVIRONMENT "${with_cache}")
+foreach(name case_refusals fluid_real fluid_refusals)
   add_pytest(${name} NEEDS bifold-cli)
 endforeach()
 add_pytest(plot_front)

@@ -20,19 +20,25 @@ std::string duration_text(double seconds) {
 
 }  // namespace
 
-Progress::Progress() : on_terminal_{isatty(STDERR_FILENO) == 1} {}
+Progress::Progress(double done_before)
+    : on_terminal_{isatty(STDERR_FILENO) == 1},
+      done_before_{done_before},
+      last_done_{done_before} {}
 
 Progress::~Progress() {
   if (width_ > 0) std::cerr << '\r' << std::string(width_, ' ') << '\r';
 }
 
 void Progress::show(double done, const std::string& state) {
-  const double tick = std::floor(on_terminal_ ? 10 * seconds() : 5 * done);
-  if (tick <= last_shown_) return;
-  last_shown_ = tick;
+  const double now = seconds();
+  const bool ends_fifth = !on_terminal_ && std::floor(5 * done) > std::floor(5 * last_done_);
+  if (!ends_fifth && now - last_seconds_ < (on_terminal_ ? 0.1 : 60)) return;
+  last_done_ = done;
+  last_seconds_ = now;
 
   std::string line = std::to_string(static_cast<int>(100 * done)) + "%: " + state;
-  if (done > 0 && done < 1) line += ", " + duration_text(seconds() * (1 - done) / done) + " to go";
+  if (done > done_before_ && done < 1)
+    line += ", " + duration_text(now * (1 - done) / (done - done_before_)) + " to go";
   if (on_terminal_) {
     width_ = std::max(width_, line.size());
     line.resize(width_, ' ');

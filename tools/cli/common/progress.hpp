@@ -7,10 +7,11 @@
 namespace cli {
 
 /// Tells the standard error how far a run is. On a terminal that is one line, which is rewritten
-/// and at last erased; elsewhere it is a line for each fifth.
+/// and at last erased; elsewhere it is a line for each fifth, and at least one a minute.
 class Progress {
  public:
-  Progress();
+  /// A run that is resumed starts with some of it done.
+  explicit Progress(double done_before = 0);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -24,7 +25,9 @@ class Progress {
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   bool on_terminal_;
-  double last_shown_ = 0;  ///< In ticks of a tenth of a second, or in fifths.
+  double done_before_;
+  double last_done_;
+  double last_seconds_ = 0;
   std::size_t width_ = 0;  ///< Of the line on the terminal.
 };
 

@@ -2,8 +2,12 @@
 
 #include <bifold/queue.hpp>
 
+#include <vector>
+
+#include "case.hpp"
 #include "fluid.hpp"
 #include "fluid_scenes.hpp"
+#include "fluid_summary.hpp"
 #include "obstacle.hpp"
 
 namespace cli {
@@ -24,7 +28,20 @@ struct FluidSetup {
 [[nodiscard]] FluidSetup setup_of(const FluidRequest& request);
 
 /// First moves the scene's particles out of the obstacle's way.
-[[nodiscard]] bifold::Fluid start_fluid(bifold::Queue& queue, FluidSetup& setup,
-                                        bifold::Arithmetic arithmetic);
+[[nodiscard]] cases::Case scene_as_case(bifold::Queue& queue, FluidSetup& setup);
+
+/// All ranks call it.
+[[nodiscard]] Findings findings_of(bifold::Queue& queue, const bifold::Fluid& fluid,
+                                   const FluidSetup& setup);
+
+/// The whole array in the order of the ids on the first rank, and nothing on the others.
+template <class T>
+[[nodiscard]] std::vector<T> gathered(bifold::Queue& queue, const bifold::Fluid& fluid,
+                                      const bifold::Span<T>& array) {
+  std::vector<T> whole;
+  fluid.download_by_id(queue, array,
+                       [&](auto piece) { whole.insert(whole.end(), piece.begin(), piece.end()); });
+  return whole;
+}
 
 }  // namespace cli

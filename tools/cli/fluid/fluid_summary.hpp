@@ -1,18 +1,34 @@
 #pragma once
 
-#include <bifold/device.hpp>
+#include <bifold/fluid.hpp>
 
 #include <string>
 
+#include "case.hpp"
 #include "fluid.hpp"
-#include "fluid_setup.hpp"
-#include "snapshot.hpp"
+#include "json.hpp"
+#include "time_loop.hpp"
 
 namespace cli {
 
-/// The end of a run that took `seconds`, as JSON or as text, whichever the request asks for.
-[[nodiscard]] std::string summary_of(const FluidRequest& request, const FluidSetup& setup,
-                                     const Snapshot& end, const bifold::DeviceInfo& device,
-                                     double seconds);
+/// What only one scene has to tell, in both forms.
+struct Findings {
+  Json::Fields fields;
+  std::string lines;
+};
+
+struct Outcome {
+  const FluidRequest& request;
+  const Ranks& ranks;
+  const cases::Case& setup;
+  Pace pace;
+  const char* kind;  ///< "case" or "scene"
+  Findings findings = {};
+};
+
+/// The end of a run as JSON or as text, whichever the request asks for. All ranks call it, and the
+/// others get nothing.
+[[nodiscard]] std::string summary_of(bifold::Queue& queue, const bifold::Fluid& fluid,
+                                     const Outcome& outcome);
 
 }  // namespace cli

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 
 #include "fluid_scenes.hpp"
-#include "snapshot.hpp"
 
 namespace cli {
 
@@ -14,7 +14,8 @@ class FrontTable {
   /// The simulated seconds from one row to the next.
   [[nodiscard]] static double interval();
 
-  void add(const scenes::FluidScene& dam_break, const Snapshot& snapshot);
+  void add(const scenes::FluidScene& dam_break, double time,
+           std::span<const bifold::Point3f> positions);
   void write(const std::filesystem::path& path) const;
 
  private:

@@ -42,7 +42,7 @@ void prepare_mesh(const ViewRequest& request, viewer::Show& show) {
 
 void prepare_fluid(const ViewRequest& request, viewer::Show& show) {
   show.make_scene = [particles = request.particles](bifold::Queue& queue) {
-    return viewer::fluid(queue, particles);
+    return viewer::dam_break(queue, particles);
   };
 }
 

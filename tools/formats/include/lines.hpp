@@ -22,6 +22,10 @@ inline constexpr std::string_view blanks = " \t\f\v";
 /// To so many significant digits.
 [[nodiscard]] std::string number_text(double value, int digits);
 
+/// The shortest text that reads back as that number.
+[[nodiscard]] std::string shortest_text(float value);
+[[nodiscard]] std::string shortest_text(double value);
+
 /// In ASCII.
 [[nodiscard]] std::string lower_case(std::string_view text);
 

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <vector>
 
 #include "camera.hpp"
 #include "image.hpp"
@@ -32,18 +33,20 @@ struct Lighting {
 
   /// How far a shadow ray starts from its surface, so that the surface does not shade itself.
   float shadow_bias = 0;
+
+  bool particles_cast_shadows = true;
 };
 
 /// A fluid's particles are drawn as spheres of this radius, in spacings, so that they just merge.
 inline constexpr float particle_radius = 0.62F;
 
-/// Spheres whose colour goes from dark blue at rest to yellow at `top_speed`.
-struct Particles {
-  bifold::Span<const bifold::Point3f> positions;
-  bifold::Span<const bifold::Point3f> velocities;
-  float radius = 0;
-  float top_speed = 1;
+struct Particle {
+  bifold::Point3f centre;
+  float shade;  ///< Its place on the colour ramp, from 0 to 1. A negative one hides the particle.
 };
+
+/// In linear RGB: from dark blue at 0 to yellow at 1.
+[[nodiscard]] bifold::Point3f ramp_colour(float shade);
 
 /// A ray caster on the device. Its scene is a white floor at y = 0, with any of a mesh, particles
 /// and a tank. render.kernel describes the method.
@@ -55,7 +58,12 @@ class Renderer {
   void set_mesh(bifold::Queue& queue, const SmoothMesh& mesh);
 
   /// Call it again whenever the particles have moved. Does not wait.
-  void set_particles(bifold::Queue& queue, const Particles& particles);
+  void set_particles(bifold::Queue& queue, const bifold::Span<const Particle>& particles,
+                     float radius);
+
+  /// For each particle, 1 if a picture of that size could show it, and 0 if others hide it. Waits.
+  [[nodiscard]] std::vector<std::uint32_t> seen_particles(bifold::Queue& queue,
+                                                          const Camera& camera, Size size) const;
 
   /// The tank has a grey floor, and its edges are drawn as wires unless their radius is 0.
   void set_tank(const bifold::Box3f& box, float edge_radius);

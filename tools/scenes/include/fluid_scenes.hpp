@@ -5,11 +5,29 @@
 
 #include <bifold/fluid.hpp>
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <vector>
 
 namespace scenes {
+
+[[nodiscard]] std::array<bifold::Point3f, 8> corners_of(const bifold::Box3f& box);
+
+/// Of those corners, anticlockwise from outside.
+inline constexpr std::array<std::array<std::uint32_t, 3>, 12> cuboid_faces{{{0, 2, 3},
+                                                                            {0, 3, 1},
+                                                                            {4, 5, 7},
+                                                                            {4, 7, 6},
+                                                                            {0, 4, 6},
+                                                                            {0, 6, 2},
+                                                                            {1, 3, 7},
+                                                                            {1, 7, 5},
+                                                                            {2, 6, 7},
+                                                                            {2, 7, 3},
+                                                                            {0, 1, 5},
+                                                                            {0, 5, 4}}};
 
 struct FluidScene {
   float spacing = 0;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "case.hpp"
 #include "smooth_mesh.hpp"
 #include "viewer.hpp"
 
@@ -19,6 +20,9 @@ namespace viewer {
 [[nodiscard]] Scene mesh(bf::Queue& queue, const render::SmoothMesh& mesh);
 
 /// A dam break; by default, of as many particles as suit the device.
-[[nodiscard]] Scene fluid(bf::Queue& queue, std::optional<std::size_t> particles);
+[[nodiscard]] Scene dam_break(bf::Queue& queue, std::optional<std::size_t> particles);
+
+/// Plays the case in 600 frames, and then stands still.
+[[nodiscard]] Scene fluid_case(bf::Queue& queue, cases::Case setup);
 
 }  // namespace viewer

@@ -83,3 +83,6 @@ target_compile_definitions(bifold-cli PRIVATE BIFOLD_SUBCOMMAND_FUNCTIONS=${func
 if("check" IN_LIST built)
   add_subdirectory(check)
 endif()
+if("fluid" IN_LIST built)
+  add_subdirectory(fluid/mpi)
+endif()

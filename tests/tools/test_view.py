@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from support.cases import POND
 from support.pictures import columns, rgb, shows_mesh, shows_shadow, shows_water
 from support.programs import write
 from support.viewer import rendered, without_display, write_inputs
@@ -60,6 +61,9 @@ def test_the_dam_breaks(view):
     ("line", "status", "cause"),
     [
         ("", 2, "subcommand is required"),
+        ("rippel", 2, "rippel is neither"),
+        ("case.toml ripple", 2, "a scene takes no case"),
+        ("absent.toml --out kept.png", 1, "absent.toml: cannot open"),
         ("ripple --out out.gif", 2, "must end in .png"),
         ("ripple --frames 0", 2, "--frames: takes a whole number"),
         ("noise kept.png --out kept.png", 2, "replace the input"),
@@ -72,3 +76,11 @@ def test_a_wrong_call_names_its_cause_and_writes_nothing(view, line, status, cau
     write("kept.png", "kept")
     assert cause in view.run(line, status=status).stderr
     assert Path("kept.png").read_text() == "kept"
+
+
+def test_a_case_plays_above_its_legend(view):
+    write("case.toml", POND.replace("0.06", "6").replace("[0.6, 0.3, 0.3]", "[0.2, 0.5, 0.3]"))
+    first, later = (rendered(view, f"case.toml --size 280x100 --frames {frames}") for frames in (1, 25))
+    assert columns(shows_water(later[:82])).max() > columns(shows_water(first[:82])).max() + 5
+    assert (first[82:, :60] != later[82:, :60]).any(), "the time changes"
+    assert_array_equal(first[82:, 100:], later[82:, 100:])

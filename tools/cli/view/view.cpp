@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -19,6 +20,8 @@ struct ViewRequest {
   render::View view;
   std::optional<std::uint32_t> frames;
   std::optional<std::size_t> particles;
+  std::string case_file;
+  std::optional<float> spacing;
   float factor = 30;
 };
 
@@ -46,6 +49,11 @@ void prepare_fluid(const ViewRequest& request, viewer::Show& show) {
   };
 }
 
+void prepare_case(const ViewRequest& request, viewer::Show& show) {
+  show.make_scene = [setup = cases::read_case(request.case_file, request.spacing)](
+                        bifold::Queue& queue) { return viewer::fluid_case(queue, setup); };
+}
+
 /// For a scene with no options of its own.
 Prepare plain(viewer::Scene (*make)(bifold::Queue&)) {
   return [make](const ViewRequest&, viewer::Show& show) { show.make_scene = make; };
@@ -65,21 +73,49 @@ void run_view(const std::string& name, const Prepare& prepare, const ViewRequest
       out, {show.size[0], show.size[1], viewer::run_offscreen(show, request.frames.value_or(1))});
 }
 
+void add_frame_options(Command scene, ViewRequest& request, bool has_own_size) {
+  scene.add_number<std::uint32_t>("--frames", request.frames, 1, 1'000'000'000,
+                                  "Stop after this many");
+  scene.add_path("--out", request.paths.out, "Open no window, and write the last frame")
+      .value_name("PNG");
+  if (!has_own_size)
+    scene.add_size("--size", request.view.size, 8192, "In pixels; 800x600 by default");
+}
+
+/// A case's file stands where a scene's name would.
+void add_case_view(Command view, const std::shared_ptr<ViewRequest>& request) {
+  view.add_path("CASE", request->case_file, "A fluid case to play, in place of a subcommand")
+      .value_name("CASE.toml");
+  add_frame_options(view, *request, false);
+  view.add_number<float>("--spacing", request->spacing, 0, 1'000'000,
+                         "In metres, in place of the case's")
+      .value_name("S");
+  view.on_run([=] {
+    if (view.has_run_subcommand()) return;
+    const std::filesystem::path path = request->paths.in = request->case_file;
+    if (path.empty()) throw UsageError{"A case's file or a subcommand is required"};
+    if (std::error_code absent; path.extension() != ".toml" && !exists(path, absent))
+      throw UsageError{path.string() + " is neither a case's file nor a subcommand"};
+    run_view(path.stem(), prepare_case, *request);
+  });
+}
+
 }  // namespace
 
 void add_view(Command program) {
   const auto request = std::make_shared<ViewRequest>();
-  Command view = program.add_subcommand("view", "Show a scene that kernels draw, in a window");
-  view.require_subcommand();
+  Command view = program.add_subcommand(
+      "view", "Play a fluid case, or a scene that kernels draw, in a window");
+  view.allow_one_subcommand();
+  add_case_view(view, request);
   const auto add_scene = [&](const std::string& name, const std::string& help, Prepare prepare) {
     Command scene = view.add_subcommand(name, help);
-    scene.add_number<std::uint32_t>("--frames", request->frames, 1, 1'000'000'000,
-                                    "Stop after this many");
-    scene.add_path("--out", request->paths.out, "Open no window, and write the last frame")
-        .value_name("PNG");
-    if (name != "noise")
-      scene.add_size("--size", request->view.size, 8192, "In pixels; 800x600 by default");
-    scene.on_run([=, prepare = std::move(prepare)] { run_view(name, prepare, *request); });
+    add_frame_options(scene, *request, name == "noise");
+    scene.on_run([=, prepare = std::move(prepare)] {
+      if (!request->case_file.empty() || request->spacing)
+        throw UsageError{name, "a scene takes no case's file, and no --spacing"};
+      run_view(name, prepare, *request);
+    });
     return scene;
   };
 

@@ -9,5 +9,6 @@ foreach(name case_refusals fluid_real fluid_refusals)
 endforeach()
 add_pytest(plot_front)
 add_pytest(plot_impact)
+add_pytest(plot_sloshing)
 # So that the same kernels are not compiled twice at once.
 set_tests_properties(tools.case_ranks PROPERTIES DEPENDS tools.case)

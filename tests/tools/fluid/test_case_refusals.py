@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from support.cases import POND
-from support.programs import assert_says, write
+from support.programs import SOURCE, assert_says, write
 
 BRICK = "name = 'b', box = [[0.1, 0.1, 0.1], [0.2, 0.2, 0.2]]"
 SWAY = "sinusoid = { period = 1, translation = [0.1, 0, 0] }"
@@ -154,3 +154,13 @@ def test_a_case_is_read_however_its_text_is_saved(fluid, encoding, line_end):
     assert_accepted(fluid, write("case.toml", ("# 20 °C\n" + POND).replace("\n", line_end).encode(encoding)))
 
 
+@pytest.mark.parametrize("example", sorted(SOURCE.glob("examples/cases/*.toml")), ids=lambda path: path.stem)
+def test_each_example_is_a_case(fluid, example):
+    assert_accepted(fluid, example)
+
+
+def test_the_snippets_of_the_manual_make_one_case(fluid):
+    snippets = re.findall(r"^```toml\n(.*?)^```", (SOURCE / "docs/fluid_cases.md").read_text(), re.M | re.S)
+    write("pier.obj", "v 2000 0 0\nv 2100 0 0\nv 2000 500 100\nf 1 2 3\n")
+    write("roll.csv", "Time (s);Roll (deg)\n0;0\n1;2,5\n")
+    assert_accepted(fluid, write("case.toml", "\n".join(snippets)))

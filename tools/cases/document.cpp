@@ -180,7 +180,7 @@ void Value::allow_keys(std::initializer_list<std::string_view> keys) const {
 std::optional<Value> Value::find(std::string_view key) const {
   const toml::node* const node = node_->own->as_table()->get(key);
   if (node == nullptr) return std::nullopt;
-  const Value found = child({node_->owner, node}, key);
+  Value found = child({node_->owner, node}, key);
   found.hash(key);
   return found;
 }

@@ -43,6 +43,12 @@ bool may_be_row(const Record& comment, const Layout& layout) {
   return !comment.text.starts_with(' ') && std::ranges::count_if(layout.pick(cells), is_value) >= 2;
 }
 
+/// Where tabs part the cells, as many as a row has make an empty row and not a blank line.
+bool is_blank_line(const Record& record, const Layout& layout) {
+  const bool is_tabs = layout.separator == '\t' && record.text.size() + 1 == layout.width;
+  return trimmed(record.text).empty() && !is_tabs;
+}
+
 }  // namespace
 
 std::size_t read_body(Lines& lines, const Layout& layout, std::string_view advice,
@@ -54,9 +60,7 @@ std::size_t read_body(Lines& lines, const Layout& layout, std::string_view advic
   while (const std::optional<Record> row = take_record(lines)) {
     if (row->is_comment && may_be_row(*row, layout))
       lines.fail("this may be a row or a comment; put its first cell in quotes, or remove it");
-    // Where tabs part the cells, as many as a row has make an empty row and not a blank line.
-    const bool is_tabs = layout.separator == '\t' && row->text.size() + 1 == layout.width;
-    if (row->is_comment || (trimmed(row->text).empty() && !is_tabs)) continue;
+    if (row->is_comment || is_blank_line(*row, layout)) continue;
     const bool fits = layout.split_row(*row, cells);
     if (cells.empty() && empty_line == 0) empty_line = lines.number();
     if (cells.empty()) continue;

@@ -124,8 +124,13 @@ void FluidSolver::refresh_ghosts(Queue& queue) {
 
 // The grid takes its own scratch from the pool. This is the most that it promises to need.
 void FluidSolver::reserve_scratch(Queue& queue) {
-  if (reserve_.empty() && ranks->count() == 1)
-    reserve_ = Buffer<std::byte>{queue, (17 * size()) + (std::size_t{1} << 20U)};
+  constexpr std::size_t small_needs = std::size_t{1} << 20U;
+  if (ranks->count() > 1) {
+    // A sort across ranks can be tried again, so only the sum of the loads must find room.
+    const Buffer<std::byte> tried{queue, small_needs + (256 * walls.latest_loads.size())};
+  } else if (reserve_.empty()) {
+    reserve_ = Buffer<std::byte>{queue, (17 * size()) + small_needs};
+  }
 }
 
 void FluidSolver::sort(Queue& queue) {

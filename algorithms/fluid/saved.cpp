@@ -202,6 +202,8 @@ void write_fluid(std::string_view call, Queue& queue, const FluidState& state,
   const DeviceClock now = to_host(queue, solver.clock).front();
   if (now.stopped != 0)
     refuse_fluid(call, "the fluid has stopped, and could not go on from its file");
+  if (state.has_unfinished_sort)
+    refuse_fluid(call, "the last step has failed in its sort; step again to finish it");
 
   FileWriter file;
   const IdOrder by_id{queue, solver};

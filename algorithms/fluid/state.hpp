@@ -30,6 +30,7 @@ struct FluidState {
   std::optional<std::uint64_t> steps = 0;
   std::array<StageHandlers, fluid_stages.size()> handlers = {};
   bool stepping = false;
+  bool has_unfinished_sort = false;  ///< The last step has failed there, on several ranks.
 
   /// In J/kg, if the sound speed is the default one. Bodies and the tank's motion may then raise
   /// that speed.

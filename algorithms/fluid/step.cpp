@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "algorithms/fluid/state.hpp"
 #include "hal/runtime/queue_state.hpp"
@@ -26,6 +27,17 @@ StageHandlers& handlers_of(std::string_view call, FluidState& state, FluidStage 
   return state.handlers.at(index_of(call, stage));
 }
 
+// Across ranks, nobody knows before the sort how much memory it will take. So if it fails, all
+// ranks stop in it, and their next step goes on from there.
+void run_in_step(Queue& queue, FluidState& state, FluidStage stage) {
+  if (stage == FluidStage::sort && state.solver.ranks->count() > 1) {
+    state.solver.ranks->agree("Fluid::step", bytes_of(stage));
+    state.has_unfinished_sort = true;
+  }
+  state.solver.run(queue, stage);
+  state.has_unfinished_sort = false;
+}
+
 void run_stage(Queue& queue, FluidState& state, FluidStage stage, f32x2 end) {
   FluidSolver& solver = state.solver;
   const auto& [before, after, instead] = state.handlers.at(static_cast<std::size_t>(stage));
@@ -36,11 +48,13 @@ void run_stage(Queue& queue, FluidState& state, FluidStage stage, f32x2 end) {
   };
   // What handlers write is checked before the walls can hide it, or the neighbours catch it.
   const bool moved = stage > FluidStage::integrate;
-  std::ranges::for_each(before, call);
-  if (moved && !before.empty()) solver.check(queue, state.steps);
+  if (!std::exchange(state.has_unfinished_sort, false)) {
+    std::ranges::for_each(before, call);
+    if (moved && !before.empty()) solver.check(queue, state.steps);
+  }
   if (stage == FluidStage::integrate) solver.mark_starts(queue);
   if (stage == FluidStage::gravity) solver.move_walls(queue);
-  instead ? call(*instead) : solver.run(queue, stage);
+  instead ? call(*instead) : run_in_step(queue, state, stage);
   std::ranges::for_each(after, call);
   if (stage == FluidStage::gravity && (!after.empty() || (instead && *instead)))
     solver.note_weights(queue);
@@ -68,12 +82,15 @@ void step_towards(std::string_view name, Queue& queue, FluidState& state, f32x2 
   Call call{name, queue};
   if (Access::state(queue).capture() != nullptr) {
     state.steps.reset();
-  } else {
+  } else if (!state.has_unfinished_sort) {
     Checks{name}.naming_the_call([&] { state.solver.reserve_scratch(queue); });
   }
   state.stepping = true;
   try {
-    for (const FluidStage stage : fluid_stages) run_stage(queue, state, stage, end);
+    for (const FluidStage stage : fluid_stages) {
+      if (!state.has_unfinished_sort || stage == FluidStage::sort)
+        run_stage(queue, state, stage, end);
+    }
   } catch (...) {
     state.stepping = false;
     throw;
@@ -105,7 +122,8 @@ void Fluid::advance_to(Queue& queue, double time) {
       const detail::OnBehalfOf asking{detail::Caller::library};
       return clock(queue).time < double{end.x} + end.y;
     };
-    while (detail::in_default_arithmetic(is_early)) detail::step_towards(call, queue, *state_, end);
+    while (state_->has_unfinished_sort || detail::in_default_arithmetic(is_early))
+      detail::step_towards(call, queue, *state_, end);
   });
 }
 

@@ -80,6 +80,46 @@ TEST_CASE("[two ranks] a rank that runs out of memory in a sort loses no particl
   check_bits(measures_of(queue, fluid), measures_of(queue, alone));
 }
 
+TEST_CASE("[two ranks] a step that runs out of memory is finished by the next, with its bits") {
+  bf::Queue queue{device()};
+  const SharedFolder folder;
+  bf::Fluid alone = bare_surge().whole(queue);
+  bf::Fluid fluid = bare_surge().spread(queue);
+  std::optional<Squeeze> squeeze;
+  std::size_t room = 0, sorts_begun = 0;
+  const auto tighten = [&] {
+    squeeze.reset();
+    if (is_last_rank()) squeeze.emplace(room);
+  };
+  fluid.before(FluidStage::sort, just([&] {
+                 if (++sorts_begun == 1) tighten();
+               }));
+
+  tighten();
+  CHECK_THROWS_AS(fluid.step(queue), bf::OutOfMemory);
+  squeeze.reset();
+  check_bits(measures_of(queue, fluid), measures_of(queue, alone));
+
+  CHECK_THROWS_AS(fluid.step(queue), bf::OutOfMemory);
+  squeeze.reset();
+  CHECK_REFUSED(bf::InvalidArgument, "step again", fluid.save(queue, folder.path / "state"));
+  CHECK_REFUSED(bf::InvalidArgument, "the last sort has failed", measures_of(queue, fluid));
+  // It fails further and further into the sort.
+  for (bool is_finished = false; !is_finished; room += 12'000) {
+    tighten();
+    try {
+      fluid.step(queue);
+      is_finished = true;
+    } catch (const bf::OutOfMemory& error) {
+      CHECK(contains(error.what(), from_rank(ranks() - 1)));
+    }
+  }
+  squeeze.reset();
+  alone.step(queue);
+  CHECK_EQ(sorts_begun, 1);
+  check_bits(measures_of(queue, fluid), measures_of(queue, alone));
+}
+
 TEST_CASE("[two ranks] ranks that differ in what they give a fluid are all refused") {
   bf::Queue queue{device()};
   const std::string_view differ = "another rank is in a different call";

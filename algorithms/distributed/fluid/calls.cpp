@@ -44,10 +44,12 @@ void fluid_places(Queue& queue, const Fluid& fluid, const Span<std::uint32_t>& o
   const Checks check{"mpi::Fluid::places", queue};
   state.check_queue(check.call(), queue);
   check.same_count(named("the output", output), "the fluid on this rank", fluid.size());
+  const Span<const std::uint32_t>& places = state.solver.places;
+  if (state.solver.ranks->count() > 1 && places.size() < output.size())
+    refuse_unsorted(check.call());
   Spans spans{check};
   spans.writes("the output", {SpanAccess::region(output)});
   spans.run(queue, [&] {
-    const Span<const std::uint32_t>& places = state.solver.places;
     places.empty() ? bifold::iota(queue, output)
                    : bifold::copy(queue, places.subspan(0, output.size()), output);
   });

@@ -59,8 +59,14 @@ void build_with_ghosts(Queue& queue, FluidSolver& solver) {
   solver.grid.rebuild(queue, points, solver.model.radius, options);
 }
 
-/// Sets the solver's places and indices, and the halo's list, for the order that it returns.
-Span<const u32> order_own(Queue& queue, FluidSolver& solver, HaloPlan& halo) {
+/// The new order of a rank's own particles, and the solver's places and indices once they are in
+/// it.
+struct GridOrder {
+  Span<const u32> own, places, indices;
+};
+
+/// Also renumbers the halo's list.
+GridOrder order_own(Queue& queue, const FluidSolver& solver, HaloPlan& halo) {
   using Words = Span<u32>;
   using Order = Span<const u32>;
   const InternalProgram& program = internal_program(queue, FluidPlacesVariant{});
@@ -80,9 +86,7 @@ Span<const u32> order_own(Queue& queue, FluidSolver& solver, HaloPlan& halo) {
       queue, all, order, own, all, indices, places, own_order, renumbering);
   const Words& sent = halo.sends.order;
   program.kernel<Order, u32, Words>("renumber")(queue, sent.size(), renumbering, sent.size(), sent);
-  solver.places = places;
-  solver.indices = indices;
-  return own_order;
+  return {own_order, places, indices};
 }
 
 /// If the arrays move, the grid's storage is for a size that will not come back.
@@ -135,14 +139,18 @@ Span<const std::uint32_t> SplitFluid::rebuild_grid(Queue& queue, FluidSolver& so
   fetch_ghosts(queue, *collective_, *halo, as_arrays(shared));
 
   build_with_ghosts(queue, solver);
-  const Span<const u32> order = order_own(queue, solver, *halo);
+  const GridOrder order = order_own(queue, solver, *halo);
   solver.provide_words(queue);
+  // Nothing later in a step takes memory, so all ranks get through the sort or none does.
+  meet("sorted");
+  solver.places = order.places;
+  solver.indices = order.indices;
   halo_ = halo;
-  return order;
+  return order.own;
 }
 
 void SplitFluid::refresh_ghosts(Queue& queue, std::span<const Region> arrays) {
-  if (!halo_) refuse_fluid(call_, "the last sort has failed; take a step, or run that stage again");
+  if (!halo_) refuse_unsorted(call_);
   fetch_ghosts(queue, *collective_, *halo_, as_arrays(arrays));
 }
 

@@ -16,6 +16,10 @@ struct FluidPlacesVariant {
   }
 };
 
+[[noreturn]] inline void refuse_unsorted(std::string_view call) {
+  refuse_fluid(call, "the last sort has failed; repeat the call that ran it");
+}
+
 /// A fluid on two ranks or more. combine.cpp has what the ranks work out together, and
 /// redistribute.cpp the particles' way between them.
 ///

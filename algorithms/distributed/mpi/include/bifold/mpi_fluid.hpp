@@ -19,6 +19,10 @@ namespace bifold::mpi {
 /// calls that take no queue are local. All ranks make every other call together, with the same
 /// arguments, and all add handlers to the same stages. Such a call waits, cannot be captured, gives
 /// every rank the whole fluid's result, and throws on all ranks if it fails on one.
+/// Only `attach` takes a part on each rank: the parts, joined in the ranks' order, are by id.
+///
+/// A step that throws OutOfMemory has changed nothing, or has stopped in its sort. In that case the
+/// next `step` or `advance_to` finishes it, with the same bits, and until then `save` is refused.
 ///
 /// On one rank it is just a `bifold::Fluid`.
 class Fluid : public bifold::Fluid {

@@ -5,8 +5,12 @@ namespace {
 
 TEST_SUITE_BEGIN("mpi/fluids");
 
-TEST_CASE("a fluid has the same bits and the same file on any ranks, and resumes on others") {
-  check_resumed(surge(), 30);
+TEST_CASE("floating and moving bodies in a rolling tank keep their bits, also on other ranks") {
+  check_resumed(storm(), 20, 2);
+}
+
+TEST_CASE("water and a floating body keep their bits as they cross periodic sides and ranks") {
+  check_resumed(channel(), 16, 0);
 }
 
 TEST_CASE("a fluid may start on any of the ranks, and have fewer particles than they") {
@@ -77,7 +81,7 @@ TEST_CASE("by_place gives each particle the values of all its neighbours, on wha
   bf::fill(queue, on_device, ~0U);
   fluid.by_place(queue, fluid.arrays().ids, on_device);
   const std::vector<u32> ids = bf::to_host(queue, on_device);
-  fluid.places(queue, on_device.subspan(0, own.size()));
+  bf::capture(queue, [&] { fluid.places(queue, on_device.subspan(0, own.size())); }).replay(queue);
   check_bits(gathered(ids, bf::to_host(queue, on_device.subspan(0, own.size()))), own);
 
   std::size_t missing = 0;
@@ -98,7 +102,22 @@ TEST_CASE("[slow] [large] a large fluid keeps its bits as it surges through seve
   scene.positions = stacked(200'000, 50, 80);
   scene.velocities.assign(scene.positions.size(), {12, 0, 0});
   scene.options = {.box = bf::Box3f{{0, 0, 0}, {16, 10, 8}}};
-  check_resumed(scene, 200);
+  check_resumed(scene, 200, 2);
+}
+
+TEST_CASE("[slow] [large] a large fluid keeps its bits as it carries a raft round a channel") {
+  SplitScene scene = channel();
+  scene.positions = stacked(120'000, 100, 60);
+  scene.velocities.assign(scene.positions.size(), {14, 0, -9});
+  scene.options.box = bf::Box3f{{0, 0, 0}, {10, 4, 6}};
+  scene.options.sound_speed = 80;
+  scene.furnish = [](bf::Queue& queue, bf::Fluid& fluid) {
+    const Mesh raft = ball({9.5F, 2.8F, 0.3F}, 0.8F, 2);
+    const bf::FluidFloating thrown{.density = 500, .velocity = {14, -8, -9}};
+    fluid.set_bodies(queue,
+                     std::array{bf::FluidBody{raft.vertices, raft.triangles, {}, {}, thrown}});
+  };
+  check_resumed(scene, 160, 1);
 }
 
 TEST_SUITE_END();

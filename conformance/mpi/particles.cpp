@@ -223,6 +223,22 @@ TEST_CASE("[two ranks] a rebalance follows the points, and a few strays do not t
   CHECK_LE(bf::mpi::Migration(queue, partition, x).largest_size(), (points.size() / ranks()) + 2);
 }
 
+TEST_CASE("a replay of owners finds the ranks of the points as they are then") {
+  bf::Queue queue{device()};
+  std::vector<Point3f> points = cloud<Point3f>(100, {3, 1, 1});
+  bf::Buffer<Point3f> x = bf::to_device(queue, points);
+  const bf::mpi::Partition partition{queue, world(), x};
+  bf::Buffer<i32> owners{queue, points.size()};
+  const bf::Graph graph = bf::capture(queue, [&] { partition.owners(queue, x, owners); });
+  std::ranges::reverse(points);
+  bf::upload(queue, points, x);
+  graph.replay(queue);
+  const HostPartition<Point3f> host{partition, {}};
+  check_bits(bf::to_host(queue, owners), tabulated(points.size(), [&](std::size_t i) {
+               return static_cast<i32>(host.owner(points[i], rank()));
+             }));
+}
+
 TEST_CASE("a bad partition, migration or halo is refused on all ranks and changes nothing") {
   bf::Queue queue{device()};
   const std::vector<Point3f> start = own_part(cloud<Point3f>(100, {3, 1, 1}), even_split(100));

@@ -36,6 +36,47 @@ SplitScene surge() {
   return scene;
 }
 
+SplitScene storm() {
+  SplitScene scene = bare_surge();
+  scene.options.no_slip = true;
+  scene.options.viscosity = 20;
+  scene.options.sound_speed.reset();
+  scene.furnish = [](bf::Queue& queue, bf::Fluid& fluid) {
+    const Mesh raft = cuboid({{0.55F, 0.005F, 0.2F}, {0.8F, 0.2F, 0.8F}});
+    const Mesh paddle = sheet_at(0.3F, 0.2F, 0.6F);
+    const bf::FluidSinusoid stroke{0.2, {0.05, 0, 0}, {0, 0.2, 0}};
+    const bf::FluidFloating thrown{.density = 500, .velocity = {-1, -2, 0}};
+    fluid.set_bodies(queue,
+                     std::array<bf::FluidBody, 2>{
+                         {{raft.vertices, raft.triangles, {}, {}, thrown},
+                          {paddle.vertices, paddle.triangles, {}, {.sinusoids = {stroke}}}}});
+    fluid.set_tank_motion(queue, {.sinusoids = {{0.5, {0.02, 0, 0}, {0, 0, 0.1}}}}, {1, 0, 0.5F});
+  };
+  return scene;
+}
+
+SplitScene channel() {
+  SplitScene scene{stacked(up_to(240), 10, 8),
+                   scattered(up_to(240), 1, 6),
+                   {.box = bf::Box3f{{0, 0, 0}, {1, 1, 0.8F}},
+                    .gravity = {2, -9.81F, 0},
+                    .viscosity = 20,
+                    .sound_speed = 40,
+                    .support = 3,
+                    .periodic = {true, false, true},
+                    .no_slip = true}};
+  for (Point3f& velocity : scene.velocities)
+    velocity = {velocity.x + 8, velocity.y, velocity.z - 6};
+  scene.furnish = [](bf::Queue& queue, bf::Fluid& fluid) {
+    const Mesh raft = cuboid({{0.85F, 0.31F, 0.02F}, {1.1F, 0.45F, 0.3F}});
+    const bf::FluidFloating thrown{.density = 500, .velocity = {8, -2, -6}};
+    fluid.set_bodies(queue,
+                     std::array{bf::FluidBody{raft.vertices, raft.triangles, {}, {}, thrown}});
+    fluid.set_tank_motion(queue, {.sinusoids = {{0.2, {0.01, 0.01, 0}}}});
+  };
+  return scene;
+}
+
 bf::FluidHandler just(std::function<void()> work) {
   return
       [own = std::move(work)](bf::Queue&, const bf::FluidArrays&, const bf::Span<f32>&) { own(); };
@@ -54,6 +95,9 @@ std::vector<u8> measures_of(bf::Queue& queue, const bf::Fluid& fluid) {
   bf::Buffer<bf::FluidLoad> loads{queue, fluid.body_count() + 1};
   fluid.loads(queue, loads);
   append(bf::to_host(queue, loads));
+  bf::Buffer<bf::FluidPose> poses{queue, loads.size()};
+  fluid.poses(queue, poses);
+  append(bf::to_host(queue, poses));
 
   Points points = scattered(41, 0.55F, 7);
   for (Point3f& point : points) point = {point.x + 0.5F, std::abs(point.y), point.z + 0.5F};
@@ -102,7 +146,7 @@ std::string SharedFolder::read(const std::string& name) const {
   return bytes.str();
 }
 
-void check_resumed(const SplitScene& scene, int steps) {
+void check_resumed(const SplitScene& scene, int steps, std::size_t apart) {
   bf::Queue queue{device()};
   const SharedFolder folder;
   const std::string own_file = "alone " + std::to_string(rank());
@@ -119,7 +163,7 @@ void check_resumed(const SplitScene& scene, int steps) {
   CHECK((folder.read("split") == folder.read(own_file)));
 
   MPI_Comm part = MPI_COMM_NULL;
-  MPI_Comm_split(MPI_COMM_WORLD, rank() + 2 < ranks() ? 0 : 1, 0, &part);
+  MPI_Comm_split(MPI_COMM_WORLD, rank() + apart < ranks() ? 0 : 1, 0, &part);
   const bf::mpi::Communicator fewer{part};
   MPI_Comm_free(&part);
   bf::Fluid resumed = bf::mpi::Fluid::load(queue, fewer, folder.path / "split");

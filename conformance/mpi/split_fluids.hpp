@@ -29,6 +29,12 @@ SplitScene bare_surge();
 /// The same, against a ball and a sheet.
 SplitScene surge();
 
+/// The same in a rolling tank with no-slip walls, against a paddle and a raft that hits the floor.
+SplitScene storm();
+
+/// Water and a raft that cross both periodic sides of a shaken tank, over a no-slip floor.
+SplitScene channel();
+
 /// A handler that ignores its arguments.
 bf::FluidHandler just(std::function<void()> work);
 
@@ -43,7 +49,7 @@ std::vector<std::remove_const_t<T>> all_by_id(bf::Queue& queue, const bf::Fluid&
   return all;
 }
 
-/// What a fluid tells every rank: its clock, digest, loads, samples and gauges.
+/// What a fluid tells every rank: its clock, digest, loads, poses, samples and gauges.
 std::vector<u8> measures_of(bf::Queue& queue, const bf::Fluid& fluid);
 
 /// Compares those and the public arrays, which it joins by MPI itself. `split` is on all ranks.
@@ -61,8 +67,8 @@ struct SharedFolder {
   std::filesystem::path path;
 };
 
-/// Runs `steps` on all ranks and saves. That file must be a Fluid's, and go on with its bits on two
-/// fewer ranks and on the other two.
-void check_resumed(const SplitScene& scene, int steps);
+/// Runs `steps` on all ranks and saves. That file must be a Fluid's, and go on with its bits both
+/// on the last `apart` ranks and on the others.
+void check_resumed(const SplitScene& scene, int steps, std::size_t apart);
 
 }  // namespace conformance::fluids

@@ -13,6 +13,7 @@ TEST_SUITE_BEGIN("mpi/traffic");
 struct Traffic {
   u64 direct = 0;      ///< Bytes for one other rank.
   u64 collective = 0;  ///< Bytes in the buffers of collective calls.
+  u64 collective_calls = 0;
 };
 
 Traffic& traffic() {
@@ -26,6 +27,11 @@ u64 bytes_in(int count, MPI_Datatype type) {
   return static_cast<u64>(count) * static_cast<u64>(size);
 }
 
+void count_collective(u64 bytes) {
+  traffic().collective += bytes;
+  ++traffic().collective_calls;
+}
+
 /// Of the rank that sends most.
 Traffic traffic_of(std::string_view name, const std::function<void()>& call) {
   traffic() = {};
@@ -34,9 +40,11 @@ Traffic traffic_of(std::string_view name, const std::function<void()>& call) {
   CHECK_EQ(world().bytes_sent() - before, traffic().direct + traffic().collective);
   Traffic most;
   for (const Traffic& each : whole<Traffic>({traffic()}))
-    most = {std::max(most.direct, each.direct), std::max(most.collective, each.collective)};
+    most = {std::max(most.direct, each.direct), std::max(most.collective, each.collective),
+            each.collective_calls};
   std::cout << name << " on " << ranks() << " ranks sends " << most.direct
-            << " bytes directly, and " << most.collective << " in collectives\n";
+            << " bytes directly, and " << most.collective << " in " << most.collective_calls
+            << " collectives\n";
   return most;
 }
 
@@ -93,6 +101,7 @@ TEST_CASE("[two ranks] a fluid's step sends 32 bytes for each ghost, and little 
   CHECK_GE(stepping.direct, 32 * faces * across * across * support);
   CHECK_LE(stepping.direct, (32 * (support + 1) + 128) * faces * across * across);
   CHECK_LE(stepping.collective, 2000 + (16 * ranks()));
+  CHECK_LE(stepping.collective_calls, 25);
 }
 
 TEST_SUITE_END();
@@ -117,23 +126,23 @@ int MPI_Isend(const void* out, int count, MPI_Datatype type, int to, int tag, MP
 
 int MPI_Allreduce(const void* out, void* in, int count, MPI_Datatype type, MPI_Op op,
                   MPI_Comm ranks) {
-  conformance::traffic().collective += conformance::bytes_in(count, type);
+  conformance::count_collective(conformance::bytes_in(count, type));
   return PMPI_Allreduce(out, in, count, type, op, ranks);
 }
 
 int MPI_Exscan(const void* out, void* in, int count, MPI_Datatype type, MPI_Op op, MPI_Comm ranks) {
-  conformance::traffic().collective += conformance::bytes_in(count, type);
+  conformance::count_collective(conformance::bytes_in(count, type));
   return PMPI_Exscan(out, in, count, type, op, ranks);
 }
 
 int MPI_Bcast(void* bytes, int count, MPI_Datatype type, int root, MPI_Comm ranks) {
-  conformance::traffic().collective += conformance::bytes_in(count, type);
+  conformance::count_collective(conformance::bytes_in(count, type));
   return PMPI_Bcast(bytes, count, type, root, ranks);
 }
 
 int MPI_Alltoall(const void* out, int count, MPI_Datatype type, void* in, int room,
                  MPI_Datatype in_type, MPI_Comm ranks) {
-  conformance::traffic().collective += conformance::ranks() * conformance::bytes_in(count, type);
+  conformance::count_collective(conformance::ranks() * conformance::bytes_in(count, type));
   return PMPI_Alltoall(out, count, type, in, room, in_type, ranks);
 }
 

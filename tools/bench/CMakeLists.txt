@@ -55,7 +55,7 @@ else()
 endif()
 
 if(TARGET bifold-mpi)
-  target_sources(bifold-bench PRIVATE cases/mpi_cases.cpp)
+  target_sources(bifold-bench PRIVATE cases/mpi_cases.cpp cases/mpi_fluid_cases.cpp)
   target_link_libraries(bifold-bench PRIVATE bifold::mpi)
   target_compile_definitions(bifold-bench PRIVATE BIFOLD_HAS_MPI)
 endif()

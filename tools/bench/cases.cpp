@@ -140,6 +140,7 @@ std::vector<Case> cases_for(const bf::DeviceInfo& device, const std::string& mes
     cases.insert(cases.end(), kind.begin(), kind.end());
 #ifdef BIFOLD_HAS_MPI
   std::ranges::copy(mpi_cases(), std::back_inserter(cases));
+  std::ranges::copy(mpi_fluid_cases(device), std::back_inserter(cases));
 #endif
   return cases;
 }

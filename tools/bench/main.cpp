@@ -52,17 +52,18 @@ void run(const Options& options) {
     return;
   }
 
-  bench::print_heading(device.info());
   bf::Queue queue{device, {.timing = true}};
   std::vector<bench::Row> rows;
   for (const bench::Case& each : cases) {
     for (const bench::Row& row : each.run(queue, each)) {
+      if (rows.empty()) bench::print_heading(device.info());
       bench::print(row, rows, device.info());
       rows.push_back(row);
     }
   }
 
-  if (!options.json) return;
+  // Under mpirun, only the first rank gets the rows of a fluid.
+  if (!options.json || rows.empty()) return;
   std::ostringstream text;
   bench::write_json(rows, device.info(), text);
   formats::write_file(*options.json, std::as_bytes(std::span{text.view()}));

@@ -75,6 +75,7 @@ constexpr std::array targets{
     Target{"neighbors", "27 cells", gpu, 1.5, 1.5},
     Target{"noise*", "copy", gpu, 0.7},
     Target{"image_sort", "Thrust", gpu, 1.2, 1.2},
+    Target{"mpi_fluid_*", "local", gpu, 0.95, 0.95},
     Target{"mpi_*", "local", gpu, 0.91, 0.91},
     Target{"sort_u32_vqsort", "vqsort", cpu, 1},
     Target{"sort_pairs_u32_vqsort", "vqsort", cpu, 1},
@@ -114,9 +115,9 @@ constexpr std::array deadlines{Deadline{"bvh_build", 93'696, 0.25},
                                Deadline{"exact_knn_128", 1'000'000, 15},
                                Deadline{"exact_knn_768", 1'000'000, 46}};
 
-constexpr std::array cuda_deadlines{Deadline{"small_step_graph", 4096, 0.02},
-                                    Deadline{"sort_u32", 1U << 28U, 4.1},
-                                    Deadline{"sort_pairs_u32", 1U << 28U, 6.7}};
+constexpr std::array cuda_deadlines{
+    Deadline{"mpi_fluid_impact_on_1", 3'048'045, 7.694}, Deadline{"small_step_graph", 4096, 0.02},
+    Deadline{"sort_u32", 1U << 28U, 4.1}, Deadline{"sort_pairs_u32", 1U << 28U, 6.7}};
 
 /// For the H100, under BIFOLD_PRIMITIVES=portable and =subgroups. In microseconds.
 struct PortableDeadline {

@@ -14,9 +14,8 @@ struct RunningMpi {
   ~RunningMpi() { MPI_Finalize(); }
 };
 
-// Only these cases start MPI.
 const bf::mpi::Communicator& one_rank() {
-  static const RunningMpi mpi;
+  all_ranks();
   static const bf::mpi::Communicator self{MPI_COMM_SELF};
   return self;
 }
@@ -55,6 +54,12 @@ Rows mpi_sort_case(bf::Queue& queue, const Case& self) {
 }
 
 }  // namespace
+
+const bf::mpi::Communicator& all_ranks() {
+  static const RunningMpi mpi;
+  static const bf::mpi::Communicator world{MPI_COMM_WORLD};
+  return world;
+}
 
 std::vector<Case> mpi_cases() {
   std::vector<Case> cases;

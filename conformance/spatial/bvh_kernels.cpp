@@ -286,6 +286,31 @@ TEST_CASE("[large] tight clusters far apart take at most twice the visits of loo
   CHECK_LE(visits[1].by_origins, 2 * visits[0].by_origins);
 }
 
+TEST_CASE("[large] tight clusters of very many boxes and copies are split as loose ones are") {
+  bf::Queue queue{device()};
+  const std::array<Point3f, 3> corners{{{0, 0, 0}, {1, 0, 0}, {0, -1, 0.5F}}};
+  const Scene unit = random_boxes(47'001);
+  const Probes probes = probes_for(unit, 100);
+  std::array<Visits, 2> visits;
+  for (const bool tight : {false, true}) {
+    const f32 extent = tight ? 0x1p-16F : 0x1p-4F;
+    Scene scene{.of_boxes = true};
+    for (const Box3f& box : unit.boxes) {
+      for (const Point3f& corner : corners) {
+        scene.boxes.push_back(
+            {plus(times(box.low, extent), corner), plus(times(box.high, extent), corner)});
+      }
+    }
+    for (std::size_t i = 7; i < scene.size(); i += 50) scene.boxes[i] = scene.boxes[1];
+    for (std::size_t i = 9; i < scene.size(); i += 50) scene.boxes[i] = nowhere;
+    const Bvh tree = tree_of(queue, scene);
+    check_nodes(queue, tree, scene);
+    visits[tight ? 1 : 0] = visits_of(queue, tree, placed(probes, extent).rays);
+  }
+  CHECK_LE(visits[1].by_rays, 2 * visits[0].by_rays);
+  CHECK_LE(visits[1].by_origins, 2 * visits[0].by_origins);
+}
+
 TEST_CASE("[strict] rays along an axis that start on box planes hit after few visits") {
   bf::Queue queue{device()};
   const u32 side = max_size() < 8192 ? 8 : 64;

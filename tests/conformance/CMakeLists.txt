@@ -37,6 +37,10 @@ bifold_add_test(conformance.portable_top_k NEEDS bifold-conformance AFTER full_d
   ENVIRONMENT BIFOLD_PRIMITIVES=portable
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/same_bits.sh" "${work}/conformance.full/digest" "${conformance}"
           "--test-case=top_k*<f32>,top_k*<i64>,top_k of counted*,[large] top_k*,keys of 8 and 16*<i8>")
+bifold_add_test(conformance.portable_bvh NEEDS bifold-conformance AFTER full_digest
+  ENVIRONMENT BIFOLD_PRIMITIVES=portable
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/same_bits.sh" "${work}/conformance.full/digest"
+          "${conformance}" "--test-case=[large] tight clusters*")
 add_variant(vendor full "${primitives},hal/resources,hal/graphs" BIFOLD_PRIMITIVES=vendor)
 bifold_add_test(conformance.portable_comparison NEEDS bifold-conformance AFTER full_digest
   ENVIRONMENT BIFOLD_PRIMITIVES=portable

@@ -11,11 +11,13 @@
 
 #include "algorithms/spatial/bvh/cylinders.hpp"
 #include "algorithms/spatial/bvh/layout.hpp"
+#include "algorithms/spatial/bvh/merge_sort/merge_sort.hpp"
 #include "algorithms/spatial/bvh/nearest/lowest_indices.hpp"
 #include "algorithms/spatial/bvh/programs.hpp"
 #include "algorithms/spatial/bvh/ranges.hpp"
 #include "hal/launch/typed_launch.hpp"
 #include "hal/runtime/watch/call.hpp"
+#include "hal/scan/family.hpp"
 #include "hal/support/bits.hpp"
 
 namespace bifold::detail {
@@ -54,6 +56,18 @@ std::string described(std::size_t count, PrimitiveKind kind) {
   const bool boxes = kind == PrimitiveKind::boxes;
   if (count == 1) return boxes ? "1 box" : "1 vertex";
   return cat(count, boxes ? " boxes" : " vertices");
+}
+
+/// `count` is empty, or has a length that is usually 0. The codes have only their lowest `bits`.
+void sort_codes(Queue& queue, const Span<u64>& codes, int bits, const Span<u32>& order,
+                const Span<u32>& count = {}) {
+  const bool launches_dominate = !count.empty() || codes.size() <= bvh_tuning::merge_sort_up_to;
+  if (launches_dominate && family_for(queue) != Family::cpu)
+    return sort_in_few_launches(queue, codes, order, count);
+  List keys{SpanAccess::region(codes)};
+  List values{SpanAccess::region(order)};
+  if (!count.empty()) keys.count = values.count = SpanAccess::region(count);
+  sort(queue, type_of<u64>, keys, values, {.end_bit = bits});
 }
 
 /// The tree without its boxes. Both spans are empty in a refit, which finds it in the stored nodes.
@@ -96,7 +110,7 @@ class Builder {
     launch(encode, n, frame, codes, order,
            FaultArgument{"a triangle has an index past the last vertex", check_->call(),
                          tree_->kind == PrimitiveKind::triangles});
-    sort(queue, type_of<u64>, {SpanAccess::region(codes)}, List{SpanAccess::region(order)}, {});
+    sort_codes(queue, codes, 64, order);
     const Span<u64> restored =
         n >= bvh_tuning::crowds_from ? sort_crowds(frame, crowded, codes, order) : Span<u64>{};
     const Span<u32x2> links = scratch_span<u32x2>(queue, n);
@@ -156,30 +170,25 @@ class Builder {
                                       const Span<u64>& codes, const Span<u32>& order) const {
     using Words = Span<const u32>;
     Queue& queue = *queue_;
-    const auto find_crowds = program_->kernel<Span<const u64>, u32, Span<u32>>("find_crowds");
-    const auto find_run_starts =
-        program_->kernel<Span<const u64>, Words, Span<u32>>("find_run_starts");
+    const auto find_runs =
+        program_->kernel<Span<const u64>, u32, Span<u32>, Span<u32>>("find_runs");
     const auto encode_in_runs =
         primitive_kernel<Span<const Frame>, Words, Words, Words, u32, Span<u64>>("encode_in_runs");
     const auto restore_codes =
         primitive_kernel<Span<const Frame>, Words, Words, Span<u64>>("restore_codes");
 
     const std::size_t n = codes.size();
-    const std::size_t items =
-        std::min(n, bvh_tuning::crowd_items_per_unit * queue.device().info().compute_units);
+    const std::size_t items = std::min(n, filling_items(queue));
     // A key is the start of a run, a cube, and a place in that cube.
     const int fixed_bits = static_cast<int>(std::bit_width(n - 1)) + shell_bits;
     const int axis_bits = std::min((64 - fixed_bits) / 3, bvh_tuning::crowd_axis_bits);
 
-    find_crowds(queue, n / bvh_tuning::crowd, codes, n, crowded);
     {
       const Span<u32> starts = scratch_span<u32>(queue, n);
-      find_run_starts(queue, items, codes, crowded, starts);
+      find_runs(queue, n, codes, n, starts, crowded);
       launch(encode_in_runs, items, frame, crowded, order, starts, axis_bits, codes);
     }
-    const Region count = SpanAccess::region(crowded);
-    sort(queue, type_of<u64>, {SpanAccess::region(codes), count},
-         List{SpanAccess::region(order), count}, {.end_bit = fixed_bits + (3 * axis_bits)});
+    sort_codes(queue, codes, fixed_bits + (3 * axis_bits), order, crowded);
     const Span<u64> restored = scratch_span<u64>(queue, n);
     launch(restore_codes, items, frame, crowded, order, restored);
     return restored;

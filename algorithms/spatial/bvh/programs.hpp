@@ -55,6 +55,16 @@ struct BvhBuildVariant {
   }
 };
 
+struct CodeSortVariant {
+  bool operator==(const CodeSortVariant&) const = default;
+  [[nodiscard]] static ProgramSpec spec() {
+    ProgramSpec made{kernel_file("algorithms/spatial/bvh/merge_sort/merge_sort.kernel")};
+    made.define(
+        {{"TILE", cat(bvh_tuning::sort_tile)}, {"SEARCHES", cat(bvh_tuning::sort_searches)}});
+    return made;
+  }
+};
+
 template <class Point>
 struct CylinderVariant {
   bool operator==(const CylinderVariant&) const = default;

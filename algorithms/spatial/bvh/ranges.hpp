@@ -17,6 +17,10 @@ Range tile_groups(const Queue& queue, const Kernel<Args...>& kernel, std::size_t
   return whole_groups(tiles, group_size_up_to(serial ? 1 : group_size, queue, kernel));
 }
 
+inline std::size_t filling_items(const Queue& queue) {
+  return bvh_tuning::filling_items_per_unit * queue.device().info().compute_units;
+}
+
 /// For a kernel in which each of `count` work-items traverses a tree.
 template <class... Args>
 Range traversal_range(const Queue& queue, const Kernel<Args...>& kernel, std::size_t count) {

@@ -6,6 +6,9 @@
 
 namespace bifold::detail::bvh_tuning {
 
+/// A kernel that often has nothing to do gets no more work-items than this, and they loop.
+inline constexpr std::size_t filling_items_per_unit = 1024;
+
 // The build.
 inline constexpr std::size_t frame_samples = 64;   ///< Primitives that place the Morton grid.
 inline constexpr std::size_t tile_bytes = 1024;    ///< A coordinate for each of up to 256 leaves.
@@ -15,9 +18,17 @@ inline constexpr std::size_t spanning_items = 16;  ///< Work-items for the nodes
 
 // The second sort, of primitives that share a cell. A small tree is spared its launches.
 inline constexpr std::size_t crowds_from = 1024;
-inline constexpr std::size_t crowd = 8;     ///< More primitives than this in a cell may set it off.
+inline constexpr std::size_t crowd = 15;    ///< More primitives than this in a cell set it off.
 inline constexpr int crowd_axis_bits = 11;  ///< At most, in the grid of a crowd.
-inline constexpr std::size_t crowd_items_per_unit = 1024;
+
+// The merge sort. On a GPU it does every second sort, and the first one of a small tree.
+inline constexpr std::size_t merge_sort_up_to = std::size_t{1} << 17U;
+inline constexpr std::size_t sort_tile = 1024;
+inline constexpr std::size_t sort_searches = 8;  ///< That a work-item runs at once.
+
+/// A pass merges up to `sort_ways` runs, or more if that takes less time than another launch.
+inline constexpr std::size_t sort_ways = 16;
+inline constexpr std::size_t searches_per_launch = std::size_t{1} << 24U;
 
 // The cylinders.
 inline constexpr std::size_t cylinder_leaves = 16;   ///< Up to these, they are fitted to triangles.

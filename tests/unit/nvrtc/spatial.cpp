@@ -7,10 +7,9 @@ namespace bifold::detail {
 namespace {
 
 TEST_CASE_TEMPLATE("the BVH compiles", Point, Point3f, Point3d) {
-  check_compiles(
-      BvhBuildVariant<Point>::spec(),
-      {"find_frame", "encode", "find_crowds", "find_run_starts", "encode_in_runs", "restore_codes",
-       "link", "fit_tiles", "join_blocks", "fit_spanning", "read_bounds"});
+  check_compiles(BvhBuildVariant<Point>::spec(),
+                 {"find_frame", "encode", "find_runs", "encode_in_runs", "restore_codes", "link",
+                  "fit_tiles", "join_blocks", "fit_spanning", "read_bounds"});
   check_compiles(CylinderVariant<Point>::spec(), {"fit_to_triangles", "fit_to_cylinders"});
   check_compiles(QueryOrderVariant<Point>::spec(), {"key_positions", "key_rays"});
   check_compiles(BvhBatchVariant<Point>{BatchQuery::first_hit}.spec(), {"first_hit"});
@@ -19,6 +18,10 @@ TEST_CASE_TEMPLATE("the BVH compiles", Point, Point3f, Point3d) {
   check_compiles(BvhRowsVariant<Point>{RowQuery::boxes}.spec(), {"overlap_rows"});
   check_compiles(BvhRowsVariant<Point>{RowQuery::spheres}.spec(), {"overlap_rows"});
   check_compiles(BvhRowsVariant<Point>{RowQuery::leaves}.spec(), {"pair_rows"});
+}
+
+TEST_CASE("the BVH's merge sort compiles") {
+  check_compiles(CodeSortVariant::spec(), {"sort_tiles", "merge_runs"});
 }
 
 TEST_CASE("the neighbour search compiles") {

@@ -58,7 +58,7 @@ void BoundarySearch<Point>::operator()(Queue& queue, const BvhState& tree,
   const std::size_t tiles = divide_up(std::size_t{tree.primitives}, tile);
   match_edges(queue, tile_groups(queue, match_edges, tiles, tile), tree, table_, table_.size(),
               surplus_, boundary);
-  list_edges(queue, surplus_.size(), tree, surplus_, boundary);
+  list_edges(queue, tree.primitives, tree, surplus_, boundary);
   for_each_level(tree.primitives, [&](std::size_t leaves, std::size_t first) {
     fit_clusters(queue, divide_up(std::size_t{tree.primitives}, leaves), tree, boundary, leaves,
                  first);

@@ -12,7 +12,7 @@ inline constexpr std::size_t slots_per_triangle = 4;
 
 // The edges of a tile of leaves are matched in local memory first.
 inline constexpr std::size_t tile_leaves = 256;
-inline constexpr std::size_t tile_slots = 4096;
+inline constexpr std::size_t tile_slots = 2048;
 
 /// How many clusters, triangles or edges one work-item may visit for a sign. A finer resolution
 /// gets proportionally more.

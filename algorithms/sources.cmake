@@ -20,6 +20,7 @@ bifold_dialect_includes(bifold/detail
   spatial/bvh/dialect/bvh_cylinder.kernel spatial/bvh/dialect/bvh_layout.kernel
   spatial/bvh/dialect/bvh_names.kernel spatial/bvh/dialect/bvh_precision.kernel
   spatial/bvh/dialect/bvh_queries.kernel spatial/bvh/dialect/bvh_walk.kernel
+  spatial/bvh/storage/bvh_storage_f32.kernel spatial/bvh/storage/bvh_storage_f64.kernel
   spatial/bvh/dialect/nearest_tests.kernel spatial/bvh/dialect/overlap_tests.kernel
   spatial/bvh/dialect/ray_tests.kernel
   spatial/bvh/winding/boundary_layout.kernel spatial/bvh/winding/solid_angles.kernel

@@ -140,6 +140,119 @@ TEST_CASE("a tree of f64 tells apart what floats cannot before and after a refit
   }
 }
 
+/// The boxes of a snapshot's leaves, by primitive. Checks that each parent is the union of its
+/// children.
+std::vector<Box3d> leaf_boxes(bf::Queue& queue, const Bvh3d& tree) {
+  const auto snapshot = tree.snapshot(queue);
+  std::vector<Box3d> boxes(tree.size());
+  for (std::vector pending{snapshot.root()}; !pending.empty();) {
+    const auto node = pending.back();
+    pending.pop_back();
+    if (const std::optional<u32> primitive = node.primitive()) {
+      boxes.at(*primitive) = node.box();
+      continue;
+    }
+    const Box3d a = pending.emplace_back(node.child(0)).box();
+    const Box3d b = pending.emplace_back(node.child(1)).box();
+    REQUIRE(node.box() == Box3d{{std::min(a.low.x, b.low.x), std::min(a.low.y, b.low.y),
+                                 std::min(a.low.z, b.low.z)},
+                                {std::max(a.high.x, b.high.x), std::max(a.high.y, b.high.y),
+                                 std::max(a.high.z, b.high.z)}});
+  }
+  CHECK(snapshot.root().box() == tree.bounds(queue));
+  return boxes;
+}
+
+TEST_CASE("a tree of f64 keeps to the last bit of its boxes at any scale") {
+  bf::Queue queue{device()};
+  const auto below = [](f64 x) { return std::nextafter(x, -HUGE_VAL); };
+  const auto above = [](f64 x) { return std::nextafter(x, HUGE_VAL); };
+  for (const std::size_t size : sizes({1, 2, 300})) {
+    for (const Placement& place : {Placement{1.0 / 3, 0.1}, Placement{1e-7, 1e6}, Placement{1e-310},
+                                   Placement{1.5e308, -7e307 / 8}}) {
+      INFO(size, " boxes, scale ", place.scale);
+      const bf::Buffer<Box3d> on_device = place(queue, placed(random_boxes(size), 0.7F).boxes);
+      const std::vector<Box3d> boxes = bf::to_host(queue, on_device);
+      const Bvh3d tree{queue, on_device};
+      CHECK(leaf_boxes(queue, tree) == boxes);
+
+      // Two corners of each box, and the nearest places outside them.
+      std::vector<Box3d> queries;
+      for (const auto& [low, high] : boxes) {
+        for (const Point3d& p : {low, high, Point3d{below(low.x), low.y, low.z},
+                                 Point3d{high.x, high.y, above(high.z)}})
+          queries.push_back({p, p});
+      }
+      Rows wanted;
+      for (const auto& [p, same] : queries) {
+        for (u32 i = 0; i < size; ++i) {
+          const auto& [low, high] = boxes[i];
+          if (low.x <= p.x && p.x <= high.x && low.y <= p.y && p.y <= high.y && low.z <= p.z &&
+              p.z <= high.z)
+            wanted.indices.push_back(i);
+        }
+        wanted.offsets.push_back(wanted.indices.size());
+      }
+      check_rows(fetched(queue, bf::overlaps(queue, tree, bf::to_device(queue, queries))), wanted);
+    }
+  }
+}
+
+TEST_CASE("a tree of f64 answers alike with shared vertices, with spare ones and with lost ones") {
+  bf::Queue queue{device()};
+  const Placement place{0x1p-20, 1e6};
+  for (const std::size_t spare : {0U, 1000U}) {
+    INFO(spare, " spare vertices");
+    Scene scene = flat_mesh(6);
+    scene.vertices.resize(scene.vertices.size() + spare);
+    Bvh3d tree = placed_tree(queue, scene, place);
+    CHECK_LE(tree.memory_bytes(), ((spare == 0 ? 108 : 160) * scene.size()) + 64);
+    check_placed(queue, tree, scene, place);
+
+    // One vertex is not finite, and the last ones are beyond the length of a counted span.
+    scene.vertices[10].y = endless;
+    const u32 length = 40;
+    const auto vertices = place(queue, scene.vertices);
+    const auto count = bf::to_device(queue, std::vector{length});
+    tree.refit(queue, bf::CountedSpan<const Point3d>{vertices, count});
+    std::fill(scene.vertices.begin() + length, scene.vertices.end(), Point3f{no_number, 0, 0});
+    check_placed(queue, tree, scene, place);
+    CHECK_EQ(leaf_boxes(queue, tree).size(), scene.size());
+  }
+}
+
+TEST_CASE("a mesh of f64 takes at most 176 bytes a triangle with every option") {
+  bf::Queue queue{device()};
+  const Scene scene = flat_mesh(12);
+  const Bvh3d tree{queue,
+                   Placement{}(queue, scene.vertices),
+                   bf::to_device(queue, scene.triangles),
+                   {.for_distances = true, .for_signs = true}};
+  CHECK_LE(tree.memory_bytes(), 176 * scene.size());
+}
+
+TEST_CASE("boxes of f64 that are endless along one axis take few visits") {
+  const bf::Program program{device(), R"(
+    #include <bifold/bvh_f64.kernel>
+    KERNEL void visit(Bvh3d tree, GLOBAL const Point3d* points, u64 n, GLOBAL u32* visits) {
+      if (global_id(0) < n) visits[global_id(0)] = bvh_visits(tree, points[global_id(0)]);
+    })"};
+  bf::Queue queue{device()};
+  std::vector<Box3d> columns;
+  std::vector<Point3d> points;
+  for (u32 i = 0; i < 1024; ++i) {
+    const f64 x = 1e6 + (1e-6 * (i % 32));
+    const f64 y = 1e-6 * (i >> 5U);
+    columns.push_back({{x, y, -HUGE_VAL}, {x + 5e-7, y + 5e-7, HUGE_VAL}});
+    points.push_back({x + 1e-7, y + 1e-7, 3});
+  }
+  bf::Buffer<u32> visits{queue, points.size()};
+  program.kernel<Bvh3d, bf::Span<const Point3d>, u64, bf::Span<u32>>("visit")(
+      queue, points.size(), Bvh3d{queue, bf::to_device(queue, columns)},
+      bf::to_device(queue, points), points.size(), visits);
+  CHECK_LE(std::ranges::max(bf::to_host(queue, visits)), 20);
+}
+
 TEST_CASE("a tree over f64 points finds each of them a nanometre from the next") {
   bf::Queue queue{device()};
   std::vector<Point3d> points;

@@ -93,7 +93,7 @@ BIFOLD_API void any_hit(Queue& queue, const BasicBvh<Point>& tree,
 /// The nearest point of any primitive. A triangle with no area counts as the segment or point that
 /// it is. Otherwise as `first_hit`; it also refuses a `max_distance` that is negative or NaN. For
 /// a large tree of triangles that is not `for_distances`, its scratch may also take 35 bytes a
-/// triangle, or 67 with doubles.
+/// triangle.
 template <class Point>
 BIFOLD_API void closest_point(
     Queue& queue, const BasicBvh<Point>& tree, const detail::PointsOf<Point>& points,

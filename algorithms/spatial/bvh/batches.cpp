@@ -64,9 +64,10 @@ void closest_point(Queue& queue, const BasicBvh<Point>& tree, const detail::Poin
   const auto search = [&](const ItemLength& n, const Span<u32>& order) {
     const InternalProgram& program =
         internal_program(queue, BvhBatchVariant<Point>{BatchQuery::closest_point});
-    const auto kernel = program.kernel<BvhState, Span<const Real>, ItemLength, Span<const u32>, u32,
-                                       Span<BasicClosestPoint<Point>>, u32, Real,
-                                       Span<const QuadOf<Point>>, u32, u32>("closest_point");
+    const auto kernel =
+        program.kernel<BvhState, Span<const Real>, ItemLength, Span<const u32>, u32,
+                       Span<BasicClosestPoint<Point>>, u32, Real, Span<const u32x4>, u32, u32>(
+            "closest_point");
     const std::size_t places = items.count();
     const auto cylinders =
         cylinders_for(queue, tree, places, options.max_distance < float_infinity);

@@ -3,8 +3,11 @@
 #include <bifold/transfer.hpp>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <span>
+#include <utility>
+#include <vector>
 
 #include "algorithms/spatial/bvh/build.hpp"
 #include "algorithms/spatial/bvh/layout.hpp"
@@ -111,36 +114,88 @@ BoxOf<Point> BasicBvh<Point>::bounds(Queue& queue) const {
   return to_host(queue, result).front();
 }
 
+namespace detail {
+namespace {
+
+template <class Box>
+Box box_around(const Box& a, const Box& b) {
+  return {
+      {std::min(a.low.x, b.low.x), std::min(a.low.y, b.low.y), std::min(a.low.z, b.low.z)},
+      {std::max(a.high.x, b.high.x), std::max(a.high.y, b.high.y), std::max(a.high.z, b.high.z)}};
+}
+
+std::pair<u32, bool> child_of(const StoredNode& node, u32 side) {
+  return {(node.children >> 2U) + side, ((node.children >> side) & 1U) != 0};
+}
+
+/// Each node's two boxes.
+std::vector<std::array<Box3f, 2>> exact_boxes(Queue& /*queue*/, const Bvh& /*tree*/,
+                                              const std::vector<StoredNode>& nodes) {
+  std::vector<std::array<Box3f, 2>> boxes(nodes.size());
+  std::ranges::transform(nodes, boxes.begin(), &StoredNode::boxes);
+  return boxes;
+}
+
+/// The nodes of doubles hold rounded boxes, so these are made anew from the leaves.
+std::vector<std::array<Box3d, 2>> exact_boxes(Queue& queue, const BasicBvh<Point3d>& tree,
+                                              const std::vector<StoredNode>& nodes) {
+  std::vector<Box3d> leaves(nodes.size());
+  if (leaves.empty()) return {};
+  const Span<Box3d> on_device = scratch_span<Box3d>(queue, leaves.size());
+  internal_program(queue, BvhBuildVariant<Point3d>{})
+      .kernel<BvhState, Span<Box3d>>("read_leaf_boxes")(queue, leaves.size(),
+                                                        BvhAccess::state(tree), on_device);
+  download(queue, SpanAccess::region(on_device), std::as_writable_bytes(std::span{leaves}));
+  if (leaves.size() == 1) return {{leaves.front(), leaves.front()}};
+
+  std::vector<u32> top_down{0};
+  for (std::size_t next = 0; next < top_down.size(); ++next) {
+    for (const u32 side : {0U, 1U}) {
+      const auto [child, is_leaf] = child_of(nodes.at(top_down[next]), side);
+      if (!is_leaf) top_down.push_back(child);
+    }
+  }
+  std::vector<std::array<Box3d, 2>> boxes(nodes.size());
+  for (auto node = top_down.rbegin(); node != top_down.rend(); ++node) {
+    for (const u32 side : {0U, 1U}) {
+      const auto [child, is_leaf] = child_of(nodes[*node], side);
+      boxes[*node][side] =
+          is_leaf ? leaves.at(child) : box_around(boxes[child][0], boxes[child][1]);
+    }
+  }
+  return boxes;
+}
+
+}  // namespace
+}  // namespace detail
+
 // The root is the first entry, and node i's children are entries 2i + 1 and 2i + 2.
 template <class Point>
 BasicBvhSnapshot<Point> BasicBvh<Point>::snapshot(Queue& queue) const {
-  using Box = BoxOf<Point>;
   using Entry = typename BasicBvhSnapshot<Point>::Entry;
   const detail::Named stored = detail::BvhAccess::named(*this);
-  detail::Checks{"Bvh::snapshot", queue}.on_device(stored);
-  std::vector<detail::StoredNode<Point>> nodes(size());
+  const detail::Checks check{"Bvh::snapshot", queue};
+  check.on_device(stored);
+  std::vector<detail::StoredNode> nodes(size());
   const std::span bytes = std::as_writable_bytes(std::span{nodes});
-  detail::Call call{"Bvh::snapshot", queue};
+  std::vector<std::array<BoxOf<Point>, 2>> boxes;
+  detail::Call call{check.call(), queue};
   detail::download(queue, detail::slice(stored.region, 0, bytes.size()), bytes);
+  check.naming_the_call([&] { boxes = detail::exact_boxes(queue, *this, nodes); });
   call.end();
   if (nodes.empty()) return {};
 
-  const auto entry = [&](const Box& box, std::uint32_t index, bool leaf) {
-    return leaf ? Entry{box, static_cast<std::uint32_t>(nodes.at(index).primitive), 0, true}
-                : Entry{box, (2 * index) + 1, 2, false};
+  const auto entry = [&](const BoxOf<Point>& box, std::pair<std::uint32_t, bool> child) {
+    const auto [index, is_leaf] = child;
+    return is_leaf ? Entry{box, nodes.at(index).primitive, 0, true}
+                   : Entry{box, (2 * index) + 1, 2, false};
   };
-  const Box& a = nodes.front().first;
-  const Box& b = nodes.front().second;
-  const Box all{
-      {std::min(a.low.x, b.low.x), std::min(a.low.y, b.low.y), std::min(a.low.z, b.low.z)},
-      {std::max(a.high.x, b.high.x), std::max(a.high.y, b.high.y), std::max(a.high.z, b.high.z)}};
   BasicBvhSnapshot<Point> made;
   made.entries_.reserve((2 * size()) - 1);
-  made.entries_.push_back(entry(all, 0, size() == 1));
-  for (const detail::StoredNode<Point>& node : std::span{nodes}.first(size() - 1)) {
-    const auto children = static_cast<std::uint32_t>(node.children);
-    made.entries_.push_back(entry(node.first, children >> 2U, (children & 1U) != 0));
-    made.entries_.push_back(entry(node.second, (children >> 2U) + 1, (children & 2U) != 0));
+  made.entries_.push_back(entry(detail::box_around(boxes[0][0], boxes[0][1]), {0, size() == 1}));
+  for (std::size_t i = 0; i + 1 < size(); ++i) {
+    for (const std::uint32_t side : {0U, 1U})
+      made.entries_.push_back(entry(boxes[i][side], detail::child_of(nodes[i], side)));
   }
   return made;
 }

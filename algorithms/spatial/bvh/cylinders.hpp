@@ -11,18 +11,19 @@ class CylinderFit {
  public:
   CylinderFit(Queue& queue, std::size_t triangles);
 
-  void operator()(Queue& queue, const BvhState& tree, const Span<QuadOf<Point>>& cylinders) const;
+  void operator()(Queue& queue, const BvhState& tree, const Span<u32x4>& cylinders) const;
 
  private:
   const InternalProgram* program_;
+  std::size_t tiles_;
   Span<u8> larger_;
-  Span<u32> larger_counts_;
+  Span<std::uint16_t> starts_;
 };
 
 /// Cylinders in scratch, for that many searches for a closest point. Empty if the tree has its own,
 /// or they would not repay their making. `bounded` says that the searches have a finite radius.
 template <class Point>
-Span<QuadOf<Point>> cylinders_for(Queue& queue, const BasicBvh<Point>& tree, std::size_t queries,
-                                  bool bounded);
+Span<u32x4> cylinders_for(Queue& queue, const BasicBvh<Point>& tree, std::size_t queries,
+                          bool bounded);
 
 }  // namespace bifold::detail

@@ -5,6 +5,9 @@
 #include <bifold/bvh.hpp>
 #include <bifold/geometry.hpp>
 
+#include <algorithm>
+#include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -19,17 +22,26 @@ namespace bifold::detail {
 
 template <class Point>
 using WordOf = std::conditional_t<sizeof(RealOf<Point>) == 4, u32, u64>;
-template <class Point>
-using QuadOf = Vec4<WordOf<Point>>;
+
+struct StoredNode {
+  std::array<Box3f, 2> boxes;  ///< In a tree of doubles these bytes hold a grid instead.
+  u32 children;
+  u32 size;
+  u32 other_end;
+  u32 primitive;
+};
+
+/// How many vertices a tree of doubles has room for: the caller's, or three for each triangle if
+/// that is fewer. A tree of floats ignores it.
+inline std::size_t vertex_room(const BvhState& tree) noexcept {
+  return round_up(std::min(tree.inputs, std::size_t{3} * tree.primitives), 16);
+}
 
 template <class Point>
-struct StoredNode {
-  BoxOf<Point> first, second;
-  WordOf<Point> children;
-  RealOf<Point> size;
-  WordOf<Point> other_end;
-  WordOf<Point> primitive;
-};
+bool shares_vertices(const BvhState& tree) noexcept {
+  return !std::same_as<Point, Point3f> && tree.kind == PrimitiveKind::triangles &&
+         vertex_room(tree) < std::size_t{3} * tree.primitives;
+}
 
 inline bool has_cylinders(const BvhState& tree) noexcept {
   return tree.kind == PrimitiveKind::triangles && tree.options.for_distances;
@@ -46,16 +58,20 @@ struct Layout {
 template <class Point>
 Layout layout_of(const BvhState& tree) noexcept {
   const std::size_t n = tree.primitives;
-  const auto fixed = [&](std::size_t leaf_words, std::size_t indices) {
-    return n * (sizeof(StoredNode<Point>) + (leaf_words * sizeof(WordOf<Point>)) +
-                (indices * sizeof(u32)));
-  };
-  if (tree.kind == PrimitiveKind::boxes) return {.end = fixed(8, 1)};
-  if (tree.kind == PrimitiveKind::points)
-    return {.lowest_indices = fixed(4, 1), .end = fixed(4, 2)};
-  if (!has_cylinders(tree) && !has_boundary(tree)) return {.end = fixed(10, 4)};
-  Layout made{.cylinders = round_up(fixed(10, 4), 32)};
-  made.boundary = made.cylinders + (has_cylinders(tree) ? 2 * n * sizeof(QuadOf<Point>) : 0);
+  constexpr bool single = std::same_as<Point, Point3f>;
+  const std::size_t nodes_and_numbers =
+      ((single ? n : n + 1) * sizeof(StoredNode)) + (n * sizeof(u32));
+  const std::size_t quads = n * 4 * sizeof(WordOf<Point>);
+  if (tree.kind == PrimitiveKind::boxes) return {.end = nodes_and_numbers + (2 * quads)};
+  if (tree.kind == PrimitiveKind::points) {
+    const std::size_t lowest_indices = nodes_and_numbers + quads;
+    return {.lowest_indices = lowest_indices, .end = lowest_indices + (n * sizeof(u32))};
+  }
+  const std::size_t plain =
+      nodes_and_numbers + (single ? 52 * n : (16 * n) + (vertex_room(tree) * sizeof(Point)));
+  if (!has_cylinders(tree) && !has_boundary(tree)) return {.end = plain};
+  Layout made{.cylinders = round_up(plain, 32)};
+  made.boundary = made.cylinders + (has_cylinders(tree) ? 2 * n * sizeof(u32x4) : 0);
   made.end = made.boundary + (has_boundary(tree) ? boundary_bytes<Point>(n) : 0);
   return made;
 }

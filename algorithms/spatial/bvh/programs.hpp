@@ -67,12 +67,18 @@ struct CodeSortVariant {
 
 template <class Point>
 struct CylinderVariant {
+  static constexpr std::size_t most_passes = 7;
+  static_assert(std::uint64_t{bvh_tuning::cylinder_leaves}
+                    << (most_passes * bvh_tuning::cylinder_fan_out_bits) >=
+                1U << 30U);
+
   bool operator==(const CylinderVariant&) const = default;
   [[nodiscard]] static ProgramSpec spec() {
     ProgramSpec made = bvh_spec<Point>("algorithms/spatial/bvh/cylinder_fit.kernel");
     made.define({{"FEW_LEAVES", cat(bvh_tuning::cylinder_leaves)},
-                 {"TILE", cat(bvh_tuning::cylinder_tile)},
-                 {"TILE_ITEMS", cat(bvh_tuning::cylinder_tile_items)}});
+                 {"FAN_OUT_BITS", cat(bvh_tuning::cylinder_fan_out_bits)},
+                 {"MOST_PASSES", cat(most_passes)},
+                 {"TILE", cat(bvh_tuning::cylinder_tile)}});
     return made;
   }
 };

@@ -26,15 +26,21 @@ inline constexpr std::size_t merge_sort_up_to = std::size_t{1} << 17U;
 inline constexpr std::size_t sort_tile = 1024;
 inline constexpr std::size_t sort_searches = 8;  ///< That a work-item runs at once.
 
-/// A pass merges up to `sort_ways` runs, or more if that takes less time than another launch.
+/// A pass merges up to `sort_ways` runs, or more if that takes less time than another launch. A
+/// sort that is usually empty goes further to save a launch.
 inline constexpr std::size_t sort_ways = 16;
-inline constexpr std::size_t searches_per_launch = std::size_t{1} << 24U;
+inline constexpr std::size_t searches_per_launch = std::size_t{1} << 22U;
+inline constexpr std::size_t searches_per_rare_launch = std::size_t{1} << 24U;
 
 // The cylinders.
-inline constexpr std::size_t cylinder_leaves = 16;   ///< Up to these, they are fitted to triangles.
-inline constexpr std::size_t cylinder_fan_out = 16;  ///< How much larger each pass makes them.
-inline constexpr std::size_t cylinder_tile = 256;    ///< An index within a tile must fit a byte.
-inline constexpr std::size_t cylinder_tile_items = 16;  ///< For the children that a tile leaves.
+inline constexpr std::size_t cylinder_leaves = 16;  ///< Up to these, they are fitted to triangles.
+inline constexpr int cylinder_fan_out_bits = 4;     ///< Each pass makes them 16 times as large.
+inline constexpr std::size_t cylinder_tile = 256;   ///< An index within a tile must fit a byte.
+inline constexpr std::size_t cylinder_group_size = 128;
+
+// The work-items for the children that a tile leaves to the first pass, and to each later one.
+inline constexpr std::size_t cylinder_first_items = 16;
+inline constexpr std::size_t cylinder_later_items = 4;
 
 // A batch fits cylinders for itself from this many triangles, unless it has too few queries.
 inline constexpr std::size_t cylinders_from = 16384;

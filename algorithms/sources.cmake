@@ -23,6 +23,7 @@ bifold_dialect_includes(bifold/detail
   spatial/bvh/storage/bvh_storage_f32.kernel spatial/bvh/storage/bvh_storage_f64.kernel
   spatial/bvh/dialect/nearest_tests.kernel spatial/bvh/dialect/overlap_tests.kernel
   spatial/bvh/dialect/ray_tests.kernel
+  spatial/bvh/winding/boundary_estimate.kernel
   spatial/bvh/winding/boundary_layout.kernel spatial/bvh/winding/solid_angles.kernel
   spatial/bvh/winding/winding.kernel spatial/bvh/winding/winding_estimate.kernel
   spatial/bvh/nearest/nearest_loop.kernel spatial/bvh/nearest/nearest_search.kernel

@@ -1,4 +1,4 @@
-// Meshes with long boundaries, whose signs come from estimates.
+// Meshes with boundaries of many edges, whose signs come from estimates.
 
 #include "winding_solid.hpp"
 
@@ -131,6 +131,56 @@ TEST_CASE("an estimate is within its bound, which settles a sign long before the
       REQUIRE_LT(error, 0.25F);
       if (allowed == 0x1p-10F) REQUIRE_LT(work, static_cast<f32>(soup.size()) / 2);
     }
+  }
+}
+
+/// A fine torus with a hole, and with one triangle in every `period` gone.
+Scene pierced_torus(u32 fineness, std::size_t period) {
+  Scene scene = cut(torus_mesh(fineness), hole);
+  for (std::size_t i = 0; i < scene.size(); i += period) scene.triangles[i] = {0, 0, 0};
+  return scene;
+}
+
+TEST_CASE_TEMPLATE(
+    "[strict] with a few holes, signs and rounded numbers are those of the exact sum", Real, f32,
+    f64) {
+  const Scene scene = pierced_torus(10, 101);
+  Points points = points_around(scene, 100);
+  for (std::size_t i = 0; i < scene.vertices.size(); i += 97)
+    points.push_back(plus(scene.vertices[i], {0, 0, i % 2 == 0 ? -0.5F : 0.001F}));
+  check_rounding<Real>(scene, points);
+  for (const float factor : {0x1p-90F, 0x1p-38F, 0x1p39F, 0x1p90F}) {
+    CAPTURE(factor);
+    check_rounding<Real>(placed(scene, factor), placed(Probes{.points = points}, factor).points);
+  }
+}
+
+TEST_CASE("an estimate from a boundary's segments is within its bound, which settles a sign") {
+  const bf::Program program{device(), R"(
+    #include <bifold/signed_distance.kernel>
+
+    KERNEL void estimate(Bvh mesh, GLOBAL const Point3f* points, u64 n, GLOBAL Point3f* results) {
+      const u64 i = global_id(0);
+      if (i >= n || !bf_has_segments(mesh)) return;
+      const bf_Estimate3f terms = bf_estimate_terms(mesh, points[i]);
+      results[i] = make_Point3f((f32)bf_count_crossings(mesh, points[i]) - terms.value, terms.error,
+                                (f32)terms.work);
+    })"};
+  const Scene scene = pierced_torus(10, 101);
+  const Points points = points_around(scene, 1000);
+  Solid solid{scene, for_signs};
+  bf::Queue& queue = solid.queue;
+  const std::vector<f32> exact = solid.numbers(points);
+  bf::Buffer<Point3f> results = bf::to_device(queue, Points(points.size()));
+  program.kernel<Bvh, bf::Span<const Point3f>, u64, bf::Span<Point3f>>("estimate")(
+      queue, points.size(), solid.tree, bf::to_device(queue, points), points.size(), results);
+  const Points found = bf::to_host(queue, results);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const auto [value, error, edges] = found[i];
+    REQUIRE_GT(edges, 100);
+    REQUIRE_LE(edges, 512);
+    REQUIRE_LE(std::abs(value - exact[i]), error);
+    REQUIRE_LT(error, 0.05F);
   }
 }
 

@@ -49,8 +49,7 @@ inline constexpr std::size_t triangles_per_bounded_query = 4;
 
 // The queries.
 inline constexpr std::size_t sort_queries_from = 16384;
-inline constexpr int ray_key_bits =
-    16;  ///< The highest bits of a key, which are all that is sorted.
+inline constexpr int ray_key_bits = 16;  ///< Only these highest bits of a key are sorted.
 inline constexpr int position_key_bits = 24;
 inline constexpr std::size_t traversal_group_size = 64;
 inline constexpr std::size_t local_stack_depth = 12;  ///< Of the first hits in a batch.

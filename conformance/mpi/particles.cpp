@@ -191,7 +191,8 @@ TEST_CASE("points that coincide or are not finite are neither lost nor doubled")
   constexpr f32 far = std::numeric_limits<f32>::infinity();
   std::vector<Point3f> points = cloud<Point3f>(100, {2, 1, 1}, 1);
   check_exchange(points, even_split(points.size()), 1.0F);
-  for (std::size_t i = 0; i < points.size(); i += 9) points[i].y = i % 2 == 0 ? -far : far - far;
+  for (std::size_t i = 0; i < points.size(); i += 9)
+    points[i].y = i % 2 == 0 ? -far : std::numeric_limits<f32>::quiet_NaN();
   check_exchange(points, even_split(points.size()), 0.5F);
   check_exchange(std::vector(20, Point3f{-0.0F, 1, 2}), even_split(20), 0.5F);
 }

@@ -19,11 +19,14 @@
 #include "hal/support/bits.hpp"
 
 namespace bifold::detail {
+namespace {
 
 // As in records.kernel.
 struct RecordColumn {
   u64 element_size, record_words, first_word, is_aligned;
 };
+
+}  // namespace
 
 template <>
 inline constexpr std::string_view dialect_name<RecordColumn> = "RecordColumn";

@@ -15,6 +15,9 @@ struct Feeler {
   Point3f arm{};
   std::uint32_t wall = 0;
   Point3f grip{};
+  std::uint32_t other = 0;
+  Point3f last{};
+  std::uint32_t has_crossed = 0;
 };
 
 /// About half a spacing apart, along the edges at which the body's surface bends. A floating body

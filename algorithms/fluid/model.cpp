@@ -162,6 +162,12 @@ Box3f walled_box(const FluidOptions& options) {
           unless(options.periodic, options.box->high, far)};
 }
 
+vec3f period_of(const FluidOptions& options) {
+  const auto [low, high] = options.box.value_or(Box3f{});
+  const auto [along_x, along_y, along_z] = options.periodic;
+  return to_vec(unless({!along_x, !along_y, !along_z}, to_point(to_vec(high) - to_vec(low)), 0));
+}
+
 FluidModel model_of(float spacing, const FluidOptions& options) {
   const double density = options.rest_density;
   const double sound = options.sound_speed.value_or(0);
@@ -177,8 +183,6 @@ FluidModel model_of(float spacing, const FluidOptions& options) {
   const double peak_fill = 21 / (2 * std::numbers::pi * support * support * support);
   const Point3f& g = options.gravity;
   const auto single = [](double value) { return static_cast<float>(value); };
-  const auto [low, high] = options.box.value_or(Box3f{});
-  const auto [along_x, along_y, along_z] = options.periodic;
   const float at_walls = options.no_slip ? single(options.viscosity / density) : 0;
   return {.gravity = options.gravity,
           .hydrostatic = {single(g.x / density), single(g.y / density), single(g.z / density)},
@@ -200,9 +204,9 @@ FluidModel model_of(float spacing, const FluidOptions& options) {
           .layer_weight = single(density * spacing * std::sqrt(inner(g, g))),
           .layering = single(1 / (24 * support * support)),
           .peak_fill = single(peak_fill),
-          .origin = low,
-          .period = unless({!along_x, !along_y, !along_z}, to_point(to_vec(high) - to_vec(low)), 0),
-          .is_periodic = along_x || along_y || along_z ? 1U : 0U,
+          .origin = options.box.value_or(Box3f{}).low,
+          .period = to_point(period_of(options)),
+          .is_periodic = options.periodic != std::array<bool, 3>{} ? 1U : 0U,
           .box_viscosity = unless(options.free_slip, {at_walls, at_walls, at_walls}, 0),
           .body_viscosity = at_walls};
 }

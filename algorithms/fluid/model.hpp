@@ -82,6 +82,9 @@ float sound_speed_for(double flow_speed);
 /// The box, but infinite along its periodic axes, and along all if there is none.
 Box3f walled_box(const FluidOptions& options);
 
+/// It is 0 along an axis that has walls.
+vec3f period_of(const FluidOptions& options);
+
 /// The options must have their sound speed.
 FluidModel model_of(float spacing, const FluidOptions& options);
 

@@ -51,6 +51,9 @@ TEST_CASE("water between two walls is spread evenly, and rounding takes none thr
   CHECK(across.counts == std::array<std::size_t, 3>{6, 2, 3});
   CHECK_EQ(across.box.high.z, 1);
   CHECK_LT(across.box.high.x, 2);
+
+  const bf::Box3f slot{{0, 0, 0}, {1, 1, 0.6F}};
+  CHECK(bf::water_lattice({{0, 0, 0.05F}, slot.high}, 1, {.box = slot}).box == slot);
 }
 
 TEST_CASE("blocks that overlap fill each place once, under the whole column's weight") {
@@ -82,6 +85,20 @@ TEST_CASE("water leaves room for bodies however their faces are turned, and fill
                   1);
     }
   }
+}
+
+TEST_CASE("water leaves room for a body's periodic image, and for where its motion starts") {
+  bf::Queue queue{device()};
+  bf::FluidOptions ring = basin;
+  ring.periodic = {true, false, false};
+  const Mesh mesh = cuboid({{0.75F, -1, -1}, {1.5F, 0.5F, 2}});
+  const bf::FluidBody body{mesh.vertices, mesh.triangles, {}, {.table = {{0, {1, 0, 0}}}}};
+  const std::array blocks{bf::WaterBlock{{{0, 0, 0}, {2, 1, 1}}}};
+  check_water(bf::fill_water(queue, blocks, eighth, ring, {.bodies = {&body, 1}}),
+              places_in_basin([](const Point3f& p) {
+                return p.y < 1 && (p.y > 0.5F || (p.x > 0.5F && p.x < 1.75F));
+              }),
+              1);
 }
 
 TEST_CASE("the shares of water round a ball are the whole, which keeps half a spacing from it") {

@@ -6,18 +6,6 @@
 namespace bifold::detail {
 namespace {
 
-std::vector<vec3f> shifts_to_images(const vec3f& period) {
-  std::vector<vec3f> shifts{vec3f{0, 0, 0}};
-  for (int axis = 0; axis < 3; ++axis) {
-    if (period[axis] == 0) continue;
-    for (const vec3f& shift : std::vector{shifts}) {
-      for (const float side : {-period[axis], period[axis]})
-        shifts.emplace_back(shift)[axis] = side;
-    }
-  }
-  return shifts;
-}
-
 // An eye is within half a spacing of its particle, and a ray or a neighbour within the radius.
 bool is_near_box(const FluidModel& model, const Box3f& bounds, const vec3f& shift) {
   const vec3f low = to_vec(bounds.low) + shift - to_vec(model.origin);
@@ -31,6 +19,18 @@ bool is_near_box(const FluidModel& model, const Box3f& bounds, const vec3f& shif
 }
 
 }  // namespace
+
+std::vector<vec3f> shifts_to_images(const vec3f& period) {
+  std::vector<vec3f> shifts{vec3f{0, 0, 0}};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (period[axis] == 0) continue;
+    for (const vec3f& shift : std::vector{shifts}) {
+      for (const float side : {-period[axis], period[axis]})
+        shifts.emplace_back(shift)[axis] = side;
+    }
+  }
+  return shifts;
+}
 
 void PeriodicMesh::add(const FluidModel& model, std::uint32_t wall, bool moves,
                        std::span<const Point3f> corners, std::span<const FluidTriangle> faces) {

@@ -10,6 +10,9 @@
 
 namespace bifold::detail {
 
+/// From a body to itself and to its nearest images. The period is 0 along an axis that has walls.
+std::vector<vec3f> shifts_to_images(const vec3f& period);
+
 /// As in fluid_moving_mesh.kernel.
 struct MeshVertex {
   Point3f at_rest{};

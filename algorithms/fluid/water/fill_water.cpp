@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "algorithms/fluid/mesh/orientation.hpp"
+#include "algorithms/fluid/mesh/periodic_mesh.hpp"
 #include "algorithms/fluid/model.hpp"
 #include "algorithms/fluid/state.hpp"
 #include "algorithms/fluid/water/lattice.hpp"
@@ -127,17 +128,30 @@ std::vector<Bvh> solids_of(Queue& queue, std::span<const FluidBody> bodies) {
   return solids;
 }
 
+/// From each place to the nearest of a solid's images, up to a spacing. It is negative inside one.
+std::vector<float> distances_to(Queue& queue, const Bvh& solid, std::span<const Point3f> places,
+                                float spacing, const vec3f& period) {
+  std::vector<float> least(places.size(), spacing);
+  std::vector<Point3f> shifted(places.size());
+  Buffer<float> distances{queue, places.size()};
+  for (const vec3f& shift : shifts_to_images(period)) {
+    std::ranges::transform(places, shifted.begin(),
+                           [&](const Point3f& place) { return to_point(to_vec(place) - shift); });
+    signed_distance(queue, solid, to_device(queue, shifted), distances,
+                    {.max_distance = spacing, .coherent = true});
+    std::ranges::transform(to_host(queue, distances), least, least.begin(), std::ranges::min);
+  }
+  return least;
+}
+
 void append_clear(Queue& queue, const WaterParticles& batch, std::span<const Bvh> solids,
-                  std::optional<std::size_t> vessel, float spacing, WaterParticles& water) {
+                  std::optional<std::size_t> vessel, float spacing, const vec3f& period,
+                  WaterParticles& water) {
   const std::size_t n = batch.positions.size();
   std::vector<bool> is_clear(n, true);
-  const Buffer<Point3f> places =
-      to_device(queue, solids.empty() ? std::span<const Point3f>{} : batch.positions);
-  Buffer<float> distances{queue, places.size()};
   for (std::size_t body = 0; body < solids.size(); ++body) {
-    signed_distance(queue, solids[body], places, distances,
-                    {.max_distance = spacing, .coherent = true});
-    const std::vector<float> found = to_host(queue, distances);
+    const std::vector<float> found =
+        distances_to(queue, solids[body], batch.positions, spacing, period);
     for (std::size_t i = 0; i < n; ++i) {
       if ((body == vessel ? -found[i] : found[i]) < body_clearance * spacing) is_clear[i] = false;
     }
@@ -177,7 +191,7 @@ WaterParticles filled_water(Queue& queue, std::span<const WaterBlock> blocks, fl
     for (std::size_t at = std::max(first, layout.start_of(block)); at < end;
          at += places_in_batch) {
       append_clear(queue, layout.particles(block, at, std::min(end, at + places_in_batch)), solids,
-                   blocks[block].inside, spacing, water);
+                   blocks[block].inside, spacing, period_of(fluid), water);
     }
   }
   call.end();

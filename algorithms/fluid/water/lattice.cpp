@@ -37,7 +37,8 @@ LatticeAxis lattice_axis(std::string_view call, char name, AxisSpan water, AxisS
   if (touches_low && touches_high) return {low, (high - low) / cells, count()};
   const double room = touches_high ? high - walls.low : walls.high - low;
   if (cells > 1 && cells * spacing > room + gap) --cells;
-  return {touches_high ? high - (cells * spacing) : low, std::min(spacing, room), count()};
+  const double step = std::min(spacing, room);
+  return {touches_high ? high - (cells * step) : low, step, count()};
 }
 
 }  // namespace

@@ -26,8 +26,9 @@ void replace_bodies(std::string_view name, Queue& queue, FluidState& state,
         state.head ? sound_speed_among(bodies, set, *state.head, solver.spacing, solver.options)
                    : 0;
     Call call{name, queue};
+    const std::optional<SoundChange> sound = solver.sound_raised_to(queue, speed);
     solver.set_bodies(queue, std::move(set));
-    if (speed > solver.model.sound_speed) solver.set_sound_speed(queue, speed);
+    if (sound) solver.change_sound(queue, *sound);
     call.end();
   };
   state.together(name, queue, [&] { in_default_arithmetic(replace); });
@@ -54,9 +55,12 @@ void move_tank(std::string_view name, Queue& queue, FluidState& state, const Flu
   Courses::for_each_list(course, agreeing(name, solver));
   solver.ranks->agree(name, bytes_of(pivot));
   Call call{name, queue};
-  if (solver.tank || has_motion(motion)) solver.set_tank_motion(queue, std::move(course), pivot);
-  const float speed = sound_speed_for(top_speed(motion, reach_of_tank(solver, pivot)));
-  if (state.head && speed > solver.model.sound_speed) solver.set_sound_speed(queue, speed);
+  if (solver.tank || has_motion(motion)) {
+    const std::optional<SoundChange> sound = solver.sound_raised_to(
+        queue, state.head ? sound_speed_for(top_speed(motion, reach_of_tank(solver, pivot))) : 0);
+    solver.set_tank_motion(queue, std::move(course), pivot);
+    if (sound) solver.change_sound(queue, *sound);
+  }
   call.end();
 }
 

@@ -122,15 +122,20 @@ void FluidSolver::refresh_ghosts(Queue& queue) {
   ranks->refresh_ghosts(queue, shared_with_ghosts());
 }
 
-// The grid takes its own scratch from the pool. This is the most that it promises to need.
-void FluidSolver::reserve_scratch(Queue& queue) {
+// The grid and a moving tree take their own scratch from the pool, one after the other. This is the
+// most that they promise to need.
+void FluidSolver::reserve_scratch(Queue& queue, bool notes_weights) {
   constexpr std::size_t small_needs = std::size_t{1} << 20U;
+  const std::size_t for_tree = walls.bodies.moves() ? 32 * walls.wall_of.size() : 0;
   if (ranks->count() > 1) {
-    // A sort across ranks can be tried again, so only the sum of the loads must find room.
-    const Buffer<std::byte> tried{queue, small_needs + (256 * walls.latest_loads.size())};
-  } else if (reserve_.empty()) {
-    reserve_ = Buffer<std::byte>{queue, (17 * size()) + small_needs};
+    // A sort across ranks can be tried again, so only the walls must find room.
+    const Buffer<std::byte> tried{queue,
+                                  small_needs + for_tree + (256 * walls.latest_loads.size())};
+    return;
   }
+  if (notes_weights && !weights_) weights_ = zeros<Point3f>(queue, size());
+  if (reserve_.empty())
+    reserve_ = Buffer<std::byte>{queue, std::max(17 * size(), for_tree) + small_needs};
 }
 
 void FluidSolver::sort(Queue& queue) {

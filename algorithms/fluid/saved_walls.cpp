@@ -49,8 +49,8 @@ void read_tank(Queue& queue, FileReader& file, FluidSolver& solver) {
   if (tanks > 1 || solid.size() != tanks || frame.size() != tanks || !course.is_whole())
     refuse_fluid(damaged_walls, "the tank lacks its state or its motion");
   if (tanks == 0) return;
-  solver.tank.emplace(queue, std::move(course), solid.front().pose.center,
-                      to_device(queue, solid).span(), to_device(queue, frame).span());
+  solver.set_tank(queue, {queue, std::move(course), solid.front().pose.center,
+                          to_device(queue, solid).span(), to_device(queue, frame).span()});
 }
 
 }  // namespace

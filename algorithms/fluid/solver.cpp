@@ -206,6 +206,7 @@ void FluidSolver::move_walls(Queue& queue) {
   const Box3f box = box_that_acts();
   start_loads(queue);
   if (tank) tank->step(queue, model, clock, arrays);
+  if (walls.bodies.moves()) reserve_ = {};
   walls.move(queue, model, clock, box, tank_frame());
 }
 
@@ -217,11 +218,18 @@ void FluidSolver::note_weights(Queue& queue) {
 
 void FluidSolver::set_tank_motion(Queue& queue, Courses course, const Point3f& pivot) {
   const TankFrame at_rest{.gravity = options.gravity};
-  MovingTank next{queue, std::move(course), pivot,
-                  tank ? tank->solid : uploaded(queue, std::vector{solid_at(pivot)}),
-                  tank ? tank->frame : uploaded(queue, std::vector{at_rest})};
-  next.place(queue, model, clock);
-  tank = std::move(next);
+  set_tank(queue, {queue, std::move(course), pivot,
+                   tank ? tank->solid : uploaded(queue, std::vector{solid_at(pivot)}),
+                   tank ? tank->frame : uploaded(queue, std::vector{at_rest})})
+      .place(queue, model, clock);
+}
+
+MovingTank& FluidSolver::set_tank(Queue& queue, MovingTank next) {
+  const Vectors room = weights_ ? *weights_ : new_carried<Point3f>(queue);
+  ranks->agree("Fluid::set_tank_motion", {});
+  if (!weights_) bifold::fill(queue, room, Point3f{});
+  weights_ = room;
+  return tank.emplace(std::move(next));
 }
 
 void FluidSolver::poses(Queue& queue, const Span<FluidPose>& output) const {
@@ -229,33 +237,34 @@ void FluidSolver::poses(Queue& queue, const Span<FluidPose>& output) const {
               output);
 }
 
+FluidSolver::Obstacles FluidSolver::obstacles_for(Queue& queue, bool moving) const {
+  if (obstacles_ && obstacles_->fluxes.has_value() == moving) return *obstacles_;
+  const Program program =
+      fluid_program(device,
+                    moving ? "algorithms/fluid/walls/fluid_moving_obstacles.kernel"
+                           : "algorithms/fluid/walls/fluid_obstacles.kernel",
+                    options.arithmetic);
+  Obstacles made{NamedKernel{&program, "touch_bodies"},
+                 NamedKernel{&program, "shade_by_bodies"},
+                 NamedKernel{&program, "place_eyes"},
+                 NamedKernel{&program, "part_hidden_pairs"},
+                 obstacles_ ? obstacles_->starts : new_carried<Point3f>(queue),
+                 new_scratch<std::uint32_t>(queue),
+                 new_scratch<f32x4>(queue),
+                 moving ? std::optional{new_carried<float>(queue)} : std::nullopt};
+  if (!obstacles_) bifold::copy(queue, arrays.positions, made.starts);
+  if (made.fluxes) bifold::fill(queue, *made.fluxes, 0.0F);
+  return made;
+}
+
 void FluidSolver::set_bodies(Queue& queue, BodySet bodies) {
   FluidWalls next{queue, model, clock, std::move(bodies), options.box};
   Buffer<float> latest{queue, walls.latest_loads.size()};
   ranks->read_totals(queue, walls.latest_loads, latest);
-  if (next.bodies.triangles.empty()) {
-    obstacles_.reset();
-  } else if (const bool moves = next.bodies.moves();
-             !obstacles_ || obstacles_->fluxes.has_value() != moves) {
-    const Program program =
-        fluid_program(device,
-                      moves ? "algorithms/fluid/walls/fluid_moving_obstacles.kernel"
-                            : "algorithms/fluid/walls/fluid_obstacles.kernel",
-                      options.arithmetic);
-    const std::optional<Numbers> fluxes =
-        moves ? std::optional{new_carried<float>(queue)} : std::nullopt;
-    if (fluxes) bifold::fill(queue, *fluxes, 0.0F);
-    const bool is_first = !obstacles_;
-    obstacles_ = Obstacles{NamedKernel{&program, "touch_bodies"},
-                           NamedKernel{&program, "shade_by_bodies"},
-                           NamedKernel{&program, "place_eyes"},
-                           NamedKernel{&program, "part_hidden_pairs"},
-                           is_first ? new_carried<Point3f>(queue) : obstacles_->starts,
-                           new_scratch<std::uint32_t>(queue),
-                           new_scratch<f32x4>(queue),
-                           fluxes};
-    if (is_first) mark_starts(queue);
-  }
+  std::optional<Obstacles> obstacles;
+  if (!next.bodies.triangles.empty()) obstacles = obstacles_for(queue, next.bodies.moves());
+  ranks->agree("Fluid::set_bodies", {});
+  obstacles_ = std::move(obstacles);
   std::swap(walls, next);
   const std::size_t kept = std::min(latest.size(), walls.latest_loads.size());
   restore_loads(queue, next.earlier_loads.subspan(0, kept), latest.subspan(0, kept));
@@ -275,7 +284,8 @@ void FluidSolver::loads(Queue& queue, const Span<FluidLoad>& output) const {
   find_loads_(queue, 6 * output.size(), clock, walls.earlier_loads, latest, walls.count(), output);
 }
 
-void FluidSolver::set_sound_speed(Queue& queue, float speed) {
+std::optional<SoundChange> FluidSolver::sound_raised_to(Queue& queue, float speed) const {
+  if (speed <= model.sound_speed) return std::nullopt;
   Buffer<float> old_pressures{queue, size()};
   pressures(queue, old_pressures);
   std::vector<float> values = to_host(queue, old_pressures);
@@ -283,10 +293,14 @@ void FluidSolver::set_sound_speed(Queue& queue, float speed) {
   changed.sound_speed = speed;
   const FluidModel next = model_of(spacing, changed);
   for (float& value : values) value = density_at(next, value);
-  bifold::upload(queue, values, arrays.densities);
+  return SoundChange{next, to_device(queue, values)};
+}
+
+void FluidSolver::change_sound(Queue& queue, const SoundChange& change) {
+  bifold::copy(queue, change.densities, arrays.densities);
   bifold::fill(queue, density_leads, 0.0F);
-  options = changed;
-  model = next;
+  options.sound_speed = change.model.sound_speed;
+  model = change.model;
 }
 
 }  // namespace bifold::detail

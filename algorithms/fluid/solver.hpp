@@ -32,6 +32,12 @@ struct AttachedArray {
   }
 };
 
+/// A new sound speed, and the densities at which it keeps each particle's pressure.
+struct SoundChange {
+  FluidModel model;
+  Buffer<float> densities;
+};
+
 class FluidSolver {
  public:
   /// With `count` particles on this rank, whose arrays are all zeros.
@@ -90,7 +96,7 @@ class FluidSolver {
   void hash_particles(Queue& queue, const Span<std::uint64_t>& hashes) const;
 
   /// Takes the scratch that a step needs once it has changed something, or throws OutOfMemory.
-  void reserve_scratch(Queue& queue);
+  void reserve_scratch(Queue& queue, bool notes_weights);
 
   /// Starts the loads anew. It goes with the stage `gravity`, even if that is replaced.
   void start_loads(Queue& queue);
@@ -106,7 +112,8 @@ class FluidSolver {
   /// impulses.
   void restart_loads(Queue& queue);
 
-  /// Each body takes over the load of the one that had its place.
+  /// Each body takes over the load of the one that had its place. This and the tank's two calls
+  /// take all their memory first, and change nothing until every rank has done so.
   void set_bodies(Queue& queue, BodySet bodies);
   void restore_loads(Queue& queue, const Span<const float>& earlier,
                      const Span<const float>& latest);
@@ -115,9 +122,11 @@ class FluidSolver {
 
   /// `course` is one motion.
   void set_tank_motion(Queue& queue, Courses course, const Point3f& pivot);
+  MovingTank& set_tank(Queue& queue, MovingTank next);
 
-  /// Keeps each particle's pressure. Waits.
-  void set_sound_speed(Queue& queue, float speed);
+  /// None unless the speed is higher than the present one. Waits if it is.
+  [[nodiscard]] std::optional<SoundChange> sound_raised_to(Queue& queue, float speed) const;
+  void change_sound(Queue& queue, const SoundChange& change);
 
   void sample(Queue& queue, const Span<const Point3f>& points, const Span<FluidSample>& samples);
   void wetted_heights(Queue& queue, const Span<const Point3f>& points, const Span<float>& heights);
@@ -226,6 +235,7 @@ class FluidSolver {
     return obstacles_ ? obstacles_->fluxes.value_or(Numbers{}) : Numbers{};
   }
 
+  [[nodiscard]] Obstacles obstacles_for(Queue& queue, bool moving) const;
   const Samplers& samplers();
   [[nodiscard]] Range teams(std::size_t most_in_group) const;
   void clear_layer(Queue& queue);
@@ -285,7 +295,7 @@ class FluidSolver {
   Numbers numbers_;              // the limits on the step, or how full each kernel is
   Quads motions_;                // by place
   Buffer<std::uint32_t> words_;  // nine for each particle, or those of the largest attached array
-  Buffer<std::byte> reserve_;    // given back to the pool just before the grid is built
+  Buffer<std::byte> reserve_;    // given back to the pool just before a tree or the grid is built
 };
 
 }  // namespace bifold::detail

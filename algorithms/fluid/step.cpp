@@ -38,6 +38,12 @@ void run_in_step(Queue& queue, FluidState& state, FluidStage stage) {
   state.has_unfinished_sort = false;
 }
 
+/// Whether handlers may change the particles' weights.
+bool handles_gravity(const FluidState& state) {
+  const StageHandlers& gravity = state.handlers.at(static_cast<std::size_t>(FluidStage::gravity));
+  return !gravity.after.empty() || (gravity.instead && *gravity.instead);
+}
+
 void run_stage(Queue& queue, FluidState& state, FluidStage stage, f32x2 end) {
   FluidSolver& solver = state.solver;
   const auto& [before, after, instead] = state.handlers.at(static_cast<std::size_t>(stage));
@@ -56,8 +62,7 @@ void run_stage(Queue& queue, FluidState& state, FluidStage stage, f32x2 end) {
   if (stage == FluidStage::gravity) solver.move_walls(queue);
   instead ? call(*instead) : run_in_step(queue, state, stage);
   std::ranges::for_each(after, call);
-  if (stage == FluidStage::gravity && (!after.empty() || (instead && *instead)))
-    solver.note_weights(queue);
+  if (stage == FluidStage::gravity && handles_gravity(state)) solver.note_weights(queue);
 
   if (stage == FluidStage::time_step) {
     if (instead || !after.empty()) solver.ranks->minimize(queue, solver.time_step);
@@ -83,7 +88,8 @@ void step_towards(std::string_view name, Queue& queue, FluidState& state, f32x2 
   if (Access::state(queue).capture() != nullptr) {
     state.steps.reset();
   } else if (!state.has_unfinished_sort) {
-    Checks{name}.naming_the_call([&] { state.solver.reserve_scratch(queue); });
+    Checks{name}.naming_the_call(
+        [&] { state.solver.reserve_scratch(queue, handles_gravity(state)); });
   }
   state.stepping = true;
   try {

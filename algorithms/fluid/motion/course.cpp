@@ -164,8 +164,8 @@ DeviceCourses::DeviceCourses(Queue& queue, const Courses& host)
       pieces{to_device(queue, host.pieces)},
       waves{to_device(queue, host.waves)} {}
 
-bool has_rotation(const FluidMotion& motion) {
-  const auto turns = [](const auto& row) { return row.rotation != std::array<double, 3>{}; };
+bool has_rotation_about(const FluidMotion& motion, std::size_t axis) {
+  const auto turns = [&](const auto& row) { return row.rotation.at(axis) != 0; };
   return std::ranges::any_of(motion.table, turns) || std::ranges::any_of(motion.sinusoids, turns);
 }
 

@@ -67,7 +67,12 @@ inline bool has_motion(const FluidMotion& motion) {
   return !motion.table.empty() || !motion.sinusoids.empty();
 }
 
-bool has_rotation(const FluidMotion& motion);
+bool has_rotation_about(const FluidMotion& motion, std::size_t axis);
+
+inline bool has_rotation(const FluidMotion& motion) {
+  return has_rotation_about(motion, 0) || has_rotation_about(motion, 1) ||
+         has_rotation_about(motion, 2);
+}
 
 /// About the greatest speed of a point that is within `reach` of the center. The motion must be one
 /// that `Courses::add` takes.

@@ -2,11 +2,13 @@
 
 #include <bifold/transfer.hpp>
 
+#include "hal/runtime/queue_state.hpp"
+
 namespace bifold::detail {
 namespace {
 
 // A refitted tree finds what a new one would, but ever more slowly. In this many steps a body goes
-// about three spacings at most.
+// about three spacings at most. A graph cannot count its replays, so it builds at every step.
 constexpr std::uint64_t steps_between_builds = 64;
 
 }  // namespace
@@ -28,7 +30,7 @@ void MovingMesh::update(Queue& queue, const FluidModel& model, const Span<Device
     follow_courses_(queue, bodies, clock, courses_.courses, courses_.pieces, courses_.waves, solids,
                     bodies);
   place_vertices_(queue, mesh_.size(), model, solids, mesh_, vertices_, mesh_.size());
-  if (updates_++ % steps_between_builds == 0) {
+  if (updates_++ % steps_between_builds == 0 || Access::state(queue).capture() != nullptr) {
     tree.rebuild(queue, vertices_, triangles_);
   } else {
     tree.refit(queue, vertices_);

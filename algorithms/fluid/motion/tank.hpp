@@ -27,7 +27,7 @@ class MovingTank {
   MovingTank(Queue& queue, Courses course, const Point3f& pivot, Span<Solid> state,
              Span<TankFrame> felt);
 
-  /// Gives the tank the pose and the velocity of the clock's time, and jolts nothing.
+  /// Puts the tank where it is at the clock's time. The next step jolts it to the motion's speed.
   void place(Queue& queue, const FluidModel& model, const Span<DeviceClock>& clock) const;
 
   /// Follows the clock's last step.

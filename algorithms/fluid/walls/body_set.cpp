@@ -45,6 +45,34 @@ void check_within_box(std::string_view subject, const FluidBody& body, float spa
   }
 }
 
+bool may_turn_about(const FluidBody& body, std::size_t axis) {
+  if (!body.floating) return has_rotation_about(body.motion, axis);
+  return !body.floating->locked_rotation.at(axis) ||
+         to_vec(body.floating->angular_velocity)[static_cast<int>(axis)] != 0;
+}
+
+// The kernels take a point's lever from the nearest image of the center, and a floating body must
+// meet all of its water.
+void check_within_periods(std::string_view subject, const FluidBody& body, const Point3f& center,
+                          float spacing, const vec3f& period) {
+  const auto [low, high] = bounds_of(body.vertices, body.triangles);
+  const vec3f farthest = max(to_vec(center) - to_vec(low), to_vec(high) - to_vec(center));
+  const vec3f nearest = max(to_vec(low) - to_vec(center), to_vec(center) - to_vec(high));
+  for (int axis = 0; axis < 3; ++axis) {
+    if (period[axis] == 0) continue;
+    const auto index = static_cast<std::size_t>(axis);
+    const bool swings =
+        may_turn_about(body, (index + 1) % 3) || may_turn_about(body, (index + 2) % 3);
+    const double reach =
+        swings ? reach_of(body, center) : (body.floating ? farthest : nearest)[axis];
+    if (reach <= (period[axis] / 2) + (slack_in_box * spacing)) continue;
+    const auto name = static_cast<char>('x' + axis);
+    refuse_fluid(subject, "the body ", swings ? "can turn to reach " : "reaches ", reach,
+                 " m from its center along ", name, ", but half the period is only ",
+                 period[axis] / 2, swings ? "; let it turn about that axis alone" : "");
+  }
+}
+
 FloatingStart start_of(std::string_view subject, const FluidBody& body, float spacing,
                        const FluidOptions& options) {
   if (body.floating) {
@@ -96,6 +124,8 @@ BodySet joined_bodies(std::string_view call, std::span<const FluidBody> bodies, 
       refuse_fluid(subject, "the bodies have 2^30 vertices or triangles, or more");
     set.motions.add(subject, body.motion);
     const auto [rigid, solid] = start_of(subject, body, spacing, options);
+    if (solid.kind != SolidKind::at_rest)
+      check_within_periods(subject, body, solid.pose.center, spacing, period_of(options));
     set.rigid.push_back(rigid);
     set.solids.push_back(solid);
 

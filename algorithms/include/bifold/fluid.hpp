@@ -116,7 +116,8 @@ class BIFOLD_API Fluid {
 
   /// Replaces all bodies. A default sound speed rises to allow for their speeds and, with no box,
   /// for a fall to the lowest of them; the call then waits. Throws InvalidArgument for a bad index,
-  /// a number that is out of range, or a mesh that must be closed and is not.
+  /// a number that is out of range, a mesh that must be closed and is not, or a moving body that
+  /// is too long for a periodic axis.
   void set_bodies(Queue& queue, std::span<const FluidBody> bodies);
 
   /// The same for one body, or for none if there are no triangles.
@@ -126,9 +127,10 @@ class BIFOLD_API Fluid {
   [[nodiscard]] std::size_t body_count() const noexcept;
 
   /// Moves the tank, which turns about `pivot`. The tank is the frame of the box, the bodies, the
-  /// particles and all that is measured; only gravity is given outside it. A default sound speed
-  /// rises as in `set_bodies`. Throws InvalidArgument for a number that is out of range, or a
-  /// rotation with a periodic axis.
+  /// particles and all that is measured; only gravity is given outside it. The fluid does not
+  /// share a speed that the motion starts with. A default sound speed rises as in `set_bodies`, for
+  /// the farthest point of the box, or else of the present bodies. Throws InvalidArgument for a
+  /// number that is out of range, or a rotation with a periodic axis.
   void set_tank_motion(Queue& queue, const FluidMotion& motion, const Point3f& pivot = {});
 
   /// The pose of each body in the tank, and then that of the tank. Does not wait. Throws

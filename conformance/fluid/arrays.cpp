@@ -181,7 +181,11 @@ TEST_CASE("the particles of a cell go by id, wherever they were") {
 
 TEST_CASE("[own scratch] a step that runs out of memory changes nothing") {
   bf::Queue queue{device()};
-  bf::Fluid fluid = splash(queue), undisturbed = splash(queue);
+  bool moves = false;
+  SUBCASE("among bodies at rest") {}
+  SUBCASE("as the tank and the bodies move") { moves = true; }
+  const auto start = [&] { return moves ? harbour(queue, false) : splash(queue); };
+  bf::Fluid fluid = start(), undisturbed = start();
   std::size_t failures = 0;
   for (std::size_t room = 0; room < std::size_t{4} << 20U; room += (room / 4) + 256) {
     try {

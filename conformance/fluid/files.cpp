@@ -120,6 +120,25 @@ TEST_CASE("a loaded fluid goes on with the same bits and its obstacles and attac
   check_attached(loaded, records);
 }
 
+TEST_CASE("a loaded fluid goes on with the same bits as its tank and its bodies move") {
+  bf::Queue queue{device()};
+  const TemporaryFile file;
+  for (const bool is_periodic : {false, true}) {
+    CAPTURE(is_periodic);
+    bf::Fluid fluid = harbour(queue, is_periodic);
+    for (const int steps : {0, 15}) {
+      take_steps(queue, fluid, steps);
+      fluid.save(queue, file.path);
+      bf::Fluid loaded = bf::Fluid::load(queue, file.path);
+      check_bits(state_of(queue, loaded), state_of(queue, fluid));
+      take_steps(queue, fluid, 5);
+      take_steps(queue, loaded, 5);
+      check_bits(state_of(queue, loaded), state_of(queue, fluid));
+      check_bits(loads_of(queue, loaded), loads_of(queue, fluid));
+    }
+  }
+}
+
 TEST_CASE("a fluid of no particles is saved with all its options") {
   bf::Queue queue{device()};
   const TemporaryFile file;

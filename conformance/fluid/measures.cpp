@@ -7,35 +7,6 @@ namespace {
 
 TEST_SUITE_BEGIN("fluid/measures");
 
-std::vector<bf::FluidLoad> loads_of(bf::Queue& queue, const bf::Fluid& fluid) {
-  bf::Buffer<bf::FluidLoad> loads{queue, fluid.body_count() + 1};
-  fluid.loads(queue, loads);
-  return bf::to_host(queue, loads);
-}
-
-Vector crossed(Vector a, Vector b) {
-  return {(a.y * b.z) - (a.z * b.y), (a.z * b.x) - (a.x * b.z), (a.x * b.y) - (a.y * b.x)};
-}
-
-/// Of the force on each wall and then its torque, over the steps until `end`.
-std::vector<Vector> mean_loads(bf::Queue& queue, bf::Fluid& fluid, f64 end) {
-  std::vector<Vector> sums(2 * (fluid.body_count() + 1));
-  const f64 start = fluid.clock(queue).time;
-  bf::FluidClock now;
-  do {
-    fluid.step(queue);
-    now = fluid.clock(queue);
-    for (auto sum = sums.begin(); const bf::FluidLoad& load : loads_of(queue, fluid)) {
-      for (const Point3f& part : {load.force, load.torque}) {
-        *sum = *sum + (now.time_step * Vector{part});
-        ++sum;
-      }
-    }
-  } while (now.time < end);
-  for (Vector& sum : sums) sum = (1 / (now.time - start)) * sum;
-  return sums;
-}
-
 TEST_CASE("the fluid's momentum changes by the impulse of gravity and the walls") {
   bf::Queue queue{device()};
   bf::Fluid fluid = splash(queue);
@@ -232,6 +203,24 @@ TEST_CASE("[large] samples and gauges see only the water on their own side of a 
              1e-5);
     CHECK_LT(std::abs(found[i].wetness - (depths.at(i) == 0 ? 0.0 : 1.0)), 0.12);
     CHECK_LT(std::abs(found_heights[i] - levels.at(i)), 0.3 * pitch);
+  }
+}
+
+TEST_CASE("[large] a gauge in a narrow tank gives the depth that it does in a wide one") {
+  bf::Queue queue{device()};
+  const auto depth_between = [&](int across) {
+    const Pool pool{{0, 0, 0}, 8, 20, across};
+    const f32 width = pitch * static_cast<f32>(across);
+    const bf::Fluid fluid{
+        queue, pool.start(), pitch, {.box = bf::Box3f{{0, 0, 0}, {0.8F, 3, width}}}};
+    bf::Buffer<f32> height{queue, 1};
+    fluid.wetted_heights(queue, bf::to_device(queue, Points{{0.4F, 0, width / 2}}), height);
+    return bf::to_host(queue, height).front();
+  };
+  const f32 wide = depth_between(8);
+  CHECK_LT(std::abs(wide - 2), 0.15 * pitch);
+  for (const int across : {2, 3, 4}) {
+    CHECK_LT(std::abs(depth_between(across) - wide), 0.1 * pitch);
   }
 }
 

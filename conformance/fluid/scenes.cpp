@@ -8,6 +8,12 @@ Vector mean_of(const Points& points) {
   return (1 / static_cast<f64>(points.size())) * sum;
 }
 
+Vector turned(const bf::FluidPose& pose, Vector arm) {
+  const auto& [x, y, z, w] = pose.rotation;
+  const Vector axis{x, y, z};
+  return arm + (2 * crossed(axis, crossed(axis, arm) + (w * arm)));
+}
+
 Points stacked(std::size_t count, std::size_t columns, std::size_t rows) {
   const auto middle = [](std::size_t cell) { return pitch * (static_cast<f32>(cell) + 0.5F); };
   Points points(count);
@@ -128,6 +134,63 @@ bf::Fluid splash(bf::Queue& queue) {
   return fluid;
 }
 
+bf::Fluid harbour(bf::Queue& queue, bool is_periodic) {
+  const Points positions = stacked(up_to(120), 10, 4);
+  bf::Fluid fluid{queue,
+                  {positions},
+                  pitch,
+                  {.box = bf::Box3f{{0, 0, 0}, {1, 1, 0.4F}},
+                   .viscosity = 20,
+                   .sound_speed = 30,
+                   .periodic = {is_periodic, false, false},
+                   .no_slip = true,
+                   .free_slip = {false, false, true}}};
+  const Mesh paddle = sheet_at(0.5F, -0.1F, 0.6F);
+  const Mesh block = cuboid({{0.52F, 0.31F, 0.1F}, {0.75F, 0.45F, 0.3F}});
+  const Mesh buoy = ball({0.88F, 0.43F, 0.2F}, 0.12F, 0);
+  const bf::FluidMotion stroke{.table = {{0}, {0.03, {0.04, 0, 0}}, {0.2, {0.1, 0, 0}}},
+                               .sinusoids = {{.period = 0.3, .rotation = {0, 0.05, 0.1}}}};
+  const bf::FluidFloating sinking{.density = 400, .velocity = {0, -1, 0}};
+  fluid.set_bodies(queue,
+                   std::array{bf::FluidBody{paddle.vertices, paddle.triangles, {}, stroke},
+                              bf::FluidBody{block.vertices, block.triangles, {}, {}, sinking},
+                              bf::FluidBody{buoy.vertices, buoy.triangles, {}, {}, sinking}});
+  fluid.set_tank_motion(
+      queue, {.sinusoids = {{0.5, {0.02, 0.01, 0}, {0, 0, is_periodic ? 0 : 0.05}}}, .ramp = 0.1},
+      {0.5F, 0, 0});
+  return fluid;
+}
+
+std::vector<bf::FluidLoad> loads_of(bf::Queue& queue, const bf::Fluid& fluid) {
+  bf::Buffer<bf::FluidLoad> loads{queue, fluid.body_count() + 1};
+  fluid.loads(queue, loads);
+  return bf::to_host(queue, loads);
+}
+
+std::vector<bf::FluidPose> poses_of(bf::Queue& queue, const bf::Fluid& fluid) {
+  bf::Buffer<bf::FluidPose> poses{queue, fluid.body_count() + 1};
+  fluid.poses(queue, poses);
+  return bf::to_host(queue, poses);
+}
+
+std::vector<Vector> mean_loads(bf::Queue& queue, bf::Fluid& fluid, f64 end) {
+  std::vector<Vector> sums(2 * (fluid.body_count() + 1));
+  const f64 start = fluid.clock(queue).time;
+  bf::FluidClock now;
+  do {
+    fluid.step(queue);
+    now = fluid.clock(queue);
+    for (auto sum = sums.begin(); const bf::FluidLoad& load : loads_of(queue, fluid)) {
+      for (const Point3f& part : {load.force, load.torque}) {
+        *sum = *sum + (now.time_step * Vector{part});
+        ++sum;
+      }
+    }
+  } while (now.time < end);
+  for (Vector& sum : sums) sum = (1 / (now.time - start)) * sum;
+  return sums;
+}
+
 void take_steps(bf::Queue& queue, bf::Fluid& fluid, int count) {
   for (int step = 0; step < count; ++step) fluid.step(queue);
 }
@@ -140,6 +203,7 @@ std::vector<u8> state_of(bf::Queue& queue, const bf::Fluid& fluid) {
   };
   const bf::FluidClock now = fluid.clock(queue);
   append(std::array{static_cast<f64>(now.steps), now.time, f64{now.time_step}});
+  append(poses_of(queue, fluid));
   const bf::FluidArrays& arrays = fluid.arrays();
   append(bf::to_host(queue, arrays.ids));
   for (const auto& array : {arrays.positions, arrays.velocities, arrays.forces})

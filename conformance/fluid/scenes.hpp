@@ -33,7 +33,13 @@ inline Vector operator-(Vector a, Vector b) { return {a.x - b.x, a.y - b.y, a.z 
 inline Vector operator*(f64 by, Vector a) { return {by * a.x, by * a.y, by * a.z}; }
 inline f64 inner(Vector a, Vector b) { return (a.x * b.x) + (a.y * b.y) + (a.z * b.z); }
 inline f64 magnitude(Vector a) { return std::sqrt(inner(a, a)); }
+inline Vector crossed(Vector a, Vector b) {
+  return {(a.y * b.z) - (a.z * b.y), (a.z * b.x) - (a.x * b.z), (a.x * b.y) - (a.y * b.x)};
+}
 Vector mean_of(const Points& points);
+
+/// By the pose's rotation.
+Vector turned(const bf::FluidPose& pose, Vector arm);
 
 inline std::size_t up_to(std::size_t wanted) { return std::min(wanted, max_size()); }
 
@@ -80,6 +86,16 @@ Mesh ball(Point3f centre, f32 radius, int splits);
 /// Up to 160 particles, thrown about in a box with a ball in it.
 bf::Fluid splash(bf::Queue& queue);
 
+/// Up to 120 particles in a moving tank with no-slip walls. A paddle stirs them, and pushes a block
+/// that floats on them into another. The tank rolls, unless it is periodic along x.
+bf::Fluid harbour(bf::Queue& queue, bool is_periodic);
+
+std::vector<bf::FluidLoad> loads_of(bf::Queue& queue, const bf::Fluid& fluid);
+std::vector<bf::FluidPose> poses_of(bf::Queue& queue, const bf::Fluid& fluid);
+
+/// Of the force on each wall and then its torque, over the steps until `end`.
+std::vector<Vector> mean_loads(bf::Queue& queue, bf::Fluid& fluid, f64 end);
+
 void take_steps(bf::Queue& queue, bf::Fluid& fluid, int count);
 
 /// One of the fluid's arrays, on the host and in the order of the ids.
@@ -101,7 +117,7 @@ void write_for(bf::Queue& queue, const bf::Fluid& fluid, u32 id, const bf::Span<
   bf::upload(queue, std::span{&value, 1}, array.subspan(place, 1));
 }
 
-/// The bytes of the clock and of all the public arrays, as they lie.
+/// The bytes of the clock, the poses, and all the public arrays as they lie.
 std::vector<u8> state_of(bf::Queue& queue, const bf::Fluid& fluid);
 
 /// How many particles have a position, velocity, density or force that is not finite.

@@ -156,11 +156,11 @@ std::vector<std::array<Box3d, 2>> exact_boxes(Queue& queue, const BasicBvh<Point
     }
   }
   std::vector<std::array<Box3d, 2>> boxes(nodes.size());
-  for (auto node = top_down.rbegin(); node != top_down.rend(); ++node) {
+  for (; !top_down.empty(); top_down.pop_back()) {
+    const u32 node = top_down.back();
     for (const u32 side : {0U, 1U}) {
-      const auto [child, is_leaf] = child_of(nodes[*node], side);
-      boxes[*node][side] =
-          is_leaf ? leaves.at(child) : box_around(boxes[child][0], boxes[child][1]);
+      const auto [child, is_leaf] = child_of(nodes[node], side);
+      boxes[node][side] = is_leaf ? leaves.at(child) : box_around(boxes[child][0], boxes[child][1]);
     }
   }
   return boxes;

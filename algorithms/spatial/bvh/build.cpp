@@ -61,8 +61,9 @@ std::string described(std::size_t count, PrimitiveKind kind) {
 /// `count` is empty, or has a length that is usually 0. The codes have only their lowest `bits`.
 void sort_codes(Queue& queue, const Span<u64>& codes, int bits, const Span<u32>& order,
                 const Span<u32>& count = {}) {
-  const bool launches_dominate = !count.empty() || codes.size() <= bvh_tuning::merge_sort_up_to;
-  if (launches_dominate && family_for(queue) != Family::cpu)
+  const std::size_t most =
+      count.empty() ? bvh_tuning::merge_sort_up_to : bvh_tuning::merge_crowds_up_to;
+  if (codes.size() <= most && family_for(queue) != Family::cpu)
     return sort_in_few_launches(queue, codes, order, count);
   List keys{SpanAccess::region(codes)};
   List values{SpanAccess::region(order)};

@@ -21,8 +21,10 @@ inline constexpr std::size_t crowds_from = 1024;
 inline constexpr std::size_t crowd = 15;    ///< More primitives than this in a cell set it off.
 inline constexpr int crowd_axis_bits = 11;  ///< At most, in the grid of a crowd.
 
-// The merge sort. On a GPU it does every second sort, and the first one of a small tree.
+// The merge sort. On a GPU it does the first sort of a small tree, and the second of all but the
+// largest, where the radix sort's empty launches no longer show.
 inline constexpr std::size_t merge_sort_up_to = std::size_t{1} << 17U;
+inline constexpr std::size_t merge_crowds_up_to = std::size_t{1} << 23U;
 inline constexpr std::size_t sort_tile = 1024;
 inline constexpr std::size_t sort_searches = 8;  ///< That a work-item runs at once.
 

@@ -22,8 +22,8 @@ LID = "body = { name = 'lid', box = [[0, 0.4, 0], [0.6, 0.6, 0.3]] }"
 
 
 @pytest.fixture(scope="module")
-def fluid(bifold_for_images):
-    return bifold_for_images.subcommand("fluid")
+def fluid(bifold):
+    return bifold.subcommand("fluid")
 
 
 @pytest.fixture(scope="module")

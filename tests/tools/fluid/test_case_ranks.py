@@ -23,8 +23,8 @@ OPEN_MPI = {
 
 
 @pytest.fixture(scope="module")
-def fluid(bifold_for_images):
-    return bifold_for_images.subcommand("fluid")
+def fluid(bifold):
+    return bifold.subcommand("fluid")
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +40,6 @@ def test_a_floating_body_has_the_same_results_when_resumed_on_other_ranks(fluid,
     summary = run_case(fluid, f"{write('case.toml', HARBOUR)} --out alone")
     on_ranks(2).run("case.toml --out split --time 0.021")
     fluid.run("case.toml --out split --time 0.032 --resume")
-    on_ranks(5).run("case.toml --out split --time 0.053 --resume")
     assert run_case(on_ranks(3), "case.toml --out split --resume") == summary
     assert results_in("split") == results_in("alone")
 

@@ -50,9 +50,9 @@ class HostPeak {
 
  private:
   static std::size_t resident() {
-    std::size_t pages = 0;
-    std::ifstream{"/proc/self/statm"} >> pages >> pages;
-    return pages * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    std::size_t resident_pages = 0;
+    std::ifstream{"/proc/self/statm"} >> resident_pages >> resident_pages;
+    return resident_pages * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   }
 
   std::size_t start_ = 0;

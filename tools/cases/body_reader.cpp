@@ -115,6 +115,21 @@ std::array<float, 9> read_inertia(const Value& given) {
   return tensor;
 }
 
+/// R I Rᵀ, whose element (i, j) is row i of R, times I, times row j of R.
+std::array<float, 9> turned_tensor(const std::array<float, 9>& tensor, const bf::quatd& rotation) {
+  const std::array rows{rotate(conjugate(rotation), bf::vec3d{1, 0, 0}),
+                        rotate(conjugate(rotation), bf::vec3d{0, 1, 0}),
+                        rotate(conjugate(rotation), bf::vec3d{0, 0, 1})};
+  std::array<float, 9> turned{};
+  for (std::size_t i = 0; i < 9; ++i) {
+    double sum = 0;
+    for (int k = 0; k < 9; ++k)
+      sum += rows[i / 3][k / 3] * rows[i % 3][k % 3] * tensor[static_cast<std::size_t>(k)];
+    turned[i] = static_cast<float>(sum);
+  }
+  return turned;
+}
+
 std::optional<bf::FluidFloating> read_floating(const Value& given) {
   const auto density = given.find("density");
   const auto mass = given.find("mass");
@@ -130,6 +145,9 @@ std::optional<bf::FluidFloating> read_floating(const Value& given) {
   if (density) floating.density = static_cast<float>(density->positive());
   if (mass) floating.mass = static_cast<float>(mass->positive());
   if (const auto inertia = given.find("inertia")) floating.inertia = read_inertia(*inertia);
+  if (const auto turn = given.find("rotate"); turn && floating.inertia)
+    floating.inertia =
+        turned_tensor(*floating.inertia, quaternion_of(radians_a_degree * vector_in(*turn)));
   if (const auto velocity = given.find("velocity")) floating.velocity = velocity->point();
   if (const auto spin = given.find("angular_velocity"))
     floating.angular_velocity = narrowed(radians_a_degree * vector_in(*spin));

@@ -203,7 +203,7 @@ Output read_output(const Value& given, const Case& setup) {
   if (const auto every = given.find("series_every")) output.series_every = every->positive();
   if (const auto every = given.find("frames_every")) {
     const double frames = setup.time / output.frames_every.emplace(every->positive());
-    if (frames > 100'000)
+    if (frames > most_frames)
       every->refuse("that makes ", std::floor(frames), " frames, but at most 100000 are written");
   }
   if (const auto vtk = given.find("vtk")) output.has_vtk = vtk->flag();

@@ -34,17 +34,20 @@ struct Unit {
   double size;
 };
 
-constexpr std::array<Unit, 11> known_units{
+constexpr std::array<Unit, 14> known_units{
     {{" s sec secs second seconds ", Dimension::time, 1},
      {" ms msec millisecond milliseconds ", Dimension::time, 1e-3},
      {" us µs μs microseconds ", Dimension::time, 1e-6},
      {" min mins minute minutes ", Dimension::time, 60},
+     {" h hr hour hours ", Dimension::time, 3600},
      {" m metre metres meter meters ", Dimension::length, 1},
      {" cm centimetres centimeters ", Dimension::length, 1e-2},
      {" mm millimetres millimeters ", Dimension::length, 1e-3},
+     {" um µm μm microns ", Dimension::length, 1e-6},
      {" in inch inches ", Dimension::length, 0.0254},
      {" ft feet ", Dimension::length, 0.3048},
      {" deg degs degree degrees ° º \xb0 ", Dimension::angle, radians_a_degree},
+     {" mrad ", Dimension::angle, 1e-3},
      {" rad rads radian radians ", Dimension::angle, 1}}};
 
 const Unit* unit_named(std::string_view name) {
@@ -58,7 +61,8 @@ const Unit* unit_named(std::string_view name) {
 formats::Heading with_unit_apart(formats::Heading heading) {
   const std::size_t mark = heading.name.find_last_of(" _/");
   const std::string last = heading.name.substr(mark + 1);
-  if (heading.unit.empty() && unit_named(last) != nullptr)
+  const bool is_height = formats::lower_case(heading.name) == "h";
+  if (heading.unit.empty() && !is_height && unit_named(last) != nullptr)
     heading = {heading.name.substr(0, mark == std::string::npos ? 0 : mark), last};
   heading.name = formats::lower_case(formats::trimmed(heading.name));
   std::ranges::replace(heading.name, ' ', '_');
@@ -89,7 +93,7 @@ Column column_of(std::size_t role, const std::string& unit_name = "") {
   const Unit* const unit = unit_named(unit_name);
   if (unit == nullptr || unit->dimension != dimension)
     formats::refuse(formats::excerpt(unit_name), " is not a unit of ", column_roles[role],
-                    "; use s, ms, us or min; m, cm, mm, in or ft; and deg or rad");
+                    "; use s, ms, us, min or h; m, cm, mm, um, in or ft; and deg, rad or mrad");
   return {role, unit->size};
 }
 
@@ -225,7 +229,7 @@ bf::FluidMotion read_motion(const Value& motion) {
     motion.forbid_keys({"columns"}, "there is no table");
   }
   if (is_at_rest(made)) motion.refuse("give a sinusoid, a table or both");
-  if (const auto start = motion.find("start")) made.start = start->number();
+  if (const auto start = motion.find("start")) made.start = start->not_negative();
   if (const auto ramp = motion.find("ramp")) made.ramp = ramp->not_negative();
   return made;
 }

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import shutil
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -78,6 +79,18 @@ def test_a_mesh_keeps_its_size_and_place_and_the_water_leaves_it_room(fluid):
     assert summary["particles"] == 54 - 6
 
 
+def test_a_given_inertia_turns_with_its_body(fluid):
+    """A body spins steadily about a principal axis, and about no other."""
+    spin = 600 * np.array([np.cos(np.pi / 6), np.sin(np.pi / 6), 0])
+    body = "name = 'top', box = [[0.2, 0.7, 0.1], [0.3, 0.8, 0.2]], mass = 1, inertia = [1, 2, 2.5]"
+    more = f"body = {{ {body}, rotate = [0, 0, 30], angular_velocity = {spin.tolist()} }}"
+    fluid.run(f"{write('top.toml', POND.replace('0.6, 0.6', '0.6, 1') + more + UNSEEN)} --out out")
+    series = series_in("out")
+    assert_allclose(
+        [series[f"top.rotation_{axis}"][-1] for axis in "xyz"], spin * series["time"][-1], atol=0.1
+    )
+
+
 def test_the_series_has_each_load_and_each_pose_that_changes(harbour):
     series = series_in(harbour[1])
     loads = [f"{kind}_{axis}" for kind in ("force", "torque") for axis in "xyz"]
@@ -131,13 +144,15 @@ def test_a_finished_run_goes_on_to_a_later_time(fluid, harbour):
 
 def test_a_run_that_is_killed_again_and_again_ends_with_the_same_bytes(fluid, harbour):
     case, out, summary = harbour
+    statuses = []
     for awaited in "frame_0000.vtp", "frame_0001.png":
         line = f"{case} --out out --resume --checkpoint-every 0.007"
         process = fluid.start_process(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         while process.poll() is None and not Path("out", awaited).exists():
             time.sleep(0.002)
         process.kill()
-        process.wait()
+        statuses.append(process.wait())
+    assert -signal.SIGKILL in statuses and "\nstep " in Path("out/checkpoint/run.txt").read_text()
     with open("out/series.csv", "a") as series:
         series.write("0.07,half a r")
     write("out/checkpoint/step_999.fluid", "a state that no record names")

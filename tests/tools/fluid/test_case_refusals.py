@@ -66,6 +66,7 @@ def assert_accepted(fluid, case):
         ("tank.motion = { table = [[0, 0], [0, 1]], columns = ['time', 'x'] }", "the time must rise"),
         ("tank.motion = { table = [[0, 0]], columns = ['time', 'x'] }", "two rows or more"),
         ("tank.motion = { table = [[0, 0]], columns = ['x', 'y'] }", "a column of the time"),
+        (f"tank.motion = {{ {SWAY}, start = -1 }}", "tank.motion.start: it must be 0 or more"),
         ("output.series_every = 0", "must be above 0"),
         ("output.frames_every = 1e-9", "at most 100000"),
         ("output.range = [1, 1]", "below the second"),
@@ -104,6 +105,8 @@ def test_a_bad_core_is_refused(fluid, old, new, cause):
         ("time,x,roll\n0,0,0\n1,1,1\n", "", '"roll" is not known'),
         ("time,x (furlong)\n0,0\n1,1\n", "", '"furlong" is not a unit of x'),
         ("time;Degrees\n0;0\n1;1\n", ", columns = ['time', 'x']", '"Degrees" is not a unit of x'),
+        ("t,angle_mrad\n0,0\n1,1\n", ", columns = ['time', 'x']", '"mrad" is not a unit of x'),
+        ("time,x\nus,deg\n0,0\n1,1\n", "", '"deg" is not a unit of x'),
         ("sway,time\n0,0\n1,1\n", ", columns = ['time', 'x']", "the time in another column"),
         ("time,y\n0,0\n1,1\n", ", columns = ['time', 'x', 'y']", "has 2 columns"),
     ],
@@ -122,10 +125,12 @@ def test_a_table_that_could_be_misread_is_refused(fluid, table, columns, cause):
         ("case.toml --out out --spacing 0", "1e-6 or more"),
         ("case.toml --out out --checkpoint-every 0", "above 0"),
         ("case.toml --out out --resume --overwrite", "excludes"),
+        ("case.toml --out out --time 1000", "over 100000 frames"),
         ("tank --resume", "for a case's file"),
     ],
 )
 def test_misuse_exits_2_with_its_cause(fluid, line, cause):
+    write("case.toml", POND)
     assert cause in fluid.misuse(line)
 
 

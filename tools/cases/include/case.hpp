@@ -77,6 +77,8 @@ struct Look {
   std::array<std::uint32_t, 2> size = {960, 600};
 };
 
+inline constexpr double most_frames = 100'000;
+
 struct Output {
   std::optional<double> series_every, frames_every;
   bool has_vtk = true;

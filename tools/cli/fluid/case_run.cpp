@@ -52,6 +52,8 @@ std::string run_case(const FluidRequest& request, const Ranks& ranks) {
   cases::Case setup = cases::read_case(request.subject, request.spacing);
   const Stretch whole = apply_request(request, setup);
   const RunRecord fresh = fresh_record(request, setup);
+  if (!whole.counts_steps && whole.length / fresh.frames_every > cases::most_frames)
+    throw UsageError{"--time", "that makes over 100000 frames; raise the case's frames_every"};
   std::optional<RunFolder> folder;
   if (ranks.is_first()) folder.emplace(request, fresh, setup.files);
   const RunRecord record =

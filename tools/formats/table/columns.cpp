@@ -78,7 +78,7 @@ std::vector<Heading> headings_above(const std::vector<Record>& lines, const Reco
     const bool are_units =
         found.size() == headings.size() && std::ranges::any_of(found, [](const Heading& h) {
           const std::string word = lower_case(h.name.empty() ? h.unit : h.name);
-          return word == "-" || word == "s" || word == "ms" || word == "min" ||
+          return word == "-" || word == "s" || word == "ms" || word == "us" || word == "min" ||
                  word.starts_with("sec");
         });
     if (!are_units) {

@@ -87,6 +87,58 @@ TEST_CASE("water leaves room for bodies however their faces are turned, and fill
   }
 }
 
+TEST_CASE("a hollow body starts dry, and as a vessel only its cavity is filled") {
+  bf::Queue queue{device()};
+  const bf::Box3f hull{{0.25F, 0.125F, 0.125F}, {1.75F, 1.5F, 0.875F}};
+  const bf::Box3f cavity{{0.5F, 0.375F, 0.25F}, {1.5F, 1.25F, 0.75F}};
+  Mesh mesh = cuboid(hull);
+  const Mesh inner = cuboid(cavity);
+  const auto first = static_cast<u32>(mesh.vertices.size());
+  std::ranges::copy(inner.vertices, std::back_inserter(mesh.vertices));
+  for (const auto& [a, b, c] : inner.triangles)
+    mesh.triangles.push_back({first + b, first + a, first + c});
+  const std::array bodies{bf::FluidBody{mesh.vertices, mesh.triangles}};
+  std::array blocks{bf::WaterBlock{{{0, 0, 0}, {2, 1, 1}}}};
+  check_water(bf::fill_water(queue, blocks, eighth, basin, {bodies}),
+              places_in_basin([&](const Point3f& p) { return p.y < 1 && !is_within(hull, p); }), 1);
+  blocks[0].inside = 0;
+  check_water(bf::fill_water(queue, blocks, eighth, basin, {bodies}),
+              places_in_basin([&](const Point3f& p) { return p.y < 1 && is_within(cavity, p); }),
+              1);
+}
+
+/// Less the faces for which `is_open` takes every corner.
+Mesh opened(Mesh mesh, const std::function<bool(const Point3f&)>& is_open) {
+  std::erase_if(mesh.triangles, [&](const std::array<u32, 3>& corners) {
+    return std::ranges::all_of(corners, [&](u32 i) { return is_open(mesh.vertices[i]); });
+  });
+  return mesh;
+}
+
+TEST_CASE("water fills a culvert in every share, but not an open boat") {
+  bf::Queue queue{device()};
+  std::array blocks{bf::WaterBlock{{{0, 0, 0}, {2, 1, 1}}}};
+  const bf::Box3f hull{{0.25F, 0.25F, 0.25F}, {1.75F, 1.25F, 0.75F}};
+  const Mesh boat = opened(cuboid(hull), [](const Point3f& p) { return p.y > 1; });
+  std::array bodies{bf::FluidBody{boat.vertices, boat.triangles}};
+  check_water(bf::fill_water(queue, blocks, eighth, basin, {bodies}),
+              places_in_basin([&](const Point3f& p) { return p.y < 1 && !is_within(hull, p); }), 1);
+
+  const Mesh culvert = opened(
+      opened(cuboid({hull.low, {1.75F, 0.75F, 0.75F}}), [](const Point3f& p) { return p.x < 1; }),
+      [](const Point3f& p) { return p.x > 1; });
+  bodies[0] = {culvert.vertices, culvert.triangles};
+  Points whole;
+  for (std::size_t part = 0; part < 5; ++part) {
+    std::ranges::copy(bf::fill_water(queue, blocks, eighth, basin, {bodies, part, 5}).positions,
+                      std::back_inserter(whole));
+  }
+  CHECK(whole == places_in_basin([](const Point3f& p) { return p.y < 1; }));
+  blocks[0].inside = 0;
+  CHECK_REFUSED(bf::InvalidArgument, "an opening under the water",
+                bf::fill_water(queue, blocks, eighth, basin, {bodies}));
+}
+
 TEST_CASE("water leaves room for a body's periodic image, and for where its motion starts") {
   bf::Queue queue{device()};
   bf::FluidOptions ring = basin;

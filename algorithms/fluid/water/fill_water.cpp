@@ -1,16 +1,13 @@
 #include <bifold/fluid_water.hpp>
-#include <bifold/signed_distance.hpp>
-#include <bifold/transfer.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <string>
 #include <utility>
 
-#include "algorithms/fluid/mesh/orientation.hpp"
-#include "algorithms/fluid/mesh/periodic_mesh.hpp"
 #include "algorithms/fluid/model.hpp"
 #include "algorithms/fluid/state.hpp"
+#include "algorithms/fluid/water/filled_body.hpp"
 #include "algorithms/fluid/water/lattice.hpp"
 #include "hal/support/arithmetic.hpp"
 
@@ -51,7 +48,6 @@ class WaterLayout {
 
   /// The places are numbered through all blocks.
   [[nodiscard]] std::size_t size() const { return starts_.back(); }
-  [[nodiscard]] std::size_t start_of(std::size_t block) const { return starts_[block]; }
 
   /// Of the places from `first` to `last`, which are in that block, those that no earlier one
   /// takes.
@@ -68,6 +64,22 @@ class WaterLayout {
       made.pressures.push_back(single(weight_ * (surface_over(block, place) - place[vertical_])));
     }
     return made;
+  }
+
+  [[nodiscard]] bool is_in_water(const Point3f& point) const {
+    return std::ranges::any_of(lattices_, [&](const LatticeAxes& lattice) {
+      return covers(lattice, coordinates_of(point));
+    });
+  }
+
+  /// Calls `visit` with each block and its particles among those places, a batch at a time.
+  template <class Visit>
+  void for_each_batch(std::size_t first, std::size_t last, const Visit& visit) const {
+    for (std::size_t block = 0; block < blocks_.size(); ++block) {
+      const std::size_t end = std::min(last, starts_[block + 1]);
+      for (std::size_t at = std::max(first, starts_[block]); at < end; at += places_in_batch)
+        visit(blocks_[block], particles(block, at, std::min(end, at + places_in_batch)));
+    }
   }
 
  private:
@@ -117,43 +129,25 @@ class WaterLayout {
   double weight_ = 0;  ///< In N/m³, and negative if gravity points up that axis.
 };
 
-/// Each body has a tree of its own, or two that overlap and are turned opposite ways would cancel.
-std::vector<Bvh> solids_of(Queue& queue, std::span<const FluidBody> bodies) {
-  std::vector<Bvh> solids;
-  for (const FluidBody& body : bodies) {
-    solids.emplace_back(queue, to_device(queue, vertices_at_start(filling, body)),
-                        to_device(queue, oriented_parts(body.vertices, body.triangles).triangles),
-                        BvhOptions{.for_signs = true});
-  }
-  return solids;
+// Every share looks at all the places, so that all decide alike.
+void find_openings(Queue& queue, const WaterLayout& layout, FilledBody& body) {
+  if (body.is_closed()) return;
+  layout.for_each_batch(0, layout.size(), [&](const WaterBlock&, const WaterParticles& batch) {
+    body.look_for_opening(queue, batch.positions,
+                          [&](const Point3f& point) { return layout.is_in_water(point); });
+  });
 }
 
-/// From each place to the nearest of a solid's images, up to a spacing. It is negative inside one.
-std::vector<float> distances_to(Queue& queue, const Bvh& solid, std::span<const Point3f> places,
-                                float spacing, const vec3f& period) {
-  std::vector<float> least(places.size(), spacing);
-  std::vector<Point3f> shifted(places.size());
-  Buffer<float> distances{queue, places.size()};
-  for (const vec3f& shift : shifts_to_images(period)) {
-    std::ranges::transform(places, shifted.begin(),
-                           [&](const Point3f& place) { return to_point(to_vec(place) - shift); });
-    signed_distance(queue, solid, to_device(queue, shifted), distances,
-                    {.max_distance = spacing, .coherent = true});
-    std::ranges::transform(to_host(queue, distances), least, least.begin(), std::ranges::min);
-  }
-  return least;
-}
-
-void append_clear(Queue& queue, const WaterParticles& batch, std::span<const Bvh> solids,
-                  std::optional<std::size_t> vessel, float spacing, const vec3f& period,
-                  WaterParticles& water) {
+void append_clear(Queue& queue, const WaterParticles& batch, std::span<const FilledBody> bodies,
+                  std::optional<std::size_t> vessel, float spacing, WaterParticles& water) {
   const std::size_t n = batch.positions.size();
   std::vector<bool> is_clear(n, true);
-  for (std::size_t body = 0; body < solids.size(); ++body) {
-    const std::vector<float> found =
-        distances_to(queue, solids[body], batch.positions, spacing, period);
+  for (std::size_t body = 0; body < bodies.size(); ++body) {
+    const std::vector<float> room = body == vessel
+                                        ? bodies[body].room_inside(queue, batch.positions)
+                                        : bodies[body].room_outside(queue, batch.positions);
     for (std::size_t i = 0; i < n; ++i) {
-      if ((body == vessel ? -found[i] : found[i]) < body_clearance * spacing) is_clear[i] = false;
+      if (room[i] < body_clearance * spacing) is_clear[i] = false;
     }
   }
   for (std::size_t i = 0; i < n; ++i) {
@@ -180,20 +174,25 @@ WaterParticles filled_water(Queue& queue, std::span<const WaterBlock> blocks, fl
   joined_bodies(filling, options.bodies, spacing, fluid);
   const WaterLayout layout{blocks, spacing, fluid};
   Call call{filling, queue};
-  const std::vector<Bvh> solids = solids_of(queue, options.bodies);
+  std::vector<FilledBody> bodies;
+  for (const FluidBody& body : options.bodies) {
+    bodies.emplace_back(queue, vertices_at_start(filling, body), body.triangles, spacing,
+                        period_of(fluid));
+    find_openings(queue, layout, bodies.back());
+  }
+  for (const WaterBlock& block : blocks) {
+    if (block.inside && bodies[*block.inside].lets_water_in())
+      refuse_fluid(filling, "a block is inside body ", *block.inside,
+                   ", which has an opening under the water and so has no inside");
+  }
   const std::size_t first = layout.size() * options.part / options.parts;
   const std::size_t last = layout.size() * (options.part + 1) / options.parts;
   WaterParticles water;
   water.positions.reserve(last - first);
   water.pressures.reserve(last - first);
-  for (std::size_t block = 0; block < blocks.size(); ++block) {
-    const std::size_t end = std::min(last, layout.start_of(block + 1));
-    for (std::size_t at = std::max(first, layout.start_of(block)); at < end;
-         at += places_in_batch) {
-      append_clear(queue, layout.particles(block, at, std::min(end, at + places_in_batch)), solids,
-                   blocks[block].inside, spacing, period_of(fluid), water);
-    }
-  }
+  layout.for_each_batch(first, last, [&](const WaterBlock& block, const WaterParticles& batch) {
+    append_clear(queue, batch, bodies, block.inside, spacing, water);
+  });
   call.end();
   return water;
 }

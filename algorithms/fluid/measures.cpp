@@ -2,6 +2,7 @@
 
 #include <bifold/fluid.hpp>
 
+#include "algorithms/fluid/floating/overlaps.hpp"
 #include "algorithms/fluid/state.hpp"
 #include "hal/runtime/spans.hpp"
 #include "hal/support/arithmetic.hpp"
@@ -26,6 +27,7 @@ void replace_bodies(std::string_view name, Queue& queue, FluidState& state,
         state.head ? sound_speed_among(bodies, set, *state.head, solver.spacing, solver.options)
                    : 0;
     Call call{name, queue};
+    check_floating_bodies_clear(name, queue, bodies, solver.spacing);
     const std::optional<SoundChange> sound = solver.sound_raised_to(queue, speed);
     solver.set_bodies(queue, std::move(set));
     if (sound) solver.change_sound(queue, *sound);

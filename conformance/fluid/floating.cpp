@@ -207,6 +207,25 @@ TEST_CASE("a body that passes the speed of sound stops the fluid and is named") 
   CHECK_FAULT(queue, "The index is the body's", 1, fluid.step(queue));
 }
 
+TEST_CASE("a floating body may start against another body, but not through it") {
+  bf::Queue queue{device()};
+  bf::Fluid fluid = dry_room(queue, {});
+  const Mesh raft = cuboid({{1, 1, 0.2F}, {1.6F, 1.2F, 0.8F}});
+  const auto set_beside = [&](const Mesh& other) {
+    fluid.set_bodies(queue, std::array{bf::FluidBody{other.vertices, other.triangles},
+                                       afloat(raft, {.density = 500})});
+  };
+  const Mesh pile = cuboid({{1.1F, 0, 0.5F}, {1.12F, 2, 0.52F}});
+  const Mesh quay = cuboid({{1.5F, -1, -1}, {3, 3, 2}});
+  for (const Mesh& other : {pile, quay, sheet_at(1.2F, -5, 5)})
+    CHECK_REFUSED(bf::InvalidArgument, "body 1 floats, but body 0 cuts into it", set_beside(other));
+  CHECK_EQ(fluid.body_count(), 0);
+  for (const Mesh& other : {cuboid({{1, 0, 0.2F}, {1.6F, 1, 0.8F}}), cuboid(room)}) {
+    set_beside(other);
+    CHECK_EQ(fluid.body_count(), 2);
+  }
+}
+
 TEST_CASE("a fluid refuses a body that could not float") {
   bf::Queue queue{device()};
   bf::Fluid fluid = dry_room(queue, {});

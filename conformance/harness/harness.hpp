@@ -2,7 +2,7 @@
 
 // A case that needs something of the device says so in its name, and run.cpp skips it elsewhere:
 // f64, [large], [huge], [slow], [subgroups], [atomics64], [strict], [two devices], [own scratch],
-// [local size], [unchecked], [small allocations].
+// [local size], [unchecked], [small allocations], [data].
 
 #include <bifold/bifold.hpp>
 

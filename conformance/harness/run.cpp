@@ -87,6 +87,8 @@ void skip_what_cannot_run(doctest::Context& context, const bf::DeviceInfo& devic
   const char* checking = std::getenv("BIFOLD_CHECK");  // NOLINT(concurrency-mt-unsafe)
   need(checking == nullptr || *checking == '\0' || std::string_view{checking} == "0", "[unchecked]",
        "BIFOLD_CHECK makes allocations exact");
+  const char* data = std::getenv("BIFOLD_TEST_DATA");  // NOLINT(concurrency-mt-unsafe)
+  need(data != nullptr && *data != '\0', "[data]", "BIFOLD_TEST_DATA is not set");
   need(bf::devices().size() > 1, "[two devices]", "there is only one");
   need(primitives == nullptr || std::string_view{primitives} != "vendor", "[own scratch]",
        "the vendor's library manages its own");

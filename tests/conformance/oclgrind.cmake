@@ -27,7 +27,7 @@ string(JOIN "," primitives
   "sums scan in the documented order*<f32>" "scans work at any offset*<f64>"
   "a sum has the bits*<u32>" "random keys sort*<f32>" "values of any size*<3>>")
 add_oclgrind(portable portable 2500 "--test-case=${primitives}" GROUPS_OF 64)
-add_oclgrind(portable_segments portable 2500 GROUPS_OF 64
+add_oclgrind(portable_segments portable 2500 GROUPS_OF 64 THOROUGH
   "--test-case=each segment's keys*<f32>,the last run ends*")
 add_oclgrind(portable_rest portable 9000 THOROUGH
   "--test-case=${primitives},a segmented sort is stable*,a user's operator starts afresh*")

@@ -21,12 +21,16 @@ bifold_add_test(drivers.reference NEEDS bifold-conformance PROVIDES quick_digest
 # So that the same kernels are not compiled twice at once.
 set_tests_properties(drivers.reference PROPERTIES DEPENDS conformance.full)
 
-# add_driver(<name> <conda-forge's package> <part of its platform's name>
+# add_driver(<name> <conda-forge's package> <part of its platform's name> [THOROUGH_QUICK_RUN]
 #            WIDTHS <of its sub-groups>... [THOROUGH_WIDTHS <the others>...])
 function(add_driver name package platform)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "WIDTHS;THOROUGH_WIDTHS")
+  cmake_parse_arguments(PARSE_ARGV 3 arg "THOROUGH_QUICK_RUN" "" "WIDTHS;THOROUGH_WIDTHS")
   set(on_driver "${here}/on_driver.sh" "${PROJECT_BINARY_DIR}/tests/drivers/${name}" ${package})
-  bifold_add_test(drivers.${name} NEEDS bifold-conformance AFTER quick_digest COST 300
+  set(when "")
+  if(arg_THOROUGH_QUICK_RUN)
+    set(when THOROUGH)
+  endif()
+  bifold_add_test(drivers.${name} ${when} NEEDS bifold-conformance AFTER quick_digest COST 300
     ENVIRONMENT "BIFOLD_DEVICE=${platform}"
     COMMAND ${on_driver} ${quick} "${work}/drivers.reference/digest")
   bifold_add_test(drivers.${name}_cg ENVIRONMENT "BIFOLD_DEVICE=${platform}"
@@ -55,7 +59,7 @@ function(add_driver name package platform)
   endforeach()
 endfunction()
 
-add_driver(pocl7 pocl-cpu=7.1 "Portable Computing Language 7.1"
+add_driver(pocl7 pocl-cpu=7.1 "Portable Computing Language 7.1" THOROUGH_QUICK_RUN
   WIDTHS 8 64 khronos THOROUGH_WIDTHS 1 2 4 16 32)
 add_driver(intel intel-opencl-rt=2026.2.0 "Intel(R) OpenCL"
   WIDTHS 4 THOROUGH_WIDTHS 8 16 32 64 khronos)

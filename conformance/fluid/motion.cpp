@@ -209,7 +209,8 @@ TEST_CASE("a fluid refuses a bad motion and keeps the one that it has") {
                   fluid.set_tank_motion(queue, motion));
   };
   refuses("the table's times must rise, but row 2 has 1 after 1", {.table = {{0}, {1}, {1}}});
-  refuses("a translation in row 0 is inf", {.table = {{0, {0, unbounded, 0}}}});
+  refuses("a translation in row 0 is inf",
+          {.table = {{0, {0, std::numeric_limits<f64>::infinity(), 0}}}});
   refuses("a rotation in sinusoid 0 is", {.sinusoids = {{1, {}, {std::nan(""), 0, 0}}}});
   refuses("the period of sinusoid 0 is 0", {.sinusoids = {{0}}});
   refuses("the motion's start is -1", {.start = -1});

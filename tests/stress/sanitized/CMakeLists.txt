@@ -49,6 +49,7 @@ block()
   add_sanitized(leaks conformance --max-size 10000)
 endblock()
 set(environment ${common} ASAN_OPTIONS=${options}:detect_leaks=0:malloc_context_size=2)
-# The host code is the same for every type.
-add_sanitized(conformance conformance --max-size 10000 --rounds 2 "--test-case-exclude=${further_types}")
+# The host code is the same for every type, and for all of the fluid's physics.
+add_sanitized(conformance conformance --max-size 10000 --rounds 2 "--test-case-exclude=${further_types}"
+  "--test-suite-exclude=fluid/physics,fluid/still_water,fluid/walls,fluid/boundaries,fluid/measures")
 set_tests_properties(sanitized.conformance PROPERTIES COST 100)

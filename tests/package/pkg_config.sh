@@ -7,7 +7,7 @@ source "$(dirname "$0")/../check.sh"
 command -v pkg-config >/dev/null || skip "there is no pkg-config"
 PKG_CONFIG_PATH=$(dirname "$(find "$1" -name "bifold-$BACKEND.pc")")
 export PKG_CONFIG_PATH
-exits 0 pkg-config --atleast-version 0.1 bifold
+exits 0 pkg-config --atleast-version 0.2 bifold
 read -ra own_flags <<<"${CFLAGS-}"
 # shellcheck disable=SC2162  # pkg-config escapes the spaces in a path
 {

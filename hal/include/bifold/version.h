@@ -3,7 +3,7 @@
 
 /* For C and C++. The build takes its version from here. */
 #define BIFOLD_VERSION_MAJOR 0
-#define BIFOLD_VERSION_MINOR 1
+#define BIFOLD_VERSION_MINOR 2
 #define BIFOLD_VERSION_PATCH 0
 
 /* For comparisons: 1.2.3 is 10203. */

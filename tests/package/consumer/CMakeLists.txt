@@ -6,7 +6,7 @@ if(BIFOLD_SOURCE)
   FetchContent_Declare(bifold SOURCE_DIR "${BIFOLD_SOURCE}" BINARY_DIR "${PROJECT_BINARY_DIR}/bifold")
   FetchContent_MakeAvailable(bifold)
 else()
-  find_package(bifold 0.1 REQUIRED)
+  find_package(bifold 0.2 REQUIRED)
 endif()
 
 add_executable(consumer main.cpp)

@@ -109,9 +109,12 @@ TEST_CASE("[own scratch] runs, segments and images lose nothing when memory is s
 
 TEST_CASE("[own scratch] reduce_by_key writes nothing when memory is short") {
   // The sum's scratch grows with its type. Here it is larger than what finding the runs needs.
+  // One element needs next to none, so the first launch that can fault is then the last to ask.
   const bf::Operator first{"a", {"wide.kernel", "typedef struct { u32 words[64]; } Wide;"}};
   bf::Queue outer{device()};
-  const std::size_t size = std::min<std::size_t>(max_size(), 40'000);
+  std::size_t size = 1;
+  SUBCASE("of one element") {}
+  SUBCASE("of many") { size = std::min<std::size_t>(max_size(), 40'000); }
   const std::vector<Wide> values = random_values<Wide>(size);
   const auto wide = bf::to_device(outer, values);
   const auto keys = bf::to_device(outer, std::vector<i32>(size, 5));

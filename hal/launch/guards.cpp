@@ -134,8 +134,8 @@ void GuardedSpans::relocate(Cluster& cluster) {
   const std::size_t back = front + (cluster.end - first.start.offset);
   cluster.bytes = back + guard_bytes_;
   try {
-    cluster.after = allocate_for_debugging(state, cluster.bytes);
-    cluster.before = allocate_for_debugging(state, cluster.bytes);
+    cluster.after = allocate_uncounted(state, cluster.bytes);
+    cluster.before = allocate_uncounted(state, cluster.bytes);
   } catch (const OutOfMemory&) {
     cluster.after.reset();
     return note_unguarded(kernel_, first.name);

@@ -110,9 +110,17 @@ std::shared_ptr<Allocation> allocate_uncaptured(Queue& queue, std::size_t bytes)
   return allocation;
 }
 
-std::shared_ptr<Allocation> allocate_for_debugging(const QueueState& queue, std::size_t bytes) {
+std::shared_ptr<Allocation> allocate_uncounted(const QueueState& queue, std::size_t bytes) {
   const std::shared_ptr<DeviceState>& device = Access::shared_state(queue.device());
-  return std::make_shared<Allocation>(device, device->debugging_pool(), queue.timeline(), bytes);
+  const auto take = [&] {
+    return std::make_shared<Allocation>(device, device->uncounted_pool(), queue.timeline(), bytes);
+  };
+  try {
+    return take();
+  } catch (const OutOfMemory&) {
+    device->pool().release_cached();
+    return take();
+  }
 }
 
 std::shared_ptr<Allocation> allocate(std::string_view call, Queue& queue, std::size_t count,

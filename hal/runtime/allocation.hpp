@@ -83,8 +83,8 @@ std::shared_ptr<Allocation> allocate(Queue& queue, std::size_t bytes);
 /// From the pool, even during a capture. `bytes` is not 0.
 std::shared_ptr<Allocation> allocate_uncaptured(Queue& queue, std::size_t bytes);
 
-/// For the switches' own use. It counts towards neither the device's usage nor its limit.
-std::shared_ptr<Allocation> allocate_for_debugging(const QueueState& queue, std::size_t bytes);
+/// For fault records and the switches. It counts towards neither the device's usage nor its limit.
+std::shared_ptr<Allocation> allocate_uncounted(const QueueState& queue, std::size_t bytes);
 
 inline backend::Address address_of(const Region& region) noexcept {
   if (region.count == 0) return {};

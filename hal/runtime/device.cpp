@@ -76,7 +76,7 @@ MemoryUsage Device::memory_usage() const { return state_->pool().usage(); }
 void Device::reset_peak_memory() const { state_->pool().reset_peak(); }
 void Device::release_cached_memory() const {
   state_->pool().release_cached();
-  state_->debugging_pool().release_cached();
+  state_->uncounted_pool().release_cached();
 }
 void Device::set_memory_limit(std::optional<std::size_t> bytes) const {
   state_->pool().set_limit(bytes);

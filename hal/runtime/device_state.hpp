@@ -25,12 +25,12 @@ class DeviceState {
       : description_{std::move(description)},
         context_{std::move(context)},
         pool_{description_.info},
-        debugging_pool_{description_.info} {}
+        uncounted_pool_{description_.info} {}
 
   [[nodiscard]] const backend::Description& description() const noexcept { return description_; }
   [[nodiscard]] const DeviceInfo& info() const noexcept { return description_.info; }
   [[nodiscard]] Pool& pool() noexcept { return pool_; }
-  [[nodiscard]] Pool& debugging_pool() noexcept { return debugging_pool_; }
+  [[nodiscard]] Pool& uncounted_pool() noexcept { return uncounted_pool_; }
   [[nodiscard]] std::mutex& guarded_launches() noexcept { return guarded_launches_; }
   [[nodiscard]] OrphanedFaults& orphaned_faults() noexcept { return orphaned_faults_; }
   [[nodiscard]] const std::shared_ptr<SnapshotMemory>& snapshot_memory() const noexcept {
@@ -78,7 +78,7 @@ class DeviceState {
   std::mutex opening_;
   backend::Handle<backend::Context> context_;
   Pool pool_;
-  Pool debugging_pool_;
+  Pool uncounted_pool_;
   std::mutex guarded_launches_;
   std::once_flag has_programs_;
   std::shared_ptr<InternalPrograms> programs_;

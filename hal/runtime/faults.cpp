@@ -19,6 +19,10 @@ void clear_record(QueueState& queue, const Region& record) {
 
 }  // namespace
 
+void FaultLog::reserve(const QueueState& queue) {
+  if (!memory_) memory_ = allocate_uncounted(queue, sizeof(FaultRecord));
+}
+
 FaultLog::Ticket FaultLog::arm(Queue& queue, std::string_view kernel, std::string_view message,
                                const ExplainFault& explain) {
   const std::scoped_lock lock{mutex_};
@@ -34,14 +38,15 @@ FaultLog::Ticket FaultLog::arm_for_sites_of(Queue& queue, const FaultLog& graph)
 
 // With no site yet.
 FaultLog::Ticket FaultLog::next_ticket(Queue& queue) {
-  if (!record_) {
-    Scratch record{queue, 1, sizeof(FaultRecord)};
-    clear_record(Access::state(queue), record.region());
-    record_ = std::move(record);
+  if (record_.count == 0) {
+    reserve(Access::state(queue));
+    const Region record{memory_.get(), 0, 1, sizeof(FaultRecord)};
+    clear_record(Access::state(queue), record);
+    record_ = record;
   }
   if (!sites_) sites_ = std::make_shared<FaultSites>();
   launches_ = (launches_ + 1) % FaultRecord::unset;
-  return {record_->region(), std::uint64_t{launches_} << 32U};
+  return {record_, std::uint64_t{launches_} << 32U};
 }
 
 void FaultLog::finish_and_throw(QueueState& queue) {
@@ -64,8 +69,8 @@ void FaultLog::finish_and_report(QueueState& queue) {
 }
 
 std::shared_ptr<const FaultSnapshot> FaultLog::snapshot(QueueState& queue) {
-  if (record_ && sites_ && (!latest_ || latest_->launches() != sites_->launches())) {
-    latest_ = std::make_shared<const FaultSnapshot>(queue, record_->region(), sites_);
+  if (sites_ && (!latest_ || latest_->launches() != sites_->launches())) {
+    latest_ = std::make_shared<const FaultSnapshot>(queue, record_, sites_);
   }
   return latest_;
 }
@@ -74,8 +79,7 @@ std::shared_ptr<const FaultSnapshot> FaultLog::snapshot(QueueState& queue) {
 FaultSnapshots FaultLog::snapshots_for_any_thread(QueueState& queue) {
   const std::scoped_lock lock{mutex_};
   FaultSnapshots all = inherited_;
-  if (record_ && sites_)
-    all.push_back(std::make_shared<const FaultSnapshot>(queue, record_->region(), sites_));
+  if (sites_) all.push_back(std::make_shared<const FaultSnapshot>(queue, record_, sites_));
   return all;
 }
 
@@ -105,14 +109,13 @@ void FaultLog::inherit(const FaultSnapshots& snapshots) {
 }
 
 std::optional<KernelFault> FaultLog::finish_and_take(QueueState& queue) {
-  if (!record_ || !sites_) {
+  if (!sites_) {
     queue.timeline()->finish();
     return std::nullopt;
   }
-  const Region region = record_->region();
   FaultRecord record;
-  queue.submit({region}, [&](backend::Stream& stream) {
-    backend::start_download(stream, address_of(region),
+  queue.submit({record_}, [&](backend::Stream& stream) {
+    backend::start_download(stream, address_of(record_),
                             std::as_writable_bytes(std::span{&record, 1}));
   });
   queue.timeline()->finish();
@@ -120,7 +123,7 @@ std::optional<KernelFault> FaultLog::finish_and_take(QueueState& queue) {
   const std::scoped_lock lock{mutex_};
   latest_.reset();
   std::optional<KernelFault> fault = std::exchange(sites_, nullptr)->fault_in(record);
-  if (fault) clear_record(queue, region);
+  if (fault) clear_record(queue, record_);
   return fault;
 }
 

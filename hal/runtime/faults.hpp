@@ -25,6 +25,10 @@ class FaultLog {
     std::uint64_t number = 0;  ///< The launch in the upper half, its call site in the lower.
   };
 
+  /// Allocates the record. A queue does so when it is made, or a call could run out of memory at a
+  /// late launch, after it has written some of its outputs.
+  void reserve(const QueueState& queue);
+
   /// Prepares for one launch that may raise a fault.
   Ticket arm(Queue& queue, std::string_view kernel, std::string_view message,
              const ExplainFault& explain = {});
@@ -35,7 +39,7 @@ class FaultLog {
   /// first of that log's sites.
   Ticket arm_for_sites_of(Queue& queue, const FaultLog& graph);
   [[nodiscard]] bool is_armed() const noexcept { return sites_ != nullptr; }
-  [[nodiscard]] Region record() const noexcept { return record_ ? record_->region() : Region{}; }
+  [[nodiscard]] Region record() const noexcept { return record_; }
 
   /// Waits for the queue, and throws KernelFault if one was raised or inherited.
   void finish_and_throw(QueueState& queue);
@@ -61,7 +65,8 @@ class FaultLog {
   void drop_clean_snapshots();
 
   std::mutex mutex_;  // the queue's thread holds it to change what other threads read
-  std::optional<Scratch> record_;
+  std::shared_ptr<Allocation> memory_;
+  Region record_;                      // empty until the first ticket clears it
   std::shared_ptr<FaultSites> sites_;  // null if nothing was armed since the last wait
   std::shared_ptr<const FaultSnapshot> latest_;
   FaultSnapshots inherited_;

@@ -18,6 +18,7 @@ detail::QueueState::QueueState(const Device& device, const QueueOptions& options
   const backend::Handle<backend::Context>& context = Access::state(device).context();
   timeline_ = std::make_shared<Timeline>(
       backend::make_stream(context, timing_ || start_watching().profile));
+  faults_.reserve(*this);
   watch();
 }
 
@@ -27,6 +28,7 @@ detail::QueueState::QueueState(const Device& device, backend::Handle<backend::St
       timing_{timing},
       adopted_{true},
       timeline_{std::make_shared<Timeline>(std::move(adopted))} {
+  faults_.reserve(*this);
   faults_.inherit(Access::state(device).orphaned_faults().on_stream(timeline_->identity()));
   watch();
 }

@@ -30,7 +30,7 @@ SpanHash fetch_and_hash(QueueState& queue, const Region& region) {
   for (std::size_t first = 0; first < region.count; first += piece) {
     const Region part = slice(region, first, std::min(piece, region.count - first));
     host.resize(part.bytes());
-    const std::shared_ptr<Allocation> memory = allocate_for_debugging(queue, part.bytes());
+    const std::shared_ptr<Allocation> memory = allocate_uncounted(queue, part.bytes());
     const Region staged{memory.get(), 0, part.bytes()};
     queue.submit({part, staged}, [&](backend::Stream& stream) {
       backend::copy(stream, address_of(part), address_of(staged), part.bytes());

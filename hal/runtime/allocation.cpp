@@ -119,7 +119,13 @@ std::shared_ptr<Allocation> allocate_uncounted(const QueueState& queue, std::siz
     return take();
   } catch (const OutOfMemory&) {
     device->pool().release_cached();
+  }
+  try {
     return take();
+  } catch (const OutOfMemory&) {
+    // The uncounted pool's own message would say that Bifold uses next to nothing.
+    throw OutOfMemory{cat("cannot allocate ", bytes, " bytes on ", device->info().name,
+                          ", which is full; free some buffers")};
   }
 }
 

@@ -27,6 +27,7 @@ def test_the_list_holds_only_the_cases_that_match(bench):
         ("mirror/2^20", r"mirror_to_device/2\^20 [0-9.]+ pinned copy .* mirror_to_host/2\^20 "),
         ("top_k_f32/2^16", r", beside (CUB|Boost) [0-9]+\.[0-9]+.* top_k_f32/2\^16 [0-9.]+ "),
         ("allocate", r"allocate/2\^20 [0-9.]+ "),
+        ("bvh_for_signs", "bvh_for_signs/93696 [0-9.]+ "),
         ("bvh_refit bvh_rays", "bvh_refit/93696 [0-9.]+ rebuild .* bvh_rays/93696 [0-9.]+ .*% hit"),
     ],
 )

@@ -188,6 +188,32 @@ Rows refit_case(bf::Queue& queue, const Case& self, Scene& scene) {
   return tree_case(queue, self, scene, true);
 }
 
+/// A build that also makes the data which an option keeps.
+Rows option_case(bf::Queue& queue, const Case& self, Scene& scene, const bf::BvhOptions& options) {
+  scene.tree = bf::Bvh{queue, scene.vertices, scene.triangles, options};
+  const auto is_right = [&](bool) {
+    const std::vector<bf::Point3f> points = scene.points(scene.checked_count());
+    bf::Buffer<float> distances{queue, points.size()};
+    bf::signed_distance(queue, scene.tree, bf::to_device(queue, points), distances);
+    return scene.are_right(points, bf::to_host(queue, distances));
+  };
+  return measure(
+      queue, self,
+      {.ours = [&](bf::Queue& on) { scene.tree.rebuild(on, scene.vertices, scene.triangles); },
+       .peers = {},
+       .reset = [&] { scene.spoil_tree(); },
+       .is_right = is_right,
+       .copy = {},
+       .scratch_allowed = (32 + 46) * self.n});
+}
+
+Rows for_distances_case(bf::Queue& queue, const Case& self, Scene& scene) {
+  return option_case(queue, self, scene, {.for_distances = true});
+}
+Rows for_signs_case(bf::Queue& queue, const Case& self, Scene& scene) {
+  return option_case(queue, self, scene, {.for_signs = true});
+}
+
 /// What a call may take for each query, and for each triangle.
 struct ScratchBytes {
   std::size_t query;
@@ -342,6 +368,8 @@ std::vector<Case> bvh_cases(const bf::DeviceInfo& device, const std::string& mes
 
   std::vector<Case> cases;
   for (const auto& [name, run] : {std::pair{"bvh_build", &build_case},
+                                  {"bvh_for_distances", &for_distances_case},
+                                  {"bvh_for_signs", &for_signs_case},
                                   {"bvh_refit", &refit_case},
                                   {"bvh_closest", &far_case},
                                   {"bvh_closest_near", &near_case},

@@ -13,25 +13,36 @@ namespace {
 
 constexpr std::size_t nearest = 10;
 
-/// Checks one query's scores against the best cosines in doubles.
-bool are_best_cosines(std::span<const float> rows, std::span<const float> query,
-                      std::span<const float> scores) {
+struct DenseSearch {
+  std::size_t width;
+  bf::Similarity similarity;
+};
+
+/// Checks one query's scores against the best cosines or distances in doubles.
+bool are_best(bf::Similarity similarity, std::span<const float> rows, std::span<const float> query,
+              std::span<const float> scores) {
   const auto dot = [](std::span<const float> a, std::span<const float> b) {
     return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0, std::plus{},
                                  std::multiplies<double>{});
   };
+  const bool is_cosine = similarity == bf::Similarity::cosine;
   const double own = dot(query, query);
-  std::vector<double> cosines(rows.size() / query.size());
-  for (std::size_t i = 0; i < cosines.size(); ++i) {
+  std::vector<double> best(rows.size() / query.size());
+  for (std::size_t i = 0; i < best.size(); ++i) {
     const std::span row = rows.subspan(i * query.size(), query.size());
-    cosines[i] = dot(row, query) / std::sqrt(own * dot(row, row));
+    const double both = dot(row, query);
+    const double other = dot(row, row);
+    best[i] = is_cosine ? both / std::sqrt(own * other) : std::sqrt(own + other - (2 * both));
   }
-  std::ranges::partial_sort(cosines, cosines.begin() + nearest, std::greater{});
-  return std::ranges::equal(scores, std::span{cosines}.first(nearest),
-                            [](double a, double b) { return std::abs(a - b) < 1e-6; });
+  std::ranges::partial_sort(best, best.begin() + nearest,
+                            [&](double a, double b) { return is_cosine ? a > b : a < b; });
+  return std::ranges::equal(scores, std::span{best}.first(nearest), [](double a, double b) {
+    return std::abs(a - b) < 1e-6 * std::max(b, 1.0);
+  });
 }
 
-Rows exact_knn_case(bf::Queue& queue, const Case& self, std::size_t width) {
+Rows exact_knn_case(bf::Queue& queue, const Case& self, DenseSearch search) {
+  const std::size_t width = search.width;
   constexpr std::size_t query_count = 1000;
   bf::Buffer<float> data{queue, self.n * width};
   bf::Buffer<float> queries{queue, query_count * width};
@@ -42,16 +53,15 @@ Rows exact_knn_case(bf::Queue& queue, const Case& self, std::size_t width) {
   bf::Matches found;
   const auto is_right = [&](bool) {
     const std::size_t query = seed % query_count;
-    return are_best_cosines(bf::to_host(queue, data),
-                            bf::to_host(queue, queries.subspan(query * width, width)),
-                            bf::to_host(queue, found.scores.subspan(query * nearest, nearest)));
+    return are_best(search.similarity, bf::to_host(queue, data),
+                    bf::to_host(queue, queries.subspan(query * width, width)),
+                    bf::to_host(queue, found.scores.subspan(query * nearest, nearest)));
   };
   return measure(queue, self,
                  {.ours =
                       [&](bf::Queue& on) {
-                        found =
-                            bf::exact_knn(on, bf::Similarity::cosine, bf::DenseRows{data, width},
-                                          bf::DenseRows{queries, width}, nearest);
+                        found = bf::exact_knn(on, search.similarity, bf::DenseRows{data, width},
+                                              bf::DenseRows{queries, width}, nearest);
                       },
                   .peers = {},
                   .reset = [&] { found = {}; },
@@ -130,8 +140,10 @@ Rows text_graph_case(bf::Queue& queue, const Case& self, Corpus corpus) {
 }  // namespace
 
 std::vector<Case> knn_cases(const bf::DeviceInfo& device) {
-  std::vector cases{with("exact_knn_128", exact_knn_case, 128),
-                    with("exact_knn_768", exact_knn_case, 768),
+  std::vector cases{with("exact_knn_128", exact_knn_case, {128, bf::Similarity::cosine}),
+                    with("exact_knn_768", exact_knn_case, {768, bf::Similarity::cosine}),
+                    with("euclidean_knn_128", exact_knn_case, {128, bf::Similarity::euclidean}),
+                    with("euclidean_knn_768", exact_knn_case, {768, bf::Similarity::euclidean}),
                     with("text_graph", text_graph_case, {22, 12, 25}),
                     with("text_graph_close", text_graph_case, {10, 24, 28})};
   const bool is_large =

@@ -22,7 +22,7 @@ typedef unsigned long long u64;
 
 
 def generate() -> torch.Tensor:
-    text = (pathlib.Path(__file__).parent / "cases/lsh_data.kernel").read_text()
+    text = (pathlib.Path(__file__).parent / "kernels/lsh_data.kernel").read_text()
     columns = cp.empty(ROWS * LENGTH, cp.int32)
     numbers = map(cp.uint32, (ROWS, LENGTH, COLUMNS // LENGTH, 1))
     cp.RawKernel(PRELUDE + text, "make_pages")((columns.size // 256 + 1,), (256,), (columns, *numbers))

@@ -37,15 +37,14 @@ void put_array(const TakeBytes& out, const VtkArray& array, std::size_t count) {
            message("<DataArray Name=\"", array.name, "\" type=\"", type, R"(" format="binary">)"));
 
   // The length and the values are encoded as one, so what is left of a piece waits for the next.
-  std::vector<std::byte> waiting;
+  const auto length = std::bit_cast<std::array<std::byte, 8>>(std::uint64_t{count * size});
+  std::vector waiting(length.begin(), length.end());
   const TakeBytes encode = [&](std::span<const std::byte> piece) {
     waiting.insert(waiting.end(), piece.begin(), piece.end());
     const auto whole = std::span{waiting}.first(waiting.size() / 3 * 3);
     put_text(out, base64_of(whole));
     waiting.erase(waiting.begin(), waiting.begin() + std::ssize(whole));
   };
-  const std::array<std::uint64_t, 1> length{count * size};
-  encode(std::as_bytes(std::span{length}));
   array.give(encode);
   put_text(out, base64_of(waiting) + "</DataArray>\n");
 }

@@ -1,5 +1,5 @@
 # Each folder is a project that was written against one release, with files that the release stored.
-# None may ever change: a release that adds to the API adds a folder.
+# CONTRIBUTING.md says how a release adds its folder. tests/python/wheel.sh runs each use_package.py.
 function(add_release version)
   add_subdirectory(${version})
   foreach(target compat-${version} compat-${version}-mpi)
@@ -18,8 +18,20 @@ function(add_release version)
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/on_two_ranks.sh" "${programs}" compat-${version}-mpi)
   bifold_add_test(compat.${version}.installed THOROUGH NEEDS BIFOLD_INSTALL AFTER installed
     ENVIRONMENT ${build_environment} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed.sh" ${version} "${installed_prefix}")
+  set(runs compat.${version} compat.${version}.mpi)
+  if(EXISTS "${folder}/main.f90")
+    bifold_add_test(compat.${version}.fortran NEEDS compat-${version}-fortran
+      COMMAND compat-${version}-fortran)
+    list(APPEND runs compat.${version}.fortran)
+  endif()
+  if(EXISTS "${folder}/use_case.py")
+    bifold_add_test(compat.${version}.case NEEDS bifold-cli PYTHON
+      COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/case.sh" "${programs}/bifold" "${PYTHON}" "${folder}/use_case.py")
+    list(APPEND runs compat.${version}.case)
+  endif()
   # By then most of their kernels are in the cache.
-  set_tests_properties(compat.${version} compat.${version}.mpi PROPERTIES DEPENDS conformance.full)
+  set_tests_properties(${runs} PROPERTIES DEPENDS conformance.full)
 endfunction()
 
 add_release(0.1)
+add_release(0.2)

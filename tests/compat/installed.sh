@@ -9,3 +9,4 @@ settings=(-DCMAKE_PREFIX_PATH="$2" -DBIFOLD_BACKEND="$BACKEND" -DCMAKE_BUILD_TYP
   settings+=(-DCMAKE_CUDA_COMPILER="$CUDAToolkit_ROOT/bin/nvcc" -DCMAKE_CUDA_ARCHITECTURES="${ARCHITECTURES// /;}")
 build "$SOURCE/tests/compat/$1" tree "${settings[@]}"
 "tree/compat-$1" "$SOURCE/tests/compat/$1/stored"
+[[ ! -e tree/compat-$1-fortran ]] || "tree/compat-$1-fortran"

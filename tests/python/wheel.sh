@@ -31,3 +31,6 @@ if ! "$3" devices &>/dev/null; then
   skip "the wheel builds, imports and passes mypy, but there is no device for its tests"
 fi
 BIFOLD_SAME_BITS=$2 "$python" -m pytest "$SOURCE/tests/python"
+for program in "$SOURCE"/tests/compat/*/use_package.py; do
+  exits 0 "$python" "$program"
+done

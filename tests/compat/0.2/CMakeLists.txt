@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(compat_0_2 LANGUAGES C CXX)
+
+include(CheckLanguage)
+check_language(Fortran)
+if(CMAKE_Fortran_COMPILER)
+  enable_language(Fortran)
+endif()
+find_package(bifold 0.2 REQUIRED OPTIONAL_COMPONENTS fortran mpi)
+
+add_executable(compat-0.2 main.cpp fluid.cpp kernels.cpp linalg.cpp primitives.cpp similarity.cpp spatial.cpp
+  c_api.c)
+target_link_libraries(compat-0.2 PRIVATE bifold::bifold)
+bifold_embed_kernels(compat-0.2 FILES arithmetic.kernel helper.kernel particle.h searches.kernel)
+bifold_embed_kernels(compat-0.2 LANGUAGE C NAMESPACE sources HEADER sources.h FILES launches.kernel)
+
+if(TARGET bifold::mpi)
+  add_executable(compat-0.2-mpi mpi.cpp)
+  target_link_libraries(compat-0.2-mpi PRIVATE bifold::mpi)
+endif()
+if(TARGET bifold::fortran)
+  add_executable(compat-0.2-fortran main.f90)
+  target_link_libraries(compat-0.2-fortran PRIVATE bifold::fortran)
+  set_target_properties(compat-0.2-fortran PROPERTIES LINKER_LANGUAGE Fortran)
+  bifold_embed_kernels(compat-0.2-fortran LANGUAGE Fortran FILES launches.kernel)
+endif()

@@ -93,6 +93,18 @@ TEST_CASE("[large] a heavy block comes to rest on a light one") {
   const Mesh upper = cuboid({{1.1F, 0.5F, 0.3F}, {1.5F, 0.7F, 0.7F}});
   bf::Fluid fluid =
       dry_room(queue, std::array{afloat(lower, {.density = 20}), afloat(upper, {.density = 8000})});
+  f32 lowest = unbounded, falling = 0, rising = 0;
+  while (fluid.clock(queue).time < 0.4) {
+    fluid.step(queue);
+    const bf::FluidPose pose = poses_of(queue, fluid)[1];
+    lowest = std::min(lowest, pose.position.y);
+    falling = std::max(falling, -pose.velocity.y);
+    rising = std::max(rising, pose.velocity.y);
+  }
+  MESSAGE("the contacts give way by ", (0.3F - lowest) / pitch, " spacings, and return ",
+          rising / falling, " of ", falling, " m/s");
+  CHECK_LT(0.3F - lowest, 0.6 * pitch);
+  CHECK_LT(rising, 0.5 * falling);
   fluid.advance_to(queue, 1);
   const std::vector<bf::FluidPose> poses = poses_of(queue, fluid);
   CHECK_LT(magnitude(poses[0].position - Vector{1.3, 0.1, 0.5}), 0.1 * pitch);

@@ -140,6 +140,16 @@ TEST_CASE("[slow] pools that a sheet parts keep their levels for over a minute")
   check_parted_pools(12, 4, 8, 80);
 }
 
+TEST_CASE("[slow] a column that has collapsed settles within a spacing of its true depth") {
+  bf::Queue queue{device()};
+  const Pool column{{0, 0, 0}, 6, 12, 5};
+  bf::Fluid fluid{queue, column.start(), pitch, {.box = bf::Box3f{{0, 0, 0}, {1.2F, 2, 0.5F}}}};
+  while (fluid.clock(queue).time < 12) take_steps(queue, fluid, 200);
+  const f64 gain = level_of(queue, fluid) - 6;
+  MESSAGE("the water has gained ", gain, " spacings of depth");
+  CHECK_LT(std::abs(gain), 1);
+}
+
 TEST_CASE("[large] a slosh far from the origin is as it is there") {
   bf::Queue queue{device()};
   constexpr f32 spacing = 1.0F / 32;  // so that every start is exact

@@ -72,8 +72,12 @@ TEST_CASE("[large] [own scratch] a sort of many messages fits in three times its
     bf::Buffer<u32> ids = bf::to_device(queue, own_part(indices(keys.size()), uneven));
     const std::size_t larger = std::max(own.size(), evenly ? (keys.size() / ranks()) + 1 : 0);
     const Squeeze squeeze{(2 * sizeof(u32) * ((3 * larger) - own.size())) + (1U << 20U)};
+    device().reset_peak_memory();
+    const std::size_t others = device().memory_usage().used_bytes - (2 * own.size_bytes());
     evenly ? bf::mpi::sort_by_key_evenly(queue, world(), own, ids)
            : bf::mpi::sort_by_key(queue, world(), own, ids);
+    CHECK_LE(device().memory_usage().peak_used_bytes - others,
+             (2 * sizeof(u32) * larger * 21 / 10) + (1U << 20U));
     check_result(whole(bf::to_host(queue, ids)), order);
   }
 }

@@ -51,7 +51,8 @@ template <class T, int N>
 std::vector<bf::Matrix<T, N>> drawn_matrices() {
   using Limits = std::numeric_limits<T>;
   Generator generator{N};
-  std::vector<bf::Matrix<T, N>> matrices(std::min<std::size_t>(max_size(), 3000) + 3);
+  const std::size_t count = std::max<std::size_t>(3000, 100 * rounds());
+  std::vector<bf::Matrix<T, N>> matrices(std::min(max_size(), count) + 3);
   for (bf::Matrix<T, N>& a : std::span{matrices}.subspan(1)) {
     const int power = generator.one_of({0, 0, 0, 40, -40, Limits::max_exponent - 3,
                                         Limits::min_exponent, Limits::min_exponent - 15});

@@ -67,8 +67,10 @@ def test_the_liquid_has_its_temperature_and_the_energy_that_nist_gives(whole_run
     assert float(printed(whole_run, "mean potential energy")) == pytest.approx(-5.5121, abs=0.02)
 
 
-def test_the_digest_is_the_one_in_the_readme(whole_run):
-    assert printed(whole_run, "digest") == printed((KERNELS.parent / "README.md").read_text(), "digest")
+def test_the_results_are_those_in_the_readme(whole_run):
+    readme = (KERNELS.parent / "README.md").read_text()
+    for label in "energy of the lattice", "mean temperature", "mean potential energy", "digest":
+        assert printed(whole_run, label) == printed(readme, label)
 
 
 def test_rounding_a_vector_makes_no_compiler_print_an_error(whole_run):

@@ -1,7 +1,7 @@
 // The table of scratch in docs/algorithms.md. The scans, the plain sorts and the exact sums have
 // their own cases.
 
-#include "exact/reference.hpp"
+#include "harness/reference.hpp"
 
 namespace conformance {
 namespace {
@@ -18,7 +18,11 @@ TEST_CASE("[slow] [own scratch] each call keeps to its documented scratch") {
   const auto check = [&](const std::string& name, std::size_t allowed, const auto& call) {
     CAPTURE(name);
     bf::copy(queue, random, keys);
-    CHECK_LE(scratch_of(call), allowed + (1U << 20U));
+    device().release_cached_memory();
+    device().reset_peak_memory();
+    const std::size_t before = device().memory_usage().used_bytes;
+    call();
+    CHECK_LE(device().memory_usage().peak_used_bytes - before, allowed + (1U << 20U));
   };
 
   check("select", n / 4, [&] { bf::select(queue, keys, "x & 1", out, count); });

@@ -182,7 +182,8 @@ std::vector<Finding> Unit::diagnostics() const {
       const std::string origin = at.file.empty()
                                      ? "in the compiler's own declarations: "
                                      : "in " + at.file + ':' + std::to_string(at.line) + ": ";
-      findings.push_back({{files_->main().path()}, origin + message, rule});
+      const Place whole_file{files_->main().path()};
+      findings.push_back({whole_file, origin + message, rule});
     }
   }
   return findings;

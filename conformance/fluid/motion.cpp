@@ -142,6 +142,42 @@ TEST_CASE("[large] in a moving tank a drop and a body fall as they do outside it
     CHECK_LT(magnitude(turned(tank, turned(body, arm)) - arm), 0.01);
 }
 
+// A step makes up for a wrong acceleration in the velocities, so only the forces show one.
+TEST_CASE("the force on a drop in a moving tank is that of free fall outside it") {
+  bf::Queue queue{device()};
+  const Points drop{{0.3F, 0.2F, -0.1F}};
+  const Point3f pivot{0.1F, -0.1F, 0.2F};
+  bf::Fluid fluid{queue, {drop}, pitch, {.sound_speed = 30}};
+  const bf::FluidKeyframe raised{0.25, {0.05, 0, -0.1}, {0, 0.9, 0}};
+  fluid.set_tank_motion(queue,
+                        {.table = {{0}, {0.02}, raised, {1, raised.translation, raised.rotation}},
+                         .sinusoids = {{0.4, {0, 0.1, 0.02}, {0.3, 0, 0.1}, 1}},
+                         .ramp = 0.15},
+                        pivot);
+  const auto outside = [&](Vector x, f64 time) {
+    const f64 s = std::min(time / 0.15, 1.0), u = std::clamp((time - 0.02) / 0.23, 0.0, 1.0);
+    const f64 grown = s * s * s * (10 - (15 * s) + (6 * s * s)), risen = u * u * (3 - (2 * u));
+    const f64 wave = std::sin((one_turn * time / 0.4) + 1);
+    return (grown * Vector{0.05 * risen, 0.1 * wave, (0.02 * wave) - (0.1 * risen)}) +
+           rotated(grown * Vector{0.3 * wave, 0.9 * risen, 0.1 * wave}, x - pivot);
+  };
+  Vector x, v;
+  fluid.after(FluidStage::gravity, [&](bf::Queue& on, const bf::FluidArrays& arrays, const auto&) {
+    x = bf::to_host(on, arrays.positions).front();
+    v = bf::to_host(on, arrays.velocities).front();
+  });
+  for (const f64 time : {0.01, 0.05, 0.11, 0.17, 0.22, 0.27}) {
+    CAPTURE(time);
+    fluid.advance_to(queue, time);
+    const Vector force = bf::to_host(queue, fluid.arrays().forces).front();
+    const auto after = [&](f64 t) {
+      return outside(x + (t * v) + ((t * t / 2 / fluid.particle_mass()) * force), time + t);
+    };
+    const Vector acceleration = 1e10 * (after(1e-5) + after(-1e-5) - (2 * after(0)));
+    CHECK_LT(magnitude(acceleration - Vector{0, -9.81, 0}), 1e-3);
+  }
+}
+
 TEST_CASE("[large] water in a tank that is tilted is as it is under tilted gravity") {
   bf::Queue queue{device()};
   const Pool pool{{0, 0, 0}, 6, 3, 3};

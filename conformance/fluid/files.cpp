@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "harness/generator.hpp"
+#include "harness/temporary_file.hpp"
 #include "scenes.hpp"
 
 namespace conformance::fluids {
@@ -14,24 +15,7 @@ namespace {
 
 TEST_SUITE_BEGIN("fluid/files");
 
-/// A file in a folder of its own, for a scope.
-struct TemporaryFile {
-  std::filesystem::path folder = std::filesystem::temp_directory_path() /
-                                 ("bifold fluid " + std::to_string(std::random_device{}()));
-  std::filesystem::path path = folder / "state";
-
-  TemporaryFile() { std::filesystem::create_directory(folder); }
-  ~TemporaryFile() {
-    std::error_code ignored;
-    std::filesystem::remove_all(folder, ignored);
-  }
-
-  [[nodiscard]] std::string read() const {
-    std::ostringstream bytes;
-    bytes << std::ifstream{path, std::ios::binary}.rdbuf();
-    return bytes.str();
-  }
-
+struct FluidFile : TemporaryFile {
   void check_refused(bf::Queue& queue, const std::string& bytes, const std::string& cause) const {
     std::ofstream{path, std::ios::binary} << bytes;
     CHECK_REFUSED(bf::FileError, "Fluid::load: " + path.string() + ": " + cause,
@@ -87,7 +71,7 @@ std::string file_of(const std::vector<std::string>& fields) {
 
 TEST_CASE("a loaded fluid goes on with the same bits and its obstacles and attached arrays") {
   bf::Queue queue{device()};
-  const TemporaryFile file;
+  const FluidFile file;
   bf::Fluid fluid = splash(queue);
   const auto check_attached = [&](const bf::Fluid& owner, const auto& values) {
     using T = std::ranges::range_value_t<decltype(values)>;
@@ -122,7 +106,7 @@ TEST_CASE("a loaded fluid goes on with the same bits and its obstacles and attac
 
 TEST_CASE("a loaded fluid goes on with the same bits as its tank and its bodies move") {
   bf::Queue queue{device()};
-  const TemporaryFile file;
+  const FluidFile file;
   for (const bool is_periodic : {false, true}) {
     CAPTURE(is_periodic);
     bf::Fluid fluid = harbour(queue, is_periodic);
@@ -141,7 +125,7 @@ TEST_CASE("a loaded fluid goes on with the same bits as its tank and its bodies 
 
 TEST_CASE("with no box the sound speed follows the tank and the bodies in either order") {
   bf::Queue queue{device()};
-  const TemporaryFile file;
+  const FluidFile file;
   const Points drop{{0, 0, 0}};
   const Point3f pivot{100, 0, 0};
   const Mesh vessel = cuboid({{97, -4, 0}, {101, 1, 12}});
@@ -162,7 +146,7 @@ TEST_CASE("with no box the sound speed follows the tank and the bodies in either
 
 TEST_CASE("a fluid of no particles is saved with all its options") {
   bf::Queue queue{device()};
-  const TemporaryFile file;
+  const FluidFile file;
   const bf::Box3f cuboid{{1, 2, 3}, {4, 5, 6}};
   for (const auto& box : {std::optional{cuboid}, std::optional<bf::Box3f>{}}) {
     const bf::Arithmetic arithmetic = box ? bf::Arithmetic::fast : bf::Arithmetic::strict;
@@ -184,7 +168,7 @@ TEST_CASE("a fluid of no particles is saved with all its options") {
 
 TEST_CASE("a file that is missing or foreign or newer or damaged is refused with the cause") {
   bf::Queue queue{device()};
-  const TemporaryFile file;
+  const FluidFile file;
   CHECK_REFUSED(bf::FileError, "cannot open it: No such file", bf::Fluid::load(queue, file.path));
   CHECK_REFUSED(bf::FileError, "Is a directory", bf::Fluid::load(queue, file.folder));
   const Points start = loners(2);
@@ -209,7 +193,7 @@ TEST_CASE("a file that is missing or foreign or newer or damaged is refused with
 
 TEST_CASE("a file with a right checksum and wrong contents is refused") {
   bf::Queue queue{device()};
-  const TemporaryFile file;
+  const FluidFile file;
   const Points start = loners(2);
   bf::Fluid fluid{queue, {start}, pitch};
   const Mesh mesh = ball({}, 0.5F, 0);
@@ -255,7 +239,7 @@ TEST_CASE("a file with a right checksum and wrong contents is refused") {
 
 TEST_CASE("a save that fails leaves the old file and no other") {
   bf::Queue queue{device()};
-  const TemporaryFile file;
+  const FluidFile file;
   bf::Fluid fluid = splash(queue);
   fluid.save(queue, file.path);
   const std::string old = file.read();
@@ -273,7 +257,7 @@ TEST_CASE("a save that fails leaves the old file and no other") {
 
 TEST_CASE("a fluid that has blown up does not replace its last good file") {
   bf::Queue queue{device()};
-  const TemporaryFile file;
+  const FluidFile file;
   bf::Fluid fluid = splash(queue);
   fluid.save(queue, file.path);
   const std::string old = file.read();
@@ -319,7 +303,7 @@ TEST_CASE("[random] a fluid with any moving bodies restarts with the same bits a
     fluid.set_tank_motion(queue, any_motion(is_periodic ? 0 : 0.05));
     take_steps(queue, fluid, static_cast<int>(generator.below(4)));
 
-    const TemporaryFile file;
+    const FluidFile file;
     fluid.save(queue, file.path);
     bf::Fluid loaded = bf::Fluid::load(queue, file.path);
     check_bits(loads_of(queue, loaded), loads_of(queue, fluid));
@@ -348,7 +332,7 @@ TEST_CASE("[random] a fluid stays finite and in its box, and restarts with the s
                     {.box = box, .support = generator.one_of({2.5F, 3.0F, 4.0F, 5.0F})}};
     take_steps(queue, fluid, static_cast<int>(generator.below(20)));
 
-    const TemporaryFile file;
+    const FluidFile file;
     fluid.save(queue, file.path);
     bf::Fluid loaded = bf::Fluid::load(queue, file.path);
     take_steps(queue, fluid, 10);

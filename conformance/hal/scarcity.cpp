@@ -1,12 +1,14 @@
 // Each allocation fails in turn, in the algorithms that resources.cpp does not name.
 
 #include <bifold/fluid_water.hpp>
+#include <bifold/shapes.hpp>
 #include <bifold/signed_distance.hpp>
 
 #include <functional>
 
 #include "fluid/scenes.hpp"
 #include "harness/reference.hpp"
+#include "harness/temporary_file.hpp"
 #include "lsh/rows.hpp"
 #include "spatial/winding_solid.hpp"
 
@@ -186,6 +188,87 @@ TEST_CASE("[own scratch] exact sums, top_k and digests lose nothing when memory 
   });
 }
 
+enum class Second { input, output };
+
+/// Refuses each allocation of `call` in turn. Until it succeeds its inputs must stay as they are,
+/// and then both spans must hold what they do with memory to spare.
+template <class Key, class Value>
+void check_inputs_kept(const std::string& name, Second second,
+                       void (*call)(bf::Queue&, const bf::Span<Key>&, const bf::Span<Value>&)) {
+  INFO(name);
+  bf::Queue outer{device()};
+  constexpr std::size_t size = 40'000;  // since one group may sort fewer with no scratch
+  const std::vector<Key> start = random_values<Key>(size);
+  const std::vector<Value> others = random_values<Value>(size, 2);
+  Fenced<Key> keys{outer, start}, wanted_keys{outer, start};
+  Fenced<Value> values{outer, others}, wanted_values{outer, others};
+  call(outer, wanted_keys.span(), wanted_values.span());
+  outer.finish();
+  grant_until_done(
+      [&] {
+        bf::Queue queue{device()};
+        call(queue, keys.span(), values.span());
+        queue.finish();
+      },
+      [&] {
+        check_bits(keys.read(), start);
+        if (second == Second::input) check_bits(values.read(), others);
+      });
+  check_bits(keys.read(), wanted_keys.read());
+  check_bits(values.read(), wanted_values.read());
+}
+
+TEST_CASE("[own scratch] sorts and merges by a comparison lose nothing when memory is short") {
+  check_inputs_kept<u32, u32>("sort", Second::input,
+                              [](auto& queue, const auto& keys, const auto&) {
+                                bf::sort(queue, keys, bf::Comparison{"a < b"});
+                              });
+  const auto sort_pairs = [](auto& queue, const auto& keys, const auto& values) {
+    bf::sort_by_key(queue, keys, values, bf::Comparison{"a < b"});
+  };
+  check_inputs_kept<u32, u32>("small values", Second::input, sort_pairs);
+  check_inputs_kept<u32, Record<128>>("large values", Second::input, sort_pairs);
+  check_inputs_kept<u32, u32>("merge", Second::output,
+                              [](auto& queue, const auto& keys, const auto& output) {
+                                bf::merge(queue, keys.subspan(0, 1000), keys.subspan(1000), output,
+                                          bf::Comparison{"a < b"});
+                              });
+}
+
+TEST_CASE("[own scratch] calls on narrow keys and on vectors lose nothing when memory is short") {
+  check_inputs_kept<u16, u32>("sort_by_key", Second::input,
+                              [](auto& queue, const auto& keys, const auto& values) {
+                                bf::sort_by_key(queue, keys, values);
+                              });
+  check_inputs_kept<u8, u32>(
+      "argsort", Second::output,
+      [](auto& queue, const auto& keys, const auto& order) { bf::argsort(queue, keys, order); });
+  check_inputs_kept<u16, u32>("top_k", Second::output,
+                              [](auto& queue, const auto& keys, const auto& best) {
+                                bf::top_k(queue, keys, best.subspan(0, 3000));
+                              });
+  check_inputs_kept<u32, bf::i32x4>("scan by key", Second::input,
+                                    [](auto& queue, const auto& keys, const auto& values) {
+                                      bf::inclusive_scan_by_key(queue, keys, values, values);
+                                    });
+}
+
+TEST_CASE("[own scratch] a grid of f64 in two dimensions is unchanged when memory is short") {
+  bf::Queue queue{device()};
+  const auto numbers = bf::to_device(queue, random_values<f64>(600));
+  using Grid = bf::BasicNeighborGrid<bf::Point2d>;
+  const auto pairs_in = [](bf::Queue& on, const Grid& each) {
+    return words_in(on, bf::neighbors(on, each).indices);
+  };
+  Grid grid{queue, numbers.subspan(0, 100), 50};
+  const std::vector<u32> before = pairs_in(queue, grid);
+  REQUIRE_FALSE(before.empty());
+  grant_until_done([&] { grid.rebuild(queue, numbers, 20); },
+                   [&] { check_bits(pairs_in(queue, grid), before); });
+  check_bits(pairs_in(queue, grid), pairs_in(queue, Grid{queue, numbers, 20}));
+  check_when_scarce("neighbors", [&](bf::Queue& on) { return pairs_in(on, grid); });
+}
+
 TEST_CASE("[own scratch] a capture that is short of memory runs nothing and leaves the queue") {
   bf::Queue queue{device()};
   const std::vector<u32> start =
@@ -204,6 +287,27 @@ TEST_CASE("[own scratch] a capture that is short of memory runs nothing and leav
   std::vector<u32> wanted = prefixes(start);
   wanted.erase(wanted.begin());
   std::ranges::sort(wanted);
+  check_bits(bf::to_host(queue, keys), wanted);
+}
+
+TEST_CASE("[own scratch] a graph's first replays on a new queue need no memory from the pool") {
+  bf::Queue first{device()};
+  const std::size_t size = std::clamp<std::size_t>(max_size(), 5000, 9000);
+  std::vector<u32> wanted = random_values<u32>(size);
+  bf::Buffer<u32> keys = bf::to_device(first, wanted);
+  const auto count = bf::to_device(first, std::vector{static_cast<u32>(size)});
+  const bf::Graph graph = bf::capture(first, [&] {
+    bf::sort(first, bf::counted(keys, count));  // which may raise a fault
+    bf::inclusive_scan(first, keys, keys);
+  });
+  first.finish();
+  const Squeeze squeeze{0};
+  bf::Queue queue{device()};
+  graph.replay(queue, 9);
+  for (int time = 0; time < 9; ++time) {
+    std::ranges::sort(wanted);
+    wanted = inclusive_part(prefixes(wanted));
+  }
   check_bits(bf::to_host(queue, keys), wanted);
 }
 
@@ -253,6 +357,31 @@ TEST_CASE("[own scratch] a fluid keeps its bodies and its tank when memory is sh
   };
   change([&](bf::Fluid& each) { each.set_bodies(queue, {&body, 1}); });
   change([&](bf::Fluid& each) { each.set_tank_motion(queue, sway); });
+}
+
+TEST_CASE("[own scratch] saving, loading and sampling a fluid lose nothing when memory is short") {
+  bf::Queue outer{device()};
+  bf::Fluid fluid = fluids::harbour(outer, false);
+  fluids::take_steps(outer, fluid, 2);
+  const auto points = bf::to_device(outer, fluids::stacked(8, 4, 2));
+  const TemporaryFile file;
+  fluid.save(outer, file.path);
+  check_when_scarce("load", [&](bf::Queue& queue) {
+    bf::Fluid loaded = bf::Fluid::load(queue, file.path);
+    loaded.step(queue);
+    loaded.save(queue, file.folder / "again");
+    return words_in(queue, bf::Fluid::load(queue, file.folder / "again").arrays().positions);
+  });
+  check_when_scarce("sample", [&](bf::Queue& queue) {
+    bf::Buffer<bf::FluidSample> samples{queue, points.size()};
+    fluid.sample(queue, points, samples);
+    return words_in(queue, samples);
+  });
+  check_when_scarce("wetted_heights", [&](bf::Queue& queue) {
+    bf::Buffer<f32> heights{queue, points.size()};
+    fluid.wetted_heights(queue, points, heights);
+    return words_in(queue, heights);
+  });
 }
 
 TEST_CASE("[own scratch] filling a tank loses nothing when memory is short") {

@@ -1,6 +1,7 @@
 // fill_water, against lattices that are counted out here. The spacing is a power of two, so that
 // places and depths are exact.
 
+#include "harness/generator.hpp"
 #include "scenes.hpp"
 
 namespace conformance::fluids {
@@ -223,6 +224,23 @@ TEST_CASE("water leaves room for a body's periodic image, and for where its moti
               1);
 }
 
+/// The shares, joined in order. Checks that none has more than its part of the blocks' places.
+bf::WaterParticles water_in_shares(bf::Queue& queue, std::span<const bf::WaterBlock> blocks,
+                                   std::span<const bf::FluidBody> bodies, std::size_t parts) {
+  std::size_t places = 0;
+  for (const bf::WaterBlock& block : blocks)
+    places += bf::water_lattice(block.box, eighth, basin).size();
+  bf::WaterParticles whole;
+  for (std::size_t part = 0; part < parts; ++part) {
+    const bf::WaterParticles share =
+        bf::fill_water(queue, blocks, eighth, basin, {bodies, part, parts});
+    CHECK_LE(share.positions.size(), (places / parts) + 1);
+    std::ranges::copy(share.positions, std::back_inserter(whole.positions));
+    std::ranges::copy(share.pressures, std::back_inserter(whole.pressures));
+  }
+  return whole;
+}
+
 TEST_CASE("the shares of water round a ball are the whole, which keeps half a spacing from it") {
   bf::Queue queue{device()};
   const Point3f centre{1, 0.5F, 0.5F};
@@ -236,17 +254,8 @@ TEST_CASE("the shares of water round a ball are the whole, which keeps half a sp
   REQUIRE(places_in_basin([&](const Point3f& p) {
             return !is_wet(p) && p.y < 1 && gap(p) > (0.49 * eighth) - 0.006;
           }).empty());
-  for (const std::size_t parts : {1U, 3U, 5U}) {
-    bf::WaterParticles whole;
-    for (std::size_t part = 0; part < parts; ++part) {
-      const bf::WaterParticles share =
-          bf::fill_water(queue, blocks, eighth, basin, {bodies, part, parts});
-      CHECK_LE(share.positions.size(), (1024 / parts) + 1);
-      std::ranges::copy(share.positions, std::back_inserter(whole.positions));
-      std::ranges::copy(share.pressures, std::back_inserter(whole.pressures));
-    }
-    check_water(whole, places_in_basin(is_wet), 1);
-  }
+  for (const std::size_t parts : {1U, 3U, 5U})
+    check_water(water_in_shares(queue, blocks, bodies, parts), places_in_basin(is_wet), 1);
 }
 
 TEST_CASE("water that cannot be filled is refused with the cause") {
@@ -265,6 +274,30 @@ TEST_CASE("water that cannot be filled is refused with the cause") {
   refused("the spacing is 0", {good}, 0, {});
   refused("inside body 0", {good, 0}, eighth, {});
   refused("no part 2 of 2", {good}, eighth, {.part = 2, .parts = 2});
+}
+
+TEST_CASE("[random] water in any shares keeps half a spacing from any block") {
+  in_random_rounds([](bf::Queue& queue, Generator& generator) {
+    // On odd 64ths, so that no place is at just half a spacing from the block.
+    const auto side = [&](u32 from, u32 choices) {
+      return static_cast<f32>((2 * (from + generator.below(choices))) + 1) / 64;
+    };
+    const bf::Box3f block{{side(2, 24), side(2, 16), side(2, 10)},
+                          {side(30, 24), side(20, 24), side(16, 12)}};
+    Mesh mesh = cuboid(block);
+    for (auto& triangle : mesh.triangles)
+      if (generator.toss()) std::swap(triangle[0], triangle[1]);
+    const std::array bodies{bf::FluidBody{mesh.vertices, mesh.triangles}};
+    const f32 level = eighth * static_cast<f32>(1 + generator.below(16));
+    const std::array blocks{bf::WaterBlock{{{0, 0, 0}, {2, level, 1}}}};
+    const Points places = places_in_basin([&](const Point3f& p) {
+      const Vector gap{p.x - std::clamp(p.x, block.low.x, block.high.x),
+                       p.y - std::clamp(p.y, block.low.y, block.high.y),
+                       p.z - std::clamp(p.z, block.low.z, block.high.z)};
+      return p.y < level && magnitude(gap) > eighth / 2;
+    });
+    check_water(water_in_shares(queue, blocks, bodies, 1 + generator.below(4)), places, level);
+  });
 }
 
 TEST_SUITE_END();

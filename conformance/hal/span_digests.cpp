@@ -1,6 +1,6 @@
 #include <complex>
 
-#include "harness/harness.hpp"
+#include "harness/generator.hpp"
 
 namespace conformance {
 namespace {
@@ -122,6 +122,16 @@ TEST_CASE("a digest of a counted span is that of the elements that count") {
   CHECK_REFUSED(bf::InvalidArgument, "digest: the input and the result overlap",
                 bf::digest(queue, data, data.subspan(3)));
 }
+
+TEST_CASE_TEMPLATE("[random] a digest of any span is the documented hash", T, u8, f32) {
+  in_random_rounds([](bf::Queue& queue, Generator& generator) {
+    const std::vector<T> values = generator.keys<T>(generator.size(200'000));
+    Fenced<T> data{queue, values, generator.offset()};
+    CHECK_EQ(bf::digest(queue, data.span()), expected_digest(values));
+  });
+}
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace conformance

@@ -5,6 +5,8 @@
 namespace conformance::linalg {
 namespace {
 
+TEST_SUITE_BEGIN("primitives/linalg");
+
 // The documented bound, in epsilons.
 constexpr Wide decomposition_bound = 12;
 
@@ -198,6 +200,8 @@ TEST_CASE("linalg: an inverse does not need its determinant to be in range") {
   CHECK(inverse(from_diagonal(tiny)) == from_diagonal(1 / tiny));
   CHECK(inverse(from_diagonal(1 / tiny)) == from_diagonal(tiny));
 }
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace conformance::linalg

@@ -4,6 +4,8 @@
 namespace conformance::linalg {
 namespace {
 
+TEST_SUITE_BEGIN("primitives/linalg");
+
 /// What the expressions are over. The kernel's struct has the same fields.
 template <class T>
 struct Inputs {
@@ -359,6 +361,8 @@ TEST_CASE("linalg: the older includes leave its names free") {
       *out = to_vec(p);
     })"}}) == 7);
 }
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace conformance::linalg

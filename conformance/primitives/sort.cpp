@@ -393,6 +393,16 @@ TEST_CASE("[large] millions of 16-bit keys sort whichever of their digits vary")
   }
 }
 
+TEST_CASE_TEMPLATE("[random] sorts of narrow keys are stable", Key, i8, u16) {
+  in_random_rounds([](bf::Queue& queue, Generator& generator) {
+    std::vector<Key> keys(generator.size(200'000));
+    const u64 varying = generator.toss() ? ~u64{0} : generator.bits();
+    for (Key& key : keys) key = static_cast<Key>(generator.bits() & varying);
+    const bf::SortOptions options = generator.sort_options<Key>();
+    check_sorts(queue, keys, options, generator.offset());
+  });
+}
+
 TEST_SUITE_END();
 
 }  // namespace

@@ -10,6 +10,8 @@ inline constexpr std::string_view bifold::dialect_name<bifold::Point2d> = "Pair"
 namespace conformance::linalg {
 namespace {
 
+TEST_SUITE_BEGIN("primitives/linalg");
+
 /// Values of `Value`, each of which starts with `Count` numbers of the type T.
 template <class Value, class T, std::size_t Count>
 struct Summands {
@@ -79,13 +81,17 @@ struct Summands {
 
   static void check_runs() {
     bf::Queue queue{device()};
+    check_runs(queue, sizes({1, 3, 40, 2, 1300, 9}), 1);
+  }
+
+  static void check_runs(bf::Queue& queue, const std::vector<std::size_t>& lengths, u64 seed) {
     std::vector<u32> offsets{0};
     std::vector<u32> keys;
-    for (const std::size_t length : sizes({1, 3, 40, 2, 1300, 9})) {
+    for (const std::size_t length : lengths) {
       keys.resize(keys.size() + length, offsets.back());
       offsets.push_back(static_cast<u32>(keys.size()));
     }
-    const std::vector<Value> values = drawn(keys.size());
+    const std::vector<Value> values = drawn(keys.size(), seed);
     std::vector<Value> totals;
     std::vector<Value> scanned;
     for (std::size_t run = 0; run + 1 < offsets.size(); ++run) {
@@ -187,6 +193,16 @@ TEST_CASE(
         bf::Point2d{10, 5});
   CHECK(bf::reduce(queue, points) == bf::Point2d{5, 10});
 }
+
+TEST_CASE("[random] linalg: vectors are summed in runs of any length") {
+  in_random_rounds([](bf::Queue& queue, Generator& generator) {
+    std::vector<std::size_t> lengths(1 + generator.below(12));
+    for (std::size_t& length : lengths) length = 1 + generator.size(5000);
+    Summands<bf::i32x4, i32, 4>::check_runs(queue, lengths, generator.bits());
+  });
+}
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace conformance::linalg

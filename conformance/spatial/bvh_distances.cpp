@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "bvh_checks.hpp"
+#include "harness/generator.hpp"
 
 namespace conformance::bvh {
 namespace {
@@ -260,6 +261,32 @@ TEST_CASE("[large] a batch that fills the device gives the bits of small ones") 
       check_bits(results.read(), wanted);
     }
   }
+}
+
+TEST_CASE_TEMPLATE("[random] a tree for distances finds the closest point of any sheet", Real, f32,
+                   f64) {
+  Trial<Real> trial;
+  typename Trial<Real>::Tree tree{bf::BvhOptions{.for_distances = true}};
+  in_random_rounds([&](bf::Queue& /*queue*/, Generator& generator) {
+    const auto surface = generator.one_of({&tilted, &slivers, &crumpled, &dome});
+    const auto side = static_cast<u32>(1 + generator.below((up_to(500) / 25) + 1));
+    Sheet sheet = sheet_of(side, surface);
+    const f64 roughness = std::ldexp(1, -static_cast<int>(generator.below(40)));
+    for (Vec& vertex : sheet.vertices)
+      vertex[generator.below(3)] += roughness * generator.below(1000) / 1000;
+    const f64 scale =
+        std::ldexp(1 + generator.below(99), static_cast<int>(generator.below(80)) - 40);
+    const f64 shift = std::ldexp(1, static_cast<int>(generator.below(4 * sizeof(Real)))) - 1;
+    INFO("side ", side, ", roughness ", roughness, ", scale ", scale, ", shift ", shift);
+    const bool refits = generator.toss();
+    tree.rebuild(
+        trial.queue,
+        trial.upload(refits ? sheet_of(side, dome).vertices : sheet.vertices, scale, shift),
+        bf::to_device(trial.queue, sheet.triangles));
+    if (refits) tree.refit(trial.queue, trial.upload(sheet.vertices, scale, shift));
+    const auto points = trial.upload(points_around(sheet, up_to(100)), scale, shift);
+    check_bits(trial.searched(tree, points), trial.tried_all(tree, points));
+  });
 }
 
 TEST_SUITE_END();

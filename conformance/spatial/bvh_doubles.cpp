@@ -4,6 +4,7 @@
 #include <bifold/shapes.hpp>
 
 #include "bvh_checks.hpp"
+#include "harness/generator.hpp"
 
 namespace conformance::bvh {
 namespace {
@@ -163,39 +164,55 @@ std::vector<Box3d> leaf_boxes(bf::Queue& queue, const Bvh3d& tree) {
   return boxes;
 }
 
-TEST_CASE("a tree of f64 keeps to the last bit of its boxes at any scale") {
-  bf::Queue queue{device()};
+void check_last_bits(bf::Queue& queue, const bf::Buffer<Box3d>& on_device) {
   const auto below = [](f64 x) { return std::nextafter(x, -HUGE_VAL); };
   const auto above = [](f64 x) { return std::nextafter(x, HUGE_VAL); };
+  const std::vector<Box3d> boxes = bf::to_host(queue, on_device);
+  const Bvh3d tree{queue, on_device};
+  CHECK(leaf_boxes(queue, tree) == boxes);
+
+  // Two corners of each box, and the nearest places outside them.
+  std::vector<Box3d> queries;
+  for (const auto& [low, high] : boxes) {
+    for (const Point3d& p :
+         {low, high, Point3d{below(low.x), low.y, low.z}, Point3d{high.x, high.y, above(high.z)}})
+      queries.push_back({p, p});
+  }
+  Rows wanted;
+  for (const auto& [p, same] : queries) {
+    for (u32 i = 0; i < boxes.size(); ++i) {
+      const auto& [low, high] = boxes[i];
+      if (low.x <= p.x && p.x <= high.x && low.y <= p.y && p.y <= high.y && low.z <= p.z &&
+          p.z <= high.z)
+        wanted.indices.push_back(i);
+    }
+    wanted.offsets.push_back(wanted.indices.size());
+  }
+  check_rows(fetched(queue, bf::overlaps(queue, tree, bf::to_device(queue, queries))), wanted);
+}
+
+TEST_CASE("a tree of f64 keeps to the last bit of its boxes at any scale") {
+  bf::Queue queue{device()};
   for (const std::size_t size : sizes({1, 2, 300})) {
     for (const Placement& place : {Placement{1.0 / 3, 0.1}, Placement{1e-7, 1e6}, Placement{1e-310},
                                    Placement{1.5e308, -7e307 / 8}}) {
       INFO(size, " boxes, scale ", place.scale);
-      const bf::Buffer<Box3d> on_device = place(queue, placed(random_boxes(size), 0.7F).boxes);
-      const std::vector<Box3d> boxes = bf::to_host(queue, on_device);
-      const Bvh3d tree{queue, on_device};
-      CHECK(leaf_boxes(queue, tree) == boxes);
-
-      // Two corners of each box, and the nearest places outside them.
-      std::vector<Box3d> queries;
-      for (const auto& [low, high] : boxes) {
-        for (const Point3d& p : {low, high, Point3d{below(low.x), low.y, low.z},
-                                 Point3d{high.x, high.y, above(high.z)}})
-          queries.push_back({p, p});
-      }
-      Rows wanted;
-      for (const auto& [p, same] : queries) {
-        for (u32 i = 0; i < size; ++i) {
-          const auto& [low, high] = boxes[i];
-          if (low.x <= p.x && p.x <= high.x && low.y <= p.y && p.y <= high.y && low.z <= p.z &&
-              p.z <= high.z)
-            wanted.indices.push_back(i);
-        }
-        wanted.offsets.push_back(wanted.indices.size());
-      }
-      check_rows(fetched(queue, bf::overlaps(queue, tree, bf::to_device(queue, queries))), wanted);
+      check_last_bits(queue, place(queue, placed(random_boxes(size), 0.7F).boxes));
     }
   }
+}
+
+// The distance from another box to such a side is rounded to a whole number.
+TEST_CASE("a tree of f64 keeps to the last bit of a box that only just passes 0") {
+  bf::Queue queue{device()};
+  std::vector<Box3d> boxes;
+  for (const u32 bits : random_values<u32>(up_to(60))) {
+    const auto side = [&](u32 axis) { return static_cast<f64>((bits >> (8 * axis)) % 4) - 2; };
+    const Point3d low{side(0), side(1), side(2)};
+    boxes.push_back({{low.x - 1e-30, low.y - 1e-30, low.z - 1e-30},
+                     {low.x + 1 + 1e-30, low.y + 1 + 1e-30, low.z + 1 + 1e-30}});
+  }
+  check_last_bits(queue, bf::to_device(queue, boxes));
 }
 
 TEST_CASE("a tree of f64 answers alike with shared vertices, with spare ones and with lost ones") {
@@ -369,6 +386,28 @@ TEST_CASE("a kernel takes a tree of f64 beside one of f32 and gets the batches' 
   CHECK_REFUSED(bf::InvalidArgument, "Bvh3d",
                 program.kernel<Bvh, Bvh, bf::Span<const Ray3d>, u64, bf::Span<RayHit3d>,
                                bf::Span<ClosestPoint3d>, bf::Span<u32>>("ask"));
+}
+
+TEST_CASE("[random] a tree of f64 that is built again and again answers as brute force does") {
+  Bvh3d tree;
+  in_random_rounds([&](bf::Queue& queue, Generator& generator) {
+    const auto make = generator.one_of({&random_triangles, &random_boxes, &lattice_boxes});
+    const std::size_t size = 8 + generator.size(400);
+    Scene scene = make(size, generator.bits());
+    // Only a lattice can be shifted exactly.
+    Placement place{std::ldexp(1, static_cast<int>(generator.below(801)) - 400)};
+    if (make == &lattice_boxes) place.shift = place.scale * generator.below(1U << 20U) * 0x1p20;
+    scene.of_boxes
+        ? tree.rebuild(queue, place(queue, scene.boxes))
+        : tree.rebuild(queue, place(queue, scene.vertices), bf::to_device(queue, scene.triangles));
+    if (generator.toss()) {
+      scene = scrambled(scene);
+      scene.of_boxes ? tree.refit(queue, place(queue, scene.boxes))
+                     : tree.refit(queue, place(queue, scene.vertices));
+    }
+    CHECK_EQ(leaf_boxes(queue, tree).size(), size);
+    check_placed(queue, tree, scene, place);
+  });
 }
 
 TEST_SUITE_END();

@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "harness/harness.hpp"
+#include "harness/generator.hpp"
 
 TYPE_TO_STRING_AS("f32 in 2D", bifold::Point2f);
 TYPE_TO_STRING_AS("f32 in 3D", bifold::Point3f);
@@ -346,6 +346,27 @@ TEST_CASE("a grid of f64 in two dimensions refuses what makes no grid") {
     #include <bifold/neighbor_grids.kernel>
     KERNEL void visit(NeighborGrid3d grid) {})"};
   CHECK_REFUSED(bf::Error, "NeighborGrid2d", program.kernel<Grid>("visit"));
+}
+
+TEST_CASE_TEMPLATE("[random] a grid of any kind of point has the neighbours of brute force", Point,
+                   bf::Point2f, bf::Point2d, bf::Point3d) {
+  using G = Grids<Point>;
+  using Real = G::Real;
+  in_random_rounds([](bf::Queue& queue, Generator& generator) {
+    // Every coordinate is exact, even where the points are a few last places apart.
+    const Real unit = generator.one_of<Real>({1, 0x1p-30F, 0x1p30F});
+    const Real far = 1 / (512 * std::numeric_limits<Real>::epsilon());
+    const Real middle = unit * generator.one_of<Real>({0, 100, far, -far});
+    const std::array counts{generator.size(800), generator.size(100)};
+    const auto points = G::cloud(counts[0], middle - (4 * unit), 8 * unit, generator.bits());
+    const auto queries = G::cloud(counts[1], middle - (8 * unit), 16 * unit, generator.bits());
+    const Real radius = unit * static_cast<Real>(1 + generator.below(30)) / 16;
+    const Real half = unit * generator.one_of<Real>({2, 3, 4, 16});
+    typename G::Options options{generator.maybe(G::cube(middle - half, middle + half))};
+    for (auto& repeats : options.periodic) repeats = options.domain && generator.toss();
+    options.cells_per_radius = 1 + generator.below(4);
+    G::check(queue, points, queries, radius, options);
+  });
 }
 
 #undef ALL_POINTS

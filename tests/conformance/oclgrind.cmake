@@ -49,7 +49,7 @@ add_oclgrind(images portable 300 "--test-case=*order can be floats*,a kernel rea
 
 foreach(primitives portable cpu)
   add_oclgrind(random_${primitives} ${primitives} 40 --rounds 3 "--test-case=[random]*"
-    "--test-case-exclude=*<i32>,*<i64>,*<f64>" THOROUGH)
+    "--test-case-exclude=*<i32>,*<i64>,*f64*" THOROUGH)
 endforeach()
 # Oclgrind lacks strict arithmetic, so the random cases of these are skipped.
 string(JOIN "," not_strict "noise on flat grey*" "a dot product has*<f32>" "argmin and argmax find*<f32>"

@@ -65,7 +65,7 @@ bifold_add_test(drivers.gpu_texts THOROUGH NEEDS bifold-conformance PROVIDES gpu
   COMMAND sh -c "rm -f ./*.cl && \"$1\" '--test-case=*millions of terms in thousands*<f32>,[large] top_k*' && exec \"$@\""
           sh "${conformance}" --max-size 3000 --rounds 2
           "--test-case=[random]*,every way of searching gives*"
-          "--test-case-exclude=${further_types},*<i64>,*any moving bodies*,*any flaws*")
+          "--test-case-exclude=${further_types},*<i64>,*any moving bodies*,*any flaws*,*f64*,*any sheet*,*water in any*")
 set_tests_properties(drivers.gpu_texts PROPERTIES DEPENDS conformance.as_gpu)
 bifold_add_test(drivers.amd THOROUGH NEEDS bifold-conformance AFTER gpu_texts COST 60
   COMMAND "${here}/amd.sh" "${work}/drivers.gpu_texts")

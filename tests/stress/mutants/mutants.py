@@ -136,6 +136,83 @@ MUTANTS = [
         "impulse = latest[cell + IMPULSE_CELLS];",
         "impulse = 0.0f;",
     ),
+    Mutant("a table's acceleration lacks a term", "fluid/motion", "t, 2.0f * c[2]);", "t, 0.0f);"),
+    Mutant("a graph keeps its fault for the next replay", "hal/graphs", "record[word] = unset;", ";"),
+    Mutant(
+        "a replay's fault names the wrong call", "primitives/sequences", "bf_ticket + record[1]", "bf_ticket"
+    ),
+    Mutant(
+        "a box of doubles may be rounded inward",
+        "spatial/bvh_doubles",
+        "below - (bf_grid_line(origin, step, below) > low)",
+        "below",
+    ),
+    Mutant(
+        "a cylinder leaves out a corner",
+        "spatial/bvh_distances",
+        "take_corner(&cylinder, axis, offset_in(child, center, shape.c));",
+        "",
+    ),
+    Mutant(
+        "a cylinder's bound ignores rounding",
+        "spatial/bvh_distances",
+        "fma(squared + least, -40 * BF_ROUNDOFF, least)",
+        "least",
+    ),
+    Mutant(
+        "a grid of doubles rounds its points to floats",
+        "spatial/neighbors",
+        "stored) {\n  return BF_MAKE_POINT(stored.x, stored.y, stored.z);",
+        "s) { return BF_MAKE_POINT((f32)s.x, (f32)s.y, (f32)s.z);",
+    ),
+    Mutant(
+        "a hashed grid in two dimensions loses points",
+        "spatial/neighbors",
+        "(true, bf_is_in_cells(cells.z",
+        "(0, bf_is_in_cells(cells.z",
+    ),
+    Mutant(
+        "a merge takes ties from the right",
+        "primitives/comparison",
+        "= precedes(operands, &right_key, &left_key)",
+        "=!precedes(operands, &left_key, &right_key)",
+    ),
+    Mutant(
+        "top_k pads a block with real keys",
+        "primitives/top_k",
+        "keys[source] : worst_key(flip)",
+        "keys[source] : keys[n - 1]",
+    ),
+    Mutant(
+        "exact_sum does not propagate carries",
+        "exact/exact_sum",
+        "propagate_carries(column);\n  }\n  return kinds;",
+        "}\n  return kinds;",
+    ),
+    Mutant(
+        "a long run of scatter_add loses its old total",
+        "exact/scatter_add",
+        "total_of(slots, slot, totals[key])",
+        "total_of(slots, slot, (Bits)0)",
+    ),
+    Mutant(
+        "exp reduces its argument roughly",
+        "hal/math",
+        "fma(k.real, -LN2_LOW, fma(k.real, -LN2_HIGH, x))",
+        "fma(k.real, -LN2_HIGH, x)",
+    ),
+    Mutant(
+        "a quaternion comes from an inaccurate row",
+        "primitives/linalg",
+        "if (rows[i][i] > largest)",
+        "if (false)",
+    ),
+    Mutant(
+        "a digest loses the carry between its halves",
+        "hal/digest",
+        "(u32)(total >> 32) + (u32)(low >> 32)",
+        "(u32)(total >> 32)",
+    ),
 ]
 
 

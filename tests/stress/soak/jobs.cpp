@@ -1,6 +1,8 @@
 #include "jobs.hpp"
 
 #include <bifold/bifold.h>
+#include <bifold/fluid_water.hpp>
+#include <bifold/shapes.hpp>
 #include <bifold/signed_distance.hpp>
 
 #include <cmath>
@@ -146,7 +148,9 @@ u64 bodies(bf::Queue& queue, const Shared& in) {
   for (int step = 0; step < 3; ++step) water.step(queue);
   bf::Buffer<bf::FluidLoad> loads{queue, 2};
   water.loads(queue, loads);
-  return water.digest(queue) + hash_of(queue, loads);
+  const bf::WaterBlock block{{{2, 0, 0}, {2.6F, 0.6F, 0.6F}}};
+  const bf::WaterParticles around = bf::fill_water(queue, {&block, 1}, 0.1F, {}, {{&wedge, 1}});
+  return water.digest(queue) + hash_of(queue, loads, bf::to_device(queue, around.positions));
 }
 
 u64 exact_sums(bf::Queue& queue, const Shared& in) {
@@ -160,11 +164,38 @@ u64 exact_sums(bf::Queue& queue, const Shared& in) {
 
 u64 comparison(bf::Queue& queue, const Shared& in) {
   bf::Buffer<u32> keys{queue, in.size};
+  bf::Buffer<u32> merged{queue, in.size + 100};
   bf::Buffer<u32> best{queue, 10};
   bf::copy(queue, in.words, keys);
   bf::sort(queue, keys, bf::Comparison{"a < b"});
+  bf::merge(queue, keys, keys.subspan(0, 100), merged, bf::Comparison{"a < b"});
   bf::top_k(queue, in.reals, best);
-  return hash_of(queue, keys, best);
+  return hash_of(queue, merged, best);
+}
+
+u64 other_types(bf::Queue& queue, const Shared& in) {
+  bf::Buffer<std::uint16_t> keys{queue, in.size};
+  bf::Buffer<bf::Point3f> points{queue, in.size};
+  bf::transform(queue, {"x >> 17", {{"x", in.words}}}, keys);
+  bf::sort(queue, keys);
+  bf::transform(queue, {"to_point(normalize(make_vec3f(sin(x), exp(x), x)))", {{"x", in.reals}}},
+                points);
+  bf::inclusive_scan(queue, points, points);
+  return hash_of(queue, keys, points);
+}
+
+u64 doubles(bf::Queue& queue, const Shared& in) {
+  if (!queue.device().info().fp64) return 0;
+  bf::Buffer<double> numbers{queue, in.points().size()};
+  bf::Buffer<u32> corners{queue, in.tree.size() * 3};
+  bf::Buffer<bf::BasicClosestPoint<bf::Point3d>> closest{queue, 20};
+  bf::transform(queue, {"x", {{"x", in.points()}}}, numbers);
+  bf::iota(queue, corners);
+  const bf::BasicBvh<bf::Point3d> mesh{queue, numbers, corners, {.for_distances = true}};
+  bf::closest_point(queue, mesh, numbers.subspan(1, 60), closest);
+  const bf::BasicNeighborGrid<bf::Point2d> grid{queue, numbers.subspan(0, numbers.size() / 2 * 2),
+                                                5 / std::sqrt(static_cast<double>(in.size))};
+  return bf::digest(queue, closest) + hash_of(queue, bf::neighbors(queue, grid).indices);
 }
 
 // The graph, and all that only it holds, go while the other queue may still be replaying it.
@@ -196,11 +227,33 @@ u64 signs(bf::Queue& queue, const Shared& in) {
   return hash_of(queue, distances, nearest);
 }
 
-// Each thread must get the message of its own refusal.
+void must(bifold_status status) {
+  if (status != BIFOLD_OK) throw std::runtime_error{bifold_last_message()};
+}
+
+/// All threads launch it. It outlives its program, and the handle of its device.
+const bifold_kernel* c_kernel() {
+  static const std::shared_ptr<bifold_kernel> kernel = [] {
+    bifold_device* device = nullptr;
+    bifold_program* program = nullptr;
+    bifold_kernel* made = nullptr;
+    const bifold_source source{"ramp", R"(
+      KERNEL void ramp(GLOBAL f32* x, u64 n, Fault fault) {
+        if (global_id(0) < n) x[global_id(0)] *= (f32)global_id(0);
+        if (global_id(0) == n / 2) raise_fault(fault, global_id(0));
+      })"};
+    must(bifold_device_create(nullptr, &device));
+    must(bifold_program_create(device, source, nullptr, &program));
+    must(bifold_kernel_create(program, "ramp", &made));
+    bifold_program_destroy(program);
+    bifold_device_destroy(device);
+    return std::shared_ptr<bifold_kernel>{made, bifold_kernel_destroy};
+  }();
+  return kernel.get();
+}
+
+// Each thread must get the index of its own fault, and the message of its own refusal.
 u64 c_api(bf::Queue& /*queue*/, const Shared& in) {
-  const auto must = [](bifold_status status) {
-    if (status != BIFOLD_OK) throw std::runtime_error{bifold_last_message()};
-  };
   bifold_device* device = nullptr;
   bifold_queue* queue = nullptr;
   bifold_buffer* terms = nullptr;
@@ -211,6 +264,12 @@ u64 c_api(bf::Queue& /*queue*/, const Shared& in) {
   must(bifold_buffer_create(queue, BIFOLD_F32, in.size, &terms));
   const bifold_span all = bifold_buffer_span(terms);
   must(bifold_fill_f32(queue, all, 0.1F));
+  const std::array arguments{bifold_arg_span(all), bifold_arg_uint(in.size),
+                             bifold_arg_fault("half way")};
+  must(bifold_launch(queue, c_kernel(), bifold_range_1d(in.size), arguments.data(),
+                     arguments.size()));
+  if (bifold_queue_finish(queue) != BIFOLD_KERNEL_FAULT || bifold_last_fault_index() != in.size / 2)
+    throw std::logic_error{"a launch lost its fault"};
   must(bifold_exact_sum_to_host(queue, all, &sum));
   if (bifold_exact_sum(queue, all, all) == BIFOLD_OK)
     throw std::logic_error{"a sum took many results"};
@@ -281,6 +340,8 @@ std::vector<Job> jobs_of_size(bf::Queue& queue, std::size_t size) {
           job("bodies", bodies),
           job("exact sums", exact_sums),
           job("comparison", comparison),
+          job("other types", other_types),
+          job("doubles", doubles),
           job("replays", replays),
           job("signs", signs),
           job("C API", c_api),

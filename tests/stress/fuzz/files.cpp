@@ -25,6 +25,35 @@ Parser reading(const std::string& extension, Read read, const Texts&... seeds) {
 
 formats::Image small_image() { return {3, 2, std::vector(6, bifold::u8x4{1, 2, 3, 255})}; }
 
+/// One block of four components, all of whose coefficients are zero.
+std::string cmyk_jpeg(const std::string& segments) {
+  const auto one_code = [](char table) {
+    return "\xff\xc4\0\x14"s + table + '\1' + std::string(16, '\0');
+  };
+  return "\xff\xd8" + segments + "\xff\xdb\0\x43\0"s + std::string(64, '\1') +
+         "\xff\xc0\0\x14\x08\0\2\0\3\4\1\x11\0\2\x11\0\3\x11\0\4\x11\0"s + one_code('\0') +
+         one_code('\x10') + "\xff\xda\0\x0e\4\1\0\2\0\3\0\4\0\0\x3f\0\0\xff\xd9"s;
+}
+
+/// One pixel of halves, not compressed. The channels are in alphabetical order.
+std::string exr_with(const std::vector<std::string>& channels) {
+  const auto word = [](std::size_t number) {
+    return std::string{static_cast<char>(number), static_cast<char>(number >> 8U), '\0', '\0'};
+  };
+  const auto attribute = [&](const std::string& name_and_type, const std::string& value) {
+    return name_and_type + '\0' + word(value.size()) + value;
+  };
+  std::string list;
+  for (const std::string& name : channels)
+    list += name + '\0' + word(1) + word(0) + word(1) + word(1);
+  const std::string header = "v/1\1"s + word(2) + attribute("channels\0chlist"s, list + '\0') +
+                             attribute("compression\0compression"s, "\0"s) +
+                             attribute("dataWindow\0box2i"s, std::string(16, '\0')) +
+                             attribute("displayWindow\0box2i"s, std::string(16, '\0')) + '\0';
+  const std::string pixel(2 * channels.size(), '\x38');
+  return header + word(header.size() + 8) + word(0) + word(0) + word(pixel.size()) + pixel;
+}
+
 void read_matrix(std::string_view bytes) {
   static bifold::Queue queue{bifold::default_device()};
   read_matrix_market(queue, file_with("input.mtx", bytes));
@@ -78,8 +107,11 @@ std::vector<Parser> file_parsers() {
               "\"u\" v w x y z\n\"1\" 1 2 3 4 5 6\n"),
       reading("face", read_face, "0020211112020"s),
       reading("bmp", formats::read_image, formats::encode_bmp(small_image())),
-      reading("exr", formats::read_image, formats::encode_exr(small_image())),
-      reading("jpg", formats::read_image, formats::encode_jpeg(small_image())),
+      reading("exr", formats::read_image, formats::encode_exr(small_image()),
+              exr_with({"A.Combined.G", "A.Combined.R", "A.Depth.Z", "A.Normal.X", "A.Normal.Y"}),
+              exr_with({"left.A", "left.Y"})),
+      reading("jpg", formats::read_image, formats::encode_jpeg(small_image()), cmyk_jpeg(""),
+              cmyk_jpeg("\xff\xee\0\016Adobe\0\x64\0\0\0\0\2"s)),
       reading("png", formats::read_image, formats::encode_png(small_image())),
       {"mtx", refusing_with<std::runtime_error>(read_matrix),
        seeds_of("%%MatrixMarket matrix coordinate real symmetric\n% c\n2 2 3\n1 1 4\n2 1 -1d0\n2 2 "

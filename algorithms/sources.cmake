@@ -1,8 +1,13 @@
 bifold_public_headers(include)
 bifold_library_folders(
-  by_key distributed exact fluid histogram host image linalg lsh merge permute random reduce search
-  segmented select similarity sort spatial stored top_k transform warm_up
-  EXCEPT distributed/mpi)
+  by_key exact fluid histogram host image linalg lsh merge permute random reduce search
+  segmented select similarity sort spatial stored top_k transform warm_up)
+# These need the library's private symbols, which a shared library hides. A static library leaves
+# them to bifold::mpi, so that a build without MPI does not compile them.
+bifold_library_folders(distributed EXCEPT distributed/mpi SOURCES_TO bifold_distributed_sources)
+if(BUILD_SHARED_LIBS)
+  target_sources(bifold PRIVATE ${bifold_distributed_sources})
+endif()
 bifold_dialect_includes(bifold
   exact/accumulate.kernel linalg/linalg.kernel random/random.kernel spatial/bvh/dialect/bvh.kernel
   spatial/bvh/dialect/bvh_corners.kernel spatial/bvh/dialect/bvh_f64.kernel

@@ -87,10 +87,11 @@ function(bifold_public_headers folder)
   set_property(TARGET bifold APPEND PROPERTY BIFOLD_PUBLIC_FOLDERS "${folder}/")
 endfunction()
 
-# bifold_library_folders(<folder>... [EXCEPT <path>...]): the library gets every source and kernel
-# within them.
+# bifold_library_folders(<folder>... [EXCEPT <path>...] [SOURCES_TO <variable>]): the library gets
+# every kernel within them, and every source unless those go to the variable.
 function(bifold_library_folders)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" EXCEPT)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" SOURCES_TO EXCEPT)
+  set(sources)
   cmake_path(RELATIVE_PATH CMAKE_CURRENT_LIST_DIR BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE here)
   foreach(folder IN LISTS arg_UNPARSED_ARGUMENTS)
     # A glob would read these characters in the project's own path as a pattern.
@@ -103,10 +104,15 @@ function(bifold_library_folders)
       if(file MATCHES "\\.kernel$")
         set_property(TARGET bifold APPEND PROPERTY BIFOLD_KERNEL_FILES "${file}")
       else()
-        target_sources(bifold PRIVATE "${PROJECT_SOURCE_DIR}/${file}")
+        list(APPEND sources "${PROJECT_SOURCE_DIR}/${file}")
       endif()
     endforeach()
   endforeach()
+  if(arg_SOURCES_TO)
+    set(${arg_SOURCES_TO} "${sources}" PARENT_SCOPE)
+  else()
+    target_sources(bifold PRIVATE ${sources})
+  endif()
 endfunction()
 
 # bifold_dialect_includes(<prefix> <file>...): users' kernels can say #include <prefix/name.kernel>.
@@ -140,12 +146,14 @@ function(bifold_embed_kernel_files)
   set_source_files_properties("${output}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
-# Each of the library's folders would spend over a second on these.
-function(bifold_precompile_standard_headers)
+# Each of the library's folders would spend about two seconds on these.
+function(bifold_precompile_common_headers)
   if(BIFOLD_PRECOMPILE AND BIFOLD_UNITY)
     target_precompile_headers(bifold PRIVATE
       <algorithm> <array> <atomic> <bit> <charconv> <chrono> <cmath> <filesystem> <functional> <map>
-      <memory> <mutex> <optional> <ranges> <span> <string> <variant> <vector>)
+      <memory> <mutex> <optional> <ranges> <span> <string> <variant> <vector>
+      <bifold/buffer.hpp> <bifold/expression.hpp> <bifold/transfer.hpp> <hal/launch/internal_program.hpp>
+      <hal/launch/run.hpp> <hal/runtime/spans.hpp> <hal/runtime/watch/call.hpp>)
   endif()
 endfunction()
 

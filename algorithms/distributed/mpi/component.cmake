@@ -5,5 +5,8 @@ if(NOT MPI_CXX_FOUND)
 endif()
 
 bifold_component(mpi communicator.cpp)
+if(NOT BUILD_SHARED_LIBS)
+  target_sources(bifold-mpi PRIVATE ${bifold_distributed_sources})
+endif()
 target_link_libraries(bifold-mpi PUBLIC MPI::MPI_CXX)
 target_compile_definitions(bifold-mpi PRIVATE MPICH_SKIP_MPICXX OMPI_SKIP_MPICXX)

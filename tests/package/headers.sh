@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# headers.sh PREFIX: each installed header compiles alone.
+# headers.sh PREFIX: each installed header compiles alone, and all do together in either order.
 # shellcheck source=../check.sh
 source "$(dirname "$0")/../check.sh"
 

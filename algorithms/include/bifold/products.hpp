@@ -16,7 +16,7 @@ namespace bifold {
 namespace detail {
 
 template <Scalar T>
-using RealOf = typename std::conditional_t<Complex<T>, T, Span<T>>::value_type;
+using MagnitudeOf = typename std::conditional_t<Complex<T>, T, Span<T>>::value_type;
 
 BIFOLD_API Formula products_of(const Element& element, const List& x, const List& y);
 
@@ -38,7 +38,7 @@ void dot(Queue& queue, X&& x, Y&& y, Out&& result) {
 
 /// The Euclidean norm. It overflows or underflows only if the norm itself does. Does not wait.
 template <DeviceList X, WritableDeviceRange Out>
-  requires std::same_as<ValueOf<Out>, detail::RealOf<ValueOf<X>>>
+  requires std::same_as<ValueOf<Out>, detail::MagnitudeOf<ValueOf<X>>>
 void norm(Queue& queue, X&& x, Out&& result) {
   detail::reduce("norm", queue, detail::root_of_sum(sizeof(ValueOf<Out>)),
                  detail::squares_of(detail::element_of<ValueOf<X>>, detail::list_of(x)),
@@ -55,8 +55,8 @@ template <DeviceList X, DeviceList Y, Scalar T = ValueOf<X>>
 
 /// Returns the Euclidean norm to the host. Waits.
 template <DeviceList X>
-[[nodiscard]] detail::RealOf<ValueOf<X>> norm(Queue& queue, X&& x) {
-  return detail::fetched<detail::RealOf<ValueOf<X>>>(
+[[nodiscard]] detail::MagnitudeOf<ValueOf<X>> norm(Queue& queue, X&& x) {
+  return detail::fetched<detail::MagnitudeOf<ValueOf<X>>>(
       "norm", queue, [&](const auto& result) { bifold::norm(queue, x, result); });
 }
 

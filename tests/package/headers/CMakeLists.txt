@@ -25,6 +25,16 @@ foreach(header IN LISTS headers)
   target_sources(headers PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp")
 endforeach()
 
+# No name in `detail` may hide a public one from a later header's templates, whatever the order.
+foreach(order forward backward)
+  list(JOIN headers ">\n#include <" includes)
+  file(CONFIGURE OUTPUT ${order}.cpp CONTENT "#include <${includes}>
+    template class bifold::BasicBvh<bifold::Point3f>;
+    template class bifold::BasicNeighborGrid<bifold::Point3f>;")
+  target_sources(headers PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${order}.cpp")
+  list(REVERSE headers)
+endforeach()
+
 # A program may name Point3f itself, and have names of its own that <bifold/linalg.hpp> has too.
 file(CONFIGURE OUTPUT own_names.cpp CONTENT [[#include <bifold/bifold.hpp>
   using namespace bifold;

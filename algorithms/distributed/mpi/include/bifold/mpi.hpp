@@ -188,7 +188,7 @@ template <DeviceRange X, DeviceRange Y, Scalar T = ValueOf<X>>
 
 /// As `bifold::norm`, over the whole array. Each rank gets the result.
 template <DeviceRange X, WritableDeviceRange Out>
-  requires std::same_as<ValueOf<Out>, detail::RealOf<ValueOf<X>>>
+  requires std::same_as<ValueOf<Out>, detail::MagnitudeOf<ValueOf<X>>>
 void norm(Queue& queue, const Communicator& ranks, X&& x, Out&& result) {
   detail::reduce_across("mpi::norm", queue, detail::collective_of(ranks),
                         detail::root_of_sum(sizeof(ValueOf<Out>)),
@@ -197,7 +197,7 @@ void norm(Queue& queue, const Communicator& ranks, X&& x, Out&& result) {
 }
 
 /// The same, returned to the host.
-template <DeviceRange X, class Real = detail::RealOf<ValueOf<X>>>
+template <DeviceRange X, class Real = detail::MagnitudeOf<ValueOf<X>>>
 [[nodiscard]] Real norm(Queue& queue, const Communicator& ranks, X&& x) {
   return detail::reduced<Real>(
       "mpi::norm", queue, ranks, detail::root_of_sum(sizeof(Real)),

@@ -19,6 +19,9 @@ foreach(pair IN LISTS INCLUDES)
   string(APPEND includes "    Source{\"${CMAKE_MATCH_1}\", files[${index}].text},\n")
 endforeach()
 
+# Clang cannot deduce the size of an array of more than 256 elements.
+list(LENGTH FILES file_count)
+list(LENGTH INCLUDES include_count)
 file(WRITE "${OUTPUT}" "// Made by cmake/kernel-files.cmake.
 #include \"hal/support/kernel_files.hpp\"
 
@@ -31,9 +34,9 @@ namespace {
 // These literals carry their lengths. Counting them would pass Clang's limit on a constant's steps.
 using namespace std::string_view_literals;
 
-constexpr std::array files{\n${files}};
+constexpr std::array<Source, ${file_count}> files{\n${files}};
 
-constexpr std::array includes{\n${includes}};
+constexpr std::array<Source, ${include_count}> includes{\n${includes}};
 
 }  // namespace
 

@@ -45,6 +45,12 @@ if(bifold_backend STREQUAL "cuda")
   bifold_add_test(unit.nvrtc NEEDS nvrtc-tests COST 100 COMMAND "${programs}/nvrtc-tests")
 endif()
 
+# clang-tidy shows that Clang takes the other sources, but it does not read this generated one.
+find_program(CLANG NAMES clang++-19 NO_CACHE)
+bifold_add_test(unit.kernel_files_clang NEEDS CLANG
+  COMMAND "${CLANG}" -std=c++20 -fsyntax-only "-I${PROJECT_SOURCE_DIR}" "-I${PROJECT_SOURCE_DIR}/hal/include"
+          "${PROJECT_BINARY_DIR}/kernel_files.cpp")
+
 find_program(PYTHON python3)
 bifold_add_test(unit.layers NEEDS PYTHON ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}" PYTHONDONTWRITEBYTECODE=1
   COMMAND "${PYTHON}" -m pytest -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/test_layers.py")
